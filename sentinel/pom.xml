@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.redoubt</groupId>
+    <artifactId>redoubt</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>redoubt-sentinel</artifactId>
+  <description>Watches nodes, agrees with its peers and promotes</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.redoubt</groupId>
+      <artifactId>redoubt-protocol</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.microraft</groupId>
+      <artifactId>microraft</artifactId>
+      <version>0.9</version>
+    </dependency>
+  </dependencies>
+</project>
