@@ -1,0 +1,76 @@
+package dev.redoubt.cli.service;
+
+import dev.redoubt.protocol.Service;
+import dev.redoubt.protocol.StartupException;
+import io.micronaut.context.ApplicationContext;
+import io.micronaut.context.exceptions.BeanInstantiationException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CountDownLatch;
+
+/** Runs a service until a client, a signal or the end of its parent stops it. */
+public final class ServiceProcess {
+  /**
+   * When this environment variable is set, the end of standard input stops the process. A parent
+   * that holds the other end of the pipe is thus never outlived, even if it is killed.
+   */
+  public static final String STOP_AT_END_OF_INPUT = "REDOUBT_STOP_AT_END_OF_INPUT";
+
+  private final ApplicationContext context;
+  private final CountDownLatch startEnded = new CountDownLatch(1);
+  private volatile int exitStatus = 1;
+
+  private ServiceProcess(ServiceFactory.Starter starter) {
+    context =
+        ApplicationContext.builder()
+            .deduceEnvironment(false)
+            .enableDefaultPropertySources(false) // Settings come from redis.conf alone.
+            .singletons(starter)
+            .build();
+  }
+
+  static void run(ServiceFactory.Starter starter) throws InterruptedException {
+    new ServiceProcess(starter).run();
+  }
+
+  private void run() throws InterruptedException {
+    if (System.getenv(STOP_AT_END_OF_INPUT) != null) {
+      Thread.ofPlatform().name("parent-watch").daemon().start(ServiceProcess::exitAtEndOfInput);
+    }
+    Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "shutdown"));
+    start().awaitShutdown();
+  }
+
+  private Service start() {
+    try {
+      Service service = context.start().getBean(Service.class);
+      exitStatus = 0;
+      return service;
+    } catch (BeanInstantiationException e) {
+      throw e.getCause() instanceof StartupException cause ? cause : e;
+    } finally {
+      startEnded.countDown();
+    }
+  }
+
+  private void stop() {
+    try {
+      startEnded.await();
+    } catch (InterruptedException e) {
+      return;
+    }
+    context.close();
+    // The JVM would report SIGTERM as status 143. Scripts written for Redis expect 0.
+    Runtime.getRuntime().halt(exitStatus);
+  }
+
+  private static void exitAtEndOfInput() {
+    try {
+      System.in.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    System.exit(0);
+  }
+}
