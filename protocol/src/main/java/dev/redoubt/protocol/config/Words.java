@@ -1,0 +1,104 @@
+package dev.redoubt.protocol.config;
+
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+
+/**
+ * Splits a config line or an inline command into words.
+ *
+ * <p>Inside double quotes a backslash starts an escape: {@code \n \r \t \b \a}, {@code \xHH}, or
+ * any other character standing for itself. Inside single quotes the only escape is {@code \'}. A
+ * quote may open in the middle of a word, but must close at its end.
+ */
+public final class Words {
+  private static final int BELL = 7;
+  private static final int VERTICAL_TAB = 11;
+
+  private final byte[] line;
+  private final ByteArrayOutputStream word = new ByteArrayOutputStream();
+  private int position;
+
+  private Words(byte[] line) {
+    this.line = line;
+  }
+
+  /**
+   * Returns the words of {@code line}, with quotes and escapes resolved.
+   *
+   * @throws IllegalArgumentException if the quotes are unbalanced
+   */
+  public static List<byte[]> split(byte[] line) {
+    var scanner = new Words(line);
+    var words = new ArrayList<byte[]>();
+    while (scanner.skipSpace()) {
+      words.add(scanner.readWord());
+    }
+    return words;
+  }
+
+  private boolean skipSpace() {
+    while (position < line.length && isSpace(line[position])) {
+      position++;
+    }
+    return position < line.length;
+  }
+
+  private byte[] readWord() {
+    word.reset();
+    while (position < line.length && !endsBareWord(line[position])) {
+      byte next = line[position++];
+      if (next == '"' || next == '\'') {
+        readQuoted(next);
+        break;
+      }
+      word.write(next);
+    }
+    return word.toByteArray();
+  }
+
+  private void readQuoted(byte quote) {
+    while (position < line.length) {
+      byte next = line[position++];
+      if (next == quote) {
+        if (position == line.length || isSpace(line[position])) {
+          return;
+        }
+        break;
+      }
+      boolean escape =
+          next == '\\' && position < line.length && (quote == '"' || line[position] == quote);
+      word.write(escape ? readEscape() : next);
+    }
+    throw new IllegalArgumentException("unbalanced quotes");
+  }
+
+  private int readEscape() {
+    byte letter = line[position++];
+    if (letter == 'x' && isHexDigit(position) && isHexDigit(position + 1)) {
+      int high = HexFormat.fromHexDigit(line[position++]);
+      return high << 4 | HexFormat.fromHexDigit(line[position++]);
+    }
+    return switch (letter) {
+      case 'n' -> '\n';
+      case 'r' -> '\r';
+      case 't' -> '\t';
+      case 'b' -> '\b';
+      case 'a' -> BELL;
+      default -> letter;
+    };
+  }
+
+  private boolean isHexDigit(int index) {
+    return index < line.length && HexFormat.isHexDigit(line[index]);
+  }
+
+  private static boolean endsBareWord(byte b) {
+    return b == ' ' || b == '\t' || b == '\r' || b == '\n';
+  }
+
+  private static boolean isSpace(byte b) {
+    return endsBareWord(b) || b == '\f' || b == VERTICAL_TAB;
+  }
+}
