@@ -1,0 +1,65 @@
+package dev.redoubt.protocol.config;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/** The settings that nodes and sentinels both have. */
+public final class CommonSettings {
+  public static final int SENTINEL_PORT = 26_379;
+
+  public static final Setting<Integer> PORT =
+      Setting.of("port", Types.integer(0, Types.MAX_PORT), 6379)
+          .describe("The port for clients; 0 takes any free one. A sentinel's default is 26379.");
+
+  public static final Setting<Integer> CONTROL_PORT =
+      Setting.of("control-port", Types.integer(0, Types.MAX_PORT), 0)
+          .describe(
+              "The gRPC port for sentinels; 0 takes `port` plus 10000, or else any free one.");
+
+  /** {@link ListenAddresses} resolves it. */
+  public static final Setting<List<String>> BIND =
+      Setting.of("bind", Types.words("addresses"), List.of("*", "-::*"))
+          .describe(
+              "Where both ports listen. `*` is everywhere; a leading `-` marks an address that may"
+                  + " be missing.");
+
+  public static final Setting<Path> DIR =
+      Setting.of("dir", Types.directory(), Path.of("").toAbsolutePath())
+          .protect()
+          .describe("Where the process keeps its files.");
+
+  public static final Setting<String> REQUIREPASS =
+      Setting.of("requirepass", Types.text(), "")
+          .mutable()
+          .secret()
+          .describe("The password for both ports; empty for none.");
+
+  public static final Setting<Boolean> PROTECTED_MODE =
+      Setting.of("protected-mode", Types.yesNo(), true)
+          .mutable()
+          .describe("While there is no password, trust only connections from loopback.");
+
+  public static final Setting<LogLevel> LOGLEVEL =
+      Setting.of("loglevel", Types.oneOf(LogLevel.class), LogLevel.NOTICE)
+          .mutable()
+          .describe("How much is logged.");
+
+  public static final Setting<String> LOGFILE =
+      Setting.of("logfile", Types.text(), "")
+          .describe(
+              "The file that the log is appended to, relative to `dir`; empty for standard"
+                  + " output.");
+
+  private CommonSettings() {}
+
+  /**
+   * Reads the arguments of a sentinel, leaving its {@code sentinel ...} lines in {@code
+   * directives("sentinel")}.
+   */
+  public static Settings loadForSentinel(List<String> arguments) {
+    var port = new Directive(PORT.name(), List.of(String.valueOf(SENTINEL_PORT)), "default");
+    return new Settings(
+        new Catalog(CommonSettings.class), List.of(port), Set.of("sentinel"), arguments);
+  }
+}

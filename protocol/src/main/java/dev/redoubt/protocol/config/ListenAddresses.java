@@ -1,0 +1,56 @@
+package dev.redoubt.protocol.config;
+
+import dev.redoubt.protocol.StartupException;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+
+/** Resolves {@code bind} to the addresses that a port listens on. */
+public final class ListenAddresses {
+  private ListenAddresses() {}
+
+  /** Returns at least one address. Java's wildcard takes IPv4 and IPv6, so it stands alone. */
+  public static List<InetAddress> of(Settings settings) {
+    var addresses = new LinkedHashSet<InetAddress>();
+    for (String word : settings.get(CommonSettings.BIND)) {
+      boolean optional = word.startsWith("-");
+      Optional<InetAddress> address = local(optional ? word.substring(1) : word);
+      if (address.isEmpty() && !optional) {
+        throw new StartupException("bind: " + word + " is not an address of this machine");
+      }
+      address.ifPresent(addresses::add);
+    }
+    if (addresses.isEmpty()) {
+      throw new StartupException("bind: there is no address to listen on");
+    }
+    return addresses.stream().anyMatch(InetAddress::isAnyLocalAddress)
+        ? List.of(wildcard())
+        : List.copyOf(addresses);
+  }
+
+  private static Optional<InetAddress> local(String host) {
+    if (host.equals("*") || host.equals("::*")) {
+      return Optional.of(wildcard());
+    }
+    try {
+      InetAddress address = InetAddress.getAllByName(host)[0];
+      // All of 127.0.0.0/8 is local, though the interface lists only one address.
+      boolean local =
+          address.isAnyLocalAddress()
+              || (address instanceof Inet4Address && address.isLoopbackAddress())
+              || NetworkInterface.getByInetAddress(address) != null;
+      return local ? Optional.of(address) : Optional.empty();
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static InetAddress wildcard() {
+    return new InetSocketAddress(0).getAddress();
+  }
+}

@@ -1,0 +1,127 @@
+package dev.redoubt.protocol.config;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Redis's settings that Redoubt has no behaviour for. Those that could change safety or meaning are
+ * accepted only with the value that matches what Redoubt does; the rest are accepted and ignored.
+ */
+public final class RedisSettings {
+  private static final Set<String> IGNORED =
+      Set.copyOf(
+          Splitter.on(CharMatcher.whitespace())
+              .omitEmptyStrings()
+              .splitToList(
+                  """
+                  acl-pubsub-default acllog-max-len active-defrag-cycle-max active-defrag-cycle-min
+                  active-defrag-ignore-bytes active-defrag-max-scan-fields
+                  active-defrag-threshold-lower active-defrag-threshold-upper active-expire-effort
+                  activedefrag activerehashing always-show-logo aof-load-corrupt-tail-max-size
+                  aof-load-truncated aof-rewrite-cpulist aof-rewrite-incremental-fsync
+                  aof-timestamp-enabled aof-use-rdb-preamble aof_rewrite_cpulist appenddirname
+                  appendfilename appendfsync array-slice-size array-sparse-kmax array-sparse-kmin
+                  auto-aof-rewrite-min-size auto-aof-rewrite-percentage bgsave-cpulist bgsave_cpulist
+                  bio-cpulist bio_cpulist busy-reply-threshold crash-log-enabled
+                  crash-memcheck-enabled dbfilename disable-thp dynamic-hz enable-debug-command
+                  enable-module-command enable-protected-configs hide-user-data-from-log
+                  hll-sparse-max-bytes hz ignore-warnings io-threads-do-reads jemalloc-bg-thread
+                  key-memory-histograms latency-monitor-threshold latency-tracking
+                  latency-tracking-info-percentiles lazyfree-lazy-eviction lazyfree-lazy-expire
+                  lazyfree-lazy-server-del lazyfree-lazy-user-del lazyfree-lazy-user-flush
+                  lfu-decay-time lfu-log-factor list-compress-depth locale-collate lookahead
+                  lua-replicate-commands lua-time-limit max-new-connections-per-cycle
+                  max-new-tls-connections-per-cycle maxmemory-eviction-tenacity maxmemory-samples
+                  min-replicas-max-lag min-slaves-max-lag no-appendfsync-on-rewrite
+                  oom-score-adj oom-score-adj-values pidfile proc-title-template
+                  propagation-error-behavior rdb-del-sync-files rdb-save-incremental-fsync
+                  rdbchecksum rdbcompression repl-backlog-ttl repl-disable-tcp-nodelay
+                  repl-diskless-load repl-diskless-sync repl-diskless-sync-delay
+                  repl-diskless-sync-max-replicas replica-full-sync-buffer-limit
+                  replica-ignore-disk-write-errors replica-ignore-maxmemory replica-lazy-flush
+                  sanitize-dump-payload server-cpulist server_cpulist set-proc-title
+                  shutdown-timeout slave-ignore-maxmemory slave-lazy-flush slowlog-entry-max-argc
+                  slowlog-entry-max-string-len slowlog-log-slower-than slowlog-max-len
+                  stop-writes-on-bgsave-error stream-idmp-duration stream-idmp-maxsize
+                  stream-node-max-bytes stream-node-max-entries syslog-facility syslog-ident
+                  tracking-table-max-keys unixsocketperm vset-force-single-threaded-execution
+                  """));
+
+  private RedisSettings() {}
+
+  /** Returns the names that are accepted with any value, and have no effect. */
+  public static Set<String> ignored() {
+    return IGNORED;
+  }
+
+  /** Whether a setting has no effect. TLS and cluster options have none while those are off. */
+  static boolean isIgnored(String name) {
+    return IGNORED.contains(name) || name.startsWith("cluster-") || name.startsWith("tls-");
+  }
+
+  /** Returns the settings that are accepted with one value only. */
+  public static List<Setting<?>> fixed() {
+    String users = "Redoubt has only the default user, guarded by requirepass";
+    String memory = "Redoubt has no memory limit or eviction yet";
+    String tls = "Redoubt has no TLS yet";
+    return List.of(
+        only("aclfile", "", users),
+        only("bind-source-addr", "", "Redoubt lets the system choose source addresses"),
+        only("cluster-enabled", "no", "Redoubt has no cluster mode"),
+        only("daemonize", "no", "Redoubt runs in the foreground"),
+        only("loadmodule", "", "Redoubt loads no modules"),
+        only("masteruser", "", users),
+        Setting.of("maxmemory", Types.size(0, Long.MAX_VALUE), 0L)
+            .mutable()
+            .fixed(memory)
+            .describe(memory),
+        only("maxmemory-clients", "0", memory),
+        only("maxmemory-policy", "noeviction", memory),
+        only(
+            "min-replicas-to-write",
+            "min-slaves-to-write",
+            "0",
+            "Redoubt cannot require a number of replicas yet"),
+        only("notify-keyspace-events", "", "Redoubt has no keyspace notifications yet"),
+        only("rename-command", "", "Redoubt cannot rename commands yet"),
+        only(
+            "replica-announce-ip",
+            "slave-announce-ip",
+            "",
+            "Redoubt cannot announce another address yet"),
+        only(
+            "replica-announce-port",
+            "slave-announce-port",
+            "0",
+            "Redoubt cannot announce another address yet"),
+        only("replica-announced", "yes", "Redoubt's sentinels list every replica"),
+        only(
+            "replica-serve-stale-data",
+            "slave-serve-stale-data",
+            "yes",
+            "Redoubt's replicas always answer reads"),
+        only("shutdown-on-sigint", "default", "Redoubt has one way to shut down"),
+        only("shutdown-on-sigterm", "default", "Redoubt has one way to shut down"),
+        only("socket-mark-id", "0", "Redoubt cannot mark sockets"),
+        only("supervised", "no", "Redoubt does not notify a supervisor yet"),
+        only("syslog-enabled", "no", "Redoubt logs to standard output or logfile"),
+        only("tls-port", "0", tls),
+        only("tls-replication", "no", tls),
+        only("unixsocket", "", "Redoubt has no Unix sockets yet"),
+        only("user", "", users));
+  }
+
+  private static Setting<?> only(String name, String value, String reason) {
+    return accepting(name, value).fixed(reason).describe(reason);
+  }
+
+  private static Setting<?> only(String name, String alias, String value, String reason) {
+    return accepting(name, value).alias(alias).fixed(reason).describe(reason);
+  }
+
+  private static Setting.Builder<List<String>> accepting(String name, String value) {
+    return Setting.of(name, Types.words("text"), List.of(value)).mutable();
+  }
+}

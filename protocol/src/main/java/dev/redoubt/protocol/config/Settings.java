@@ -1,0 +1,154 @@
+package dev.redoubt.protocol.config;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * The values of one process's settings. Any thread may read them, without a lock. Code on the
+ * request path {@linkplain #watch watches} a setting into a field instead.
+ */
+public final class Settings {
+  private final Catalog catalog;
+  private final Optional<Path> file;
+  private final List<Directive> rawDirectives = new ArrayList<>();
+  private final List<String> ignored;
+  private final ListMultimap<Setting<?>, Runnable> watchers = ArrayListMultimap.create();
+  private volatile Map<Setting<?>, Object> values;
+
+  /** One pair of a {@code CONFIG SET}. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Change(String name, byte[] value) {}
+
+  /**
+   * Reads {@code [FILE] [--name value]...}.
+   *
+   * @param defaults what applies before anything that the user wrote
+   * @param rawNames the directives that are kept for {@link #directives} instead of being parsed
+   */
+  Settings(
+      Catalog catalog, List<Directive> defaults, Set<String> rawNames, List<String> arguments) {
+    Arguments given = Arguments.read(arguments);
+    var loader = new Loader(catalog);
+    defaults.forEach(loader::apply);
+    for (Directive directive : given.directives()) {
+      if (rawNames.contains(directive.name())) {
+        rawDirectives.add(directive);
+      } else {
+        loader.apply(directive);
+      }
+    }
+    this.catalog = catalog;
+    this.file = given.file().map(Path::toAbsolutePath);
+    this.ignored = loader.ignored();
+    this.values = loader.values();
+  }
+
+  /**
+   * Reads {@code [FILE] [--name value]...}.
+   *
+   * @throws dev.redoubt.protocol.StartupException naming the place of the first mistake
+   */
+  public static Settings load(Catalog catalog, List<String> arguments) {
+    return new Settings(catalog, List.of(), Set.of(), arguments);
+  }
+
+  public <T> T get(Setting<T> setting) {
+    return Draft.valueIn(values, setting);
+  }
+
+  /** Calls {@code watcher} now, and after each change on the thread that makes the change. */
+  public synchronized <T> void watch(Setting<T> setting, Consumer<? super T> watcher) {
+    watchers.put(setting, () -> watcher.accept(get(setting)));
+    watcher.accept(get(setting));
+  }
+
+  /** Records a value that the process itself arrived at, whether or not clients may change it. */
+  public synchronized <T> void set(Setting<T> setting, T value) {
+    var next = new HashMap<>(values);
+    next.put(setting, value);
+    publish(Map.copyOf(next), Set.of(setting));
+  }
+
+  /**
+   * Makes all the changes of a {@code CONFIG SET}, or none.
+   *
+   * @throws SettingException if any of them is refused
+   */
+  public synchronized void change(List<Change> changes) {
+    var changed = new LinkedHashMap<Change, Setting<?>>();
+    var names = new HashSet<String>();
+    for (Change change : changes) {
+      String name = Ascii.toLowerCase(change.name());
+      Setting<?> setting = catalog.find(name).orElse(null);
+      if (setting == null && !RedisSettings.isIgnored(name)) {
+        throw SettingException.unknown(change.name());
+      }
+      if (setting != null && setting.access() != Setting.Access.MUTABLE) {
+        String access = Ascii.toLowerCase(setting.access().name());
+        throw SettingException.refused(change.name(), "can't set " + access + " config");
+      }
+      if (!names.add(name)) {
+        throw SettingException.refused(change.name(), "duplicate parameter");
+      }
+      if (setting != null) {
+        changed.put(change, setting);
+      }
+    }
+    var draft = new Draft(values);
+    changed.forEach((change, setting) -> apply(draft, setting, change));
+    publish(draft.values(), Set.copyOf(changed.values()));
+  }
+
+  /** Returns the value as {@code CONFIG GET} shows it. */
+  public <T> String render(Setting<T> setting) {
+    return setting.type().render(get(setting));
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  /** Returns the config file that the process was started with, as an absolute path. */
+  public Optional<Path> file() {
+    return file;
+  }
+
+  /** Returns the directives of this name, in order, that were left for the process to parse. */
+  public List<Directive> directives(String name) {
+    return rawDirectives.stream().filter(directive -> directive.name().equals(name)).toList();
+  }
+
+  /** Returns the names of the settings that were given at start-up but have no effect. */
+  public List<String> ignored() {
+    return ignored;
+  }
+
+  private static void apply(Draft draft, Setting<?> setting, Change change) {
+    String name = Ascii.toLowerCase(change.name());
+    try {
+      draft.parse(setting, Draft.wordsFor(setting, List.of(Text.decode(change.value()))));
+    } catch (IllegalArgumentException e) {
+      throw SettingException.refused(name, String.valueOf(e.getMessage()));
+    }
+    Optional<String> objection = draft.objectionTo(setting);
+    if (objection.isPresent()) {
+      throw SettingException.refused(name, objection.get());
+    }
+  }
+
+  private void publish(Map<Setting<?>, Object> next, Set<Setting<?>> changed) {
+    values = next;
+    changed.forEach(setting -> List.copyOf(watchers.get(setting)).forEach(Runnable::run));
+  }
+}

@@ -1,0 +1,176 @@
+package dev.redoubt.server.config;
+
+import static dev.redoubt.protocol.config.Types.atLeast;
+import static dev.redoubt.protocol.config.Types.endpointOrNoOne;
+import static dev.redoubt.protocol.config.Types.integer;
+import static dev.redoubt.protocol.config.Types.size;
+import static dev.redoubt.protocol.config.Types.smallSize;
+import static dev.redoubt.protocol.config.Types.text;
+import static dev.redoubt.protocol.config.Types.yesNo;
+
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.config.Catalog;
+import dev.redoubt.protocol.config.CommonSettings;
+import dev.redoubt.protocol.config.Setting;
+import dev.redoubt.protocol.config.Settings;
+import java.util.List;
+import java.util.Optional;
+
+/** The settings of a data node, besides {@link CommonSettings}. A public constant declares one. */
+public final class NodeSettings {
+  private static final long MB = 1 << 20;
+
+  public static final Setting<Integer> DATABASES =
+      Setting.of("databases", integer(1, 1 << 16), 16)
+          .describe("How many databases `SELECT` chooses from.");
+
+  public static final Setting<Integer> IO_THREADS =
+      Setting.of("io-threads", integer(0, 128), 0)
+          .describe(
+              "Threads that read, parse and write for clients; 0 chooses from the core count.");
+
+  public static final Setting<Integer> TCP_BACKLOG =
+      Setting.of("tcp-backlog", atLeast(0), 511)
+          .describe("How many new connections may wait to be accepted.");
+
+  public static final Setting<Integer> TCP_KEEPALIVE =
+      Setting.of("tcp-keepalive", atLeast(0), 300)
+          .mutable()
+          .describe("Seconds of silence before TCP probes a new connection; 0 for never.");
+
+  public static final Setting<Integer> TIMEOUT =
+      Setting.of("timeout", atLeast(0), 0)
+          .mutable()
+          .describe("Seconds after which an idle client is disconnected; 0 for never.");
+
+  public static final Setting<Integer> MAXCLIENTS =
+      Setting.of("maxclients", atLeast(1), 10_000)
+          .mutable()
+          .describe("How many clients may be connected at once.");
+
+  public static final Setting<Long> PROTO_MAX_BULK_LEN =
+      Setting.of("proto-max-bulk-len", size(MB, Long.MAX_VALUE), 512 * MB)
+          .mutable()
+          .describe("The longest key, value or other argument.");
+
+  public static final Setting<Long> CLIENT_QUERY_BUFFER_LIMIT =
+      Setting.of("client-query-buffer-limit", size(MB, Long.MAX_VALUE), 1024 * MB)
+          .mutable()
+          .describe("The most unprocessed input that one client may have.");
+
+  public static final Setting<OutputLimits> CLIENT_OUTPUT_BUFFER_LIMIT =
+      Setting.of("client-output-buffer-limit", OutputLimits.TYPE, OutputLimits.DEFAULT)
+          .mutable()
+          .describe(
+              "Unread output at which a `normal`, `replica` or `pubsub` client is dropped: at once"
+                  + " past the hard size, after some seconds past the soft one. 0 is no limit.");
+
+  public static final Setting<Integer> HASH_MAX_LISTPACK_ENTRIES =
+      Setting.of("hash-max-listpack-entries", atLeast(0), 512)
+          .alias("hash-max-ziplist-entries")
+          .mutable()
+          .describe("The most entries in a packed hash.");
+
+  public static final Setting<Integer> HASH_MAX_LISTPACK_VALUE =
+      Setting.of("hash-max-listpack-value", smallSize(), 64)
+          .alias("hash-max-ziplist-value")
+          .mutable()
+          .describe("The longest entry in a packed hash.");
+
+  public static final Setting<Integer> SET_MAX_LISTPACK_ENTRIES =
+      Setting.of("set-max-listpack-entries", atLeast(0), 128)
+          .mutable()
+          .describe("The most entries in a packed set.");
+
+  public static final Setting<Integer> SET_MAX_LISTPACK_VALUE =
+      Setting.of("set-max-listpack-value", smallSize(), 64)
+          .mutable()
+          .describe("The longest entry in a packed set.");
+
+  public static final Setting<Integer> ZSET_MAX_LISTPACK_ENTRIES =
+      Setting.of("zset-max-listpack-entries", atLeast(0), 128)
+          .alias("zset-max-ziplist-entries")
+          .mutable()
+          .describe("The most entries in a packed sorted set.");
+
+  public static final Setting<Integer> ZSET_MAX_LISTPACK_VALUE =
+      Setting.of("zset-max-listpack-value", smallSize(), 64)
+          .alias("zset-max-ziplist-value")
+          .mutable()
+          .describe("The longest entry in a packed sorted set.");
+
+  public static final Setting<Integer> SET_MAX_INTSET_ENTRIES =
+      Setting.of("set-max-intset-entries", atLeast(0), 512)
+          .mutable()
+          .describe("The most members in a packed set of integers.");
+
+  public static final Setting<Integer> LIST_MAX_LISTPACK_SIZE =
+      Setting.of("list-max-listpack-size", integer(Integer.MIN_VALUE, Integer.MAX_VALUE), -2)
+          .alias("list-max-ziplist-size")
+          .mutable()
+          .describe(
+              "The size of a page of a list: a count of elements, or -1 to -5 for 4 to 64 KB.");
+
+  public static final Setting<Optional<Endpoint>> REPLICAOF =
+      Setting.of("replicaof", endpointOrNoOne(), Optional.empty())
+          .alias("slaveof")
+          .describe("The primary that this node starts as a replica of.");
+
+  public static final Setting<String> MASTERAUTH =
+      Setting.of("masterauth", text(), "").mutable().secret().describe("The primary's password.");
+
+  public static final Setting<Boolean> REPLICA_READ_ONLY =
+      Setting.of("replica-read-only", yesNo(), true)
+          .alias("slave-read-only")
+          .mutable()
+          .describe("Whether a replica refuses writes from clients.");
+
+  public static final Setting<Long> REPL_BACKLOG_SIZE =
+      Setting.of("repl-backlog-size", size(1, Long.MAX_VALUE), MB)
+          .mutable()
+          .describe(
+              "How much recent history is kept, so that a replica can resume without a full sync.");
+
+  public static final Setting<Integer> REPL_TIMEOUT =
+      Setting.of("repl-timeout", atLeast(1), 60)
+          .mutable()
+          .describe("Seconds of silence after which a replication link is given up.");
+
+  public static final Setting<Integer> REPL_PING_REPLICA_PERIOD =
+      Setting.of("repl-ping-replica-period", atLeast(1), 10)
+          .alias("repl-ping-slave-period")
+          .mutable()
+          .describe("Seconds between a primary's pings to its replicas.");
+
+  public static final Setting<Integer> REPLICA_PRIORITY =
+      Setting.of("replica-priority", atLeast(0), 100)
+          .alias("slave-priority")
+          .mutable()
+          .describe(
+              "Sentinels prefer to promote the replica with the lowest number, and never one with"
+                  + " 0.");
+
+  public static final Setting<Boolean> SENTINEL_MANAGED =
+      Setting.of("sentinel-managed", yesNo(), false)
+          .describe(
+              "Acknowledge no write after starting until a sentinel has given this node its role.");
+
+  public static final Setting<List<SaveRule>> SAVE =
+      Setting.of("save", SaveRule.TYPE, List.of())
+          .mutable()
+          .fixed("Redoubt cannot save snapshots yet")
+          .describe("When to save a snapshot. Only the empty value is accepted for now.");
+
+  public static final Setting<Boolean> APPENDONLY =
+      Setting.of("appendonly", yesNo(), false)
+          .mutable()
+          .fixed("Redoubt has no append-only file yet")
+          .describe("Whether writes are logged to a file. Only `no` is accepted for now.");
+
+  private NodeSettings() {}
+
+  /** Reads the arguments of redis-server: {@code [FILE] [--name value]...}. */
+  public static Settings load(List<String> arguments) {
+    return Settings.load(new Catalog(CommonSettings.class, NodeSettings.class), arguments);
+  }
+}
