@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -28,7 +29,7 @@ final class Loader {
     Setting<?> setting = catalog.find(directive.name()).orElse(null);
     if (setting != null) {
       parse(setting, directive);
-    } else if (RedisSettings.isIgnored(directive.name())) {
+    } else if (RedisSettings.ignored().contains(directive.name())) {
       ignored.add(directive.name());
     } else if (directive.name().equals("sentinel")) {
       throw directive.mistake("this directive is for 'redoubt sentinel', not for a data node");
@@ -44,14 +45,8 @@ final class Loader {
 
   /** Only final values must be honoured, so that an option can overrule a shared file. */
   Map<Setting<?>, Object> values() {
-    lastGiven.forEach(
-        (setting, directive) ->
-            draft
-                .objectionTo(setting)
-                .ifPresent(
-                    objection -> {
-                      throw directive.mistake(directive.name() + ": " + objection);
-                    }));
+    accumulated.forEach(draft::parse);
+    lastGiven.forEach(this::requireHonoured);
     return draft.values();
   }
 
@@ -65,7 +60,7 @@ final class Loader {
       List<String> words = Draft.wordsFor(setting, directive.words());
       draft.parse(setting, words);
       if (setting.type().accumulates()) {
-        draft.parse(setting, accumulate(setting, words));
+        accumulate(setting, words);
       }
     } catch (IllegalArgumentException e) {
       String shown = setting.isSecret() ? "" : " " + String.join(" ", directive.words());
@@ -73,13 +68,19 @@ final class Loader {
     }
   }
 
+  private void requireHonoured(Setting<?> setting, Directive directive) {
+    Optional<String> objection = draft.objectionTo(setting);
+    if (objection.isPresent()) {
+      throw directive.mistake(directive.name() + ": " + objection.get());
+    }
+  }
+
   /** An empty value starts afresh. */
-  private List<String> accumulate(Setting<?> setting, List<String> words) {
+  private void accumulate(Setting<?> setting, List<String> words) {
     List<String> all = accumulated.computeIfAbsent(setting, _ -> new ArrayList<>());
     if (words.isEmpty()) {
       all.clear();
     }
     all.addAll(words);
-    return all;
   }
 }

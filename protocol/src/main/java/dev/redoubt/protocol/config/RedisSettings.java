@@ -23,30 +23,46 @@ public final class RedisSettings {
                   aof-load-truncated aof-rewrite-cpulist aof-rewrite-incremental-fsync
                   aof-timestamp-enabled aof-use-rdb-preamble aof_rewrite_cpulist appenddirname
                   appendfilename appendfsync array-slice-size array-sparse-kmax array-sparse-kmin
-                  auto-aof-rewrite-min-size auto-aof-rewrite-percentage bgsave-cpulist bgsave_cpulist
-                  bio-cpulist bio_cpulist busy-reply-threshold crash-log-enabled
-                  crash-memcheck-enabled dbfilename disable-thp dynamic-hz enable-debug-command
-                  enable-module-command enable-protected-configs hide-user-data-from-log
-                  hll-sparse-max-bytes hz ignore-warnings io-threads-do-reads jemalloc-bg-thread
-                  key-memory-histograms latency-monitor-threshold latency-tracking
-                  latency-tracking-info-percentiles lazyfree-lazy-eviction lazyfree-lazy-expire
-                  lazyfree-lazy-server-del lazyfree-lazy-user-del lazyfree-lazy-user-flush
-                  lfu-decay-time lfu-log-factor list-compress-depth locale-collate lookahead
-                  lua-replicate-commands lua-time-limit max-new-connections-per-cycle
-                  max-new-tls-connections-per-cycle maxmemory-eviction-tenacity maxmemory-samples
-                  min-replicas-max-lag min-slaves-max-lag no-appendfsync-on-rewrite
-                  oom-score-adj oom-score-adj-values pidfile proc-title-template
-                  propagation-error-behavior rdb-del-sync-files rdb-save-incremental-fsync
-                  rdbchecksum rdbcompression repl-backlog-ttl repl-disable-tcp-nodelay
-                  repl-diskless-load repl-diskless-sync repl-diskless-sync-delay
-                  repl-diskless-sync-max-replicas replica-full-sync-buffer-limit
-                  replica-ignore-disk-write-errors replica-ignore-maxmemory replica-lazy-flush
-                  sanitize-dump-payload server-cpulist server_cpulist set-proc-title
-                  shutdown-timeout slave-ignore-maxmemory slave-lazy-flush slowlog-entry-max-argc
-                  slowlog-entry-max-string-len slowlog-log-slower-than slowlog-max-len
-                  stop-writes-on-bgsave-error stream-idmp-duration stream-idmp-maxsize
-                  stream-node-max-bytes stream-node-max-entries syslog-facility syslog-ident
-                  tracking-table-max-keys unixsocketperm vset-force-single-threaded-execution
+                  auto-aof-rewrite-min-size auto-aof-rewrite-percentage bgsave-cpulist
+                  bgsave_cpulist bio-cpulist bio_cpulist busy-reply-threshold
+                  cluster-allow-pubsubshard-when-down cluster-allow-reads-when-down
+                  cluster-allow-replica-migration cluster-announce-bus-port
+                  cluster-announce-hostname cluster-announce-human-nodename cluster-announce-ip
+                  cluster-announce-port cluster-announce-tls-port cluster-compatibility-sample-ratio
+                  cluster-config-file cluster-link-sendbuf-limit cluster-migration-barrier
+                  cluster-node-timeout cluster-port cluster-preferred-endpoint-type
+                  cluster-replica-no-failover cluster-replica-validity-factor
+                  cluster-require-full-coverage cluster-slave-no-failover
+                  cluster-slave-validity-factor cluster-slot-migration-handoff-max-lag-bytes
+                  cluster-slot-migration-write-pause-timeout cluster-slot-stats-enabled
+                  crash-log-enabled crash-memcheck-enabled dbfilename disable-thp dynamic-hz
+                  enable-debug-command enable-module-command enable-protected-configs
+                  hide-user-data-from-log hll-sparse-max-bytes hz ignore-warnings
+                  io-threads-do-reads jemalloc-bg-thread key-memory-histograms
+                  latency-monitor-threshold latency-tracking latency-tracking-info-percentiles
+                  lazyfree-lazy-eviction lazyfree-lazy-expire lazyfree-lazy-server-del
+                  lazyfree-lazy-user-del lazyfree-lazy-user-flush lfu-decay-time lfu-log-factor
+                  list-compress-depth locale-collate lookahead lua-replicate-commands lua-time-limit
+                  max-new-connections-per-cycle max-new-tls-connections-per-cycle
+                  maxmemory-eviction-tenacity maxmemory-samples min-replicas-max-lag
+                  min-slaves-max-lag no-appendfsync-on-rewrite oom-score-adj oom-score-adj-values
+                  pidfile proc-title-template propagation-error-behavior rdb-del-sync-files
+                  rdb-save-incremental-fsync rdbchecksum rdbcompression repl-backlog-ttl
+                  repl-disable-tcp-nodelay repl-diskless-load repl-diskless-sync
+                  repl-diskless-sync-delay repl-diskless-sync-max-replicas
+                  replica-full-sync-buffer-limit replica-ignore-disk-write-errors
+                  replica-ignore-maxmemory replica-lazy-flush sanitize-dump-payload server-cpulist
+                  server_cpulist set-proc-title shutdown-timeout slave-ignore-maxmemory
+                  slave-lazy-flush slowlog-entry-max-argc slowlog-entry-max-string-len
+                  slowlog-log-slower-than slowlog-max-len stop-writes-on-bgsave-error
+                  stream-idmp-duration stream-idmp-maxsize stream-node-max-bytes
+                  stream-node-max-entries syslog-facility syslog-ident tls-auth-clients
+                  tls-auth-clients-user tls-ca-cert-dir tls-ca-cert-file tls-cert-file tls-ciphers
+                  tls-ciphersuites tls-client-cert-file tls-client-key-file tls-client-key-file-pass
+                  tls-cluster tls-dh-params-file tls-key-file tls-key-file-pass
+                  tls-prefer-server-ciphers tls-protocols tls-session-cache-size
+                  tls-session-cache-timeout tls-session-caching tracking-table-max-keys
+                  unixsocketperm vset-force-single-threaded-execution
                   """));
 
   private RedisSettings() {}
@@ -54,11 +70,6 @@ public final class RedisSettings {
   /** Returns the names that are accepted with any value, and have no effect. */
   public static Set<String> ignored() {
     return IGNORED;
-  }
-
-  /** Whether a setting has no effect. TLS and cluster options have none while those are off. */
-  static boolean isIgnored(String name) {
-    return IGNORED.contains(name) || name.startsWith("cluster-") || name.startsWith("tls-");
   }
 
   /** Returns the settings that are accepted with one value only. */

@@ -13,12 +13,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The values of one process's settings. Any thread may read them, without a lock. Code on the
  * request path {@linkplain #watch watches} a setting into a field instead.
  */
 public final class Settings {
+  private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
+
   private final Catalog catalog;
   private final Optional<Path> file;
   private final List<Directive> rawDirectives = new ArrayList<>();
@@ -91,7 +95,7 @@ public final class Settings {
     for (Change change : changes) {
       String name = Ascii.toLowerCase(change.name());
       Setting<?> setting = catalog.find(name).orElse(null);
-      if (setting == null && !RedisSettings.isIgnored(name)) {
+      if (setting == null && !RedisSettings.ignored().contains(name)) {
         throw SettingException.unknown(change.name());
       }
       if (setting != null && setting.access() != Setting.Access.MUTABLE) {
@@ -108,6 +112,9 @@ public final class Settings {
     var draft = new Draft(values);
     changed.forEach((change, setting) -> apply(draft, setting, change));
     publish(draft.values(), Set.copyOf(changed.values()));
+    names.stream()
+        .filter(name -> catalog.find(name).isEmpty())
+        .forEach(name -> LOG.info("CONFIG SET {} has no effect in Redoubt", name));
   }
 
   /** Returns the value as {@code CONFIG GET} shows it. */
