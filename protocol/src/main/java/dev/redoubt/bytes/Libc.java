@@ -1,0 +1,83 @@
+package dev.redoubt.bytes;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+
+/** The C library's memory functions, on Linux and macOS. Addresses travel as 64-bit numbers. */
+public final class Libc {
+  private static final boolean LINUX = System.getProperty("os.name").equals("Linux");
+  private static final int PROT_READ_WRITE = 0x3;
+  private static final int MAP_PRIVATE_ANONYMOUS = 0x2 | (LINUX ? 0x20 : 0x1000);
+  private static final int MADV_DONTNEED = 4;
+
+  private static final MethodHandle REALLOC =
+      link("realloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
+  private static final MethodHandle FREE = link("free", FunctionDescriptor.ofVoid(JAVA_LONG));
+  private static final MethodHandle MMAP =
+      link(
+          "mmap",
+          FunctionDescriptor.of(
+              JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
+  private static final MethodHandle MADVISE =
+      link("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
+
+  private Libc() {}
+
+  /** Resizes a block, keeping its bytes. Address 0 asks for a new one. */
+  public static long realloc(long address, long bytes) {
+    long block;
+    try {
+      block = (long) REALLOC.invokeExact(address, bytes);
+    } catch (Throwable e) {
+      throw new LinkageError("realloc", e);
+    }
+    if (block == 0) {
+      throw refused(bytes);
+    }
+    return block;
+  }
+
+  public static void free(long address) {
+    try {
+      FREE.invokeExact(address);
+    } catch (Throwable e) {
+      throw new LinkageError("free", e);
+    }
+  }
+
+  /** Reserves addresses for good. They take memory only once they are written. */
+  public static long map(long bytes) {
+    long region;
+    try {
+      region = (long) MMAP.invokeExact(0L, bytes, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0L);
+    } catch (Throwable e) {
+      throw new LinkageError("mmap", e);
+    }
+    if (region == -1) {
+      throw refused(bytes);
+    }
+    return region;
+  }
+
+  /** Gives the memory behind mapped pages back to the system. The addresses stay usable. */
+  public static void discard(long address, long bytes) {
+    try {
+      MADVISE.invokeExact(address, bytes, MADV_DONTNEED);
+    } catch (Throwable e) {
+      throw new LinkageError("madvise", e);
+    }
+  }
+
+  private static OutOfMemoryError refused(long bytes) {
+    return new OutOfMemoryError("The system refused " + bytes + " bytes of memory");
+  }
+
+  private static MethodHandle link(String name, FunctionDescriptor signature) {
+    Linker linker = Linker.nativeLinker();
+    return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
+  }
+}

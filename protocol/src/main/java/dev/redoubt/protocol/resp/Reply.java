@@ -1,0 +1,241 @@
+package dev.redoubt.protocol.resp;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.redoubt.bytes.Doubles;
+import dev.redoubt.bytes.Integers;
+import dev.redoubt.bytes.Memory;
+import dev.redoubt.bytes.NativeBuffer;
+import dev.redoubt.bytes.Slice;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes RESP straight into a native buffer. Callers name RESP3's types; for a RESP2 reader each
+ * becomes the type that Redis sends in its place. An aggregate is its header, then its elements.
+ */
+public final class Reply {
+  private static final int CRLF = '\r' | '\n' << 8;
+  private static final int MAX_HEADER_BYTES = 1 + Integers.MAX_LENGTH + 2;
+
+  /** Spelling a number to learn its length happens this far ahead of its header. */
+  private static final int NUMBER_HEADER_BYTES = 5;
+
+  private final NativeBuffer out = new NativeBuffer();
+  private boolean resp3;
+
+  /** What has been written. Its owner empties and releases it. */
+  public NativeBuffer buffer() {
+    return out;
+  }
+
+  /** Copies {@code length} written bytes, from {@code offset} on, into a buffer for a channel. */
+  public ByteBuf copy(ByteBufAllocator allocator, long offset, int length) {
+    ByteBuf copy = allocator.directBuffer(length, length);
+    Memory.copy(out.address() + offset, copy.memoryAddress(), length);
+    return copy.writerIndex(length);
+  }
+
+  public boolean isResp3() {
+    return resp3;
+  }
+
+  public void useResp3(boolean resp3) {
+    this.resp3 = resp3;
+  }
+
+  public void ok() {
+    put('+' | 'O' << 8 | 'K' << 16 | (long) CRLF << 24, 5);
+  }
+
+  public void status(String text) {
+    line('+', text);
+  }
+
+  /**
+   * {@code message} begins with a code such as {@code ERR}. Each character becomes one byte, so
+   * quote a client's words with {@link Slice#toLatin1}.
+   */
+  public void error(String message) {
+    line('-', message);
+  }
+
+  public void integer(long value) {
+    header(':', value);
+  }
+
+  /** 1 or 0, as an integer. */
+  public void flag(boolean value) {
+    header(':', value ? 1 : 0);
+  }
+
+  public void nil() {
+    nil('$');
+  }
+
+  /** The null that stands for a missing array. */
+  public void nilArray() {
+    nil('*');
+  }
+
+  public void bulk(Slice value) {
+    int length = value.length();
+    long start = out.reserve((long) MAX_HEADER_BYTES + length + 2);
+    long body = header(start, '$', length);
+    value.copyTo(body);
+    Memory.putShort(body + length, CRLF);
+    out.advance(body + length + 2 - start);
+  }
+
+  public void bulkOrNil(@Nullable Slice value) {
+    if (value == null) {
+      nil();
+    } else {
+      bulk(value);
+    }
+  }
+
+  public void bulk(byte[] value) {
+    blob('$', value);
+  }
+
+  public void bulk(String text) {
+    bulk(text.getBytes(UTF_8));
+  }
+
+  /** An integer as a string. */
+  public void bulk(long value) {
+    header('$', Integers.length(value));
+    endLine(Integers.write(value, out.reserve(MAX_HEADER_BYTES)));
+  }
+
+  /** A double, which RESP2 spells as a string. */
+  public void real(double value) {
+    long start = out.reserve(NUMBER_HEADER_BYTES + Doubles.MAX_LENGTH + 2);
+    long spelled = start + NUMBER_HEADER_BYTES;
+    int length = Doubles.write(value, spelled);
+    if (resp3) {
+      Memory.putByte(start, ',');
+      out.advance(1);
+    } else {
+      out.advance(header(start, '$', length) - start);
+    }
+    Memory.copy(spelled, out.address() + out.size(), length);
+    endLine(length);
+  }
+
+  /** Text for a person to read as it is, such as {@code INFO}'s. */
+  public void verbatim(String text) {
+    blob(resp3 ? '=' : '$', (resp3 ? "txt:" + text : text).getBytes(UTF_8));
+  }
+
+  public void array(long elements) {
+    header('*', elements);
+  }
+
+  public void set(long elements) {
+    header(resp3 ? '~' : '*', elements);
+  }
+
+  public void map(long pairs) {
+    header(resp3 ? '%' : '*', resp3 ? pairs : 2 * pairs);
+  }
+
+  public void push(long elements) {
+    header(resp3 ? '>' : '*', elements);
+  }
+
+  /** An array of pairs, which RESP2 flattens. Begin each with {@link #pair}. */
+  public void pairs(long pairs) {
+    array(resp3 ? pairs : 2 * pairs);
+  }
+
+  public void pair() {
+    if (resp3) {
+      array(2);
+    }
+  }
+
+  /** The place of the next byte, for {@link #moveBefore} and {@link #discardFrom}. */
+  public long mark() {
+    return out.size();
+  }
+
+  public void discardFrom(long mark) {
+    out.truncate(mark);
+  }
+
+  /**
+   * Moves what was written since {@code header} to stand before what was written since {@code
+   * elements}. So an aggregate can be counted while it is written, and its header written last.
+   */
+  public void moveBefore(long elements, long header) {
+    long headerBytes = out.size() - header;
+    long spare = out.reserve(headerBytes);
+    long start = out.address() + elements;
+    Memory.copy(start, start + headerBytes, out.size() - elements);
+    Memory.copy(spare, start, headerBytes);
+  }
+
+  /** Puts an array header before the elements that were written since {@code mark}. */
+  public void arrayAt(long mark, long elements) {
+    long header = mark();
+    array(elements);
+    moveBefore(mark, header);
+  }
+
+  private void nil(char resp2Type) {
+    if (resp3) {
+      put('_' | CRLF << 8, 3);
+    } else {
+      put(resp2Type | '-' << 8 | '1' << 16 | (long) CRLF << 24, 5);
+    }
+  }
+
+  private void blob(char type, byte[] bytes) {
+    header(type, bytes.length);
+    out.append(bytes);
+    put(CRLF, 2);
+  }
+
+  /** A line break in {@code text} would let it pose as a further reply. */
+  private void line(char type, String text) {
+    put(type, 1);
+    out.append(text.replace('\r', ' ').replace('\n', ' ').getBytes(ISO_8859_1));
+    put(CRLF, 2);
+  }
+
+  private void endLine(int pendingBytes) {
+    out.advance(pendingBytes);
+    put(CRLF, 2);
+  }
+
+  private void put(long bytes, int length) {
+    Memory.putLong(out.reserve(Long.BYTES), bytes);
+    out.advance(length);
+  }
+
+  private void header(char type, long number) {
+    long start = out.reserve(MAX_HEADER_BYTES);
+    out.advance(header(start, type, number) - start);
+  }
+
+  /** Writes exactly the header's bytes and returns the address after them. */
+  private static long header(long at, char type, long number) {
+    if (number >= 0 && number < 10) {
+      Memory.putInt(at, type | ('0' + (int) number) << 8 | CRLF << 16);
+      return at + 4;
+    }
+    Memory.putByte(at, type);
+    if (number >= 10 && number < 100) {
+      int small = (int) number;
+      Memory.putInt(at + 1, ('0' + small / 10) | ('0' + small % 10) << 8 | CRLF << 16);
+      return at + 5;
+    }
+    long end = at + 1 + Integers.write(number, at + 1);
+    Memory.putShort(end, CRLF);
+    return end + 2;
+  }
+}
