@@ -1,0 +1,104 @@
+package dev.redoubt.server.storage;
+
+import dev.redoubt.server.storage.table.HashTable;
+import java.util.Arrays;
+
+/**
+ * Knows where in a table keys are due to expire.
+ *
+ * <p>The hashes are cut into ranges of about a hundred keys, and each range has a time before which
+ * none of its keys expires. Unlike a queue of keys, this costs a fraction of a bit per key and one
+ * comparison per write; unlike sampling, it finds every key promptly. A time that has become too
+ * early costs one needless look, which corrects it.
+ */
+final class Deadlines {
+  static final int NO_RANGE = -1;
+
+  private static final int KEYS_PER_RANGE_BITS = 7;
+  private static final long NONE_DUE = Long.MAX_VALUE;
+
+  private long[] earliest = {NONE_DUE};
+  private int rangeBits;
+  private long count;
+
+  /** Inexact for far deadlines, which is good enough for an average. */
+  private double sum;
+
+  /** No key expires before this, except in the ranges that the current pass has yet to reach. */
+  private long earliestOfAll = NONE_DUE;
+
+  /** 0 between passes. */
+  private int nextRange;
+
+  long count() {
+    return count;
+  }
+
+  long average() {
+    return count == 0 ? 0 : (long) (sum / (double) count);
+  }
+
+  /** {@code cursor} is the key's place in its table. */
+  void change(long cursor, long oldDeadline, long newDeadline) {
+    if (oldDeadline != Entry.NEVER) {
+      sum = --count == 0 ? 0 : sum - (double) oldDeadline;
+    }
+    if (newDeadline != Entry.NEVER) {
+      count++;
+      sum += (double) newDeadline;
+      if (oldDeadline == Entry.NEVER || newDeadline < oldDeadline) {
+        note((int) (cursor >>> (HashTable.CURSOR_BITS - rangeBits)), newDeadline);
+      }
+    }
+  }
+
+  void note(int range, long deadline) {
+    earliest[range] = Math.min(earliest[range], deadline);
+    earliestOfAll = Math.min(earliestOfAll, deadline);
+  }
+
+  /**
+   * The next range that may hold expired keys, or {@link #NO_RANGE} at the end of a pass. The
+   * caller must {@link #note} the deadlines that it leaves there.
+   */
+  int takeDueRange(long now, long keys) {
+    if (nextRange == 0) {
+      if (earliestOfAll >= now) {
+        return NO_RANGE;
+      }
+      fitTo(keys);
+      earliestOfAll = NONE_DUE;
+    }
+    while (nextRange < earliest.length) {
+      int range = nextRange++;
+      if (earliest[range] < now) {
+        earliest[range] = NONE_DUE;
+        return range;
+      }
+      earliestOfAll = Math.min(earliestOfAll, earliest[range]);
+    }
+    nextRange = 0;
+    return NO_RANGE;
+  }
+
+  /** The table's cursor at which {@code range} begins. */
+  long cursor(int range) {
+    return (long) range << (HashTable.CURSOR_BITS - rangeBits);
+  }
+
+  private void fitTo(long keys) {
+    int bits = Long.SIZE - Long.numberOfLeadingZeros(keys >> KEYS_PER_RANGE_BITS);
+    if (bits <= rangeBits && bits >= rangeBits - 1) {
+      return;
+    }
+    long[] resized = new long[1 << bits];
+    Arrays.fill(resized, NONE_DUE);
+    int finest = Math.max(bits, rangeBits);
+    for (int i = 0; i < 1 << finest; i++) {
+      int range = i >> (finest - bits);
+      resized[range] = Math.min(resized[range], earliest[i >> (finest - rangeBits)]);
+    }
+    earliest = resized;
+    rangeBits = bits;
+  }
+}

@@ -1,0 +1,45 @@
+package dev.redoubt.server.storage;
+
+import org.jspecify.annotations.Nullable;
+
+/** How the bytes of a value are to be read. At most 32, and never stored outside the process. */
+@SuppressWarnings({"EnumOrdinal", "ImmutableEnumChecker"})
+enum Encoding {
+  /** Called an integer when it spells one. */
+  STRING(ValueType.STRING, "embstr", null),
+  /** The result of arithmetic on decimals, which is never called an integer. */
+  DECIMAL_STRING(ValueType.STRING, "embstr", null),
+  RAW_STRING(ValueType.STRING, "raw", null),
+
+  PACKED_HASH(ValueType.HASH, "listpack", null),
+
+  PACKED_LIST(ValueType.LIST, "listpack", null),
+
+  PACKED_SET(ValueType.SET, "listpack", null),
+
+  PACKED_ZSET(ValueType.ZSET, "listpack", null);
+
+  private static final Encoding[] BY_CODE = values();
+
+  final ValueType type;
+
+  /** Redis's name for its counterpart. */
+  final String label;
+
+  /** Null if the value lies wholly inside its entry. */
+  final @Nullable Structure structure;
+
+  Encoding(ValueType type, String label, @Nullable Structure structure) {
+    this.type = type;
+    this.label = label;
+    this.structure = structure;
+  }
+
+  int code() {
+    return ordinal();
+  }
+
+  static Encoding of(int code) {
+    return BY_CODE[code];
+  }
+}

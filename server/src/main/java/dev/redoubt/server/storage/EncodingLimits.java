@@ -1,0 +1,15 @@
+package dev.redoubt.server.storage;
+
+/** Where collections change from their packed form. Each field follows the setting of its name. */
+public final class EncodingLimits {
+  public long hashMaxListpackEntries = 512;
+  public long hashMaxListpackValue = 64;
+  public long setMaxIntsetEntries = 512;
+  public long setMaxListpackEntries = 128;
+  public long setMaxListpackValue = 64;
+  public long zsetMaxListpackEntries = 128;
+  public long zsetMaxListpackValue = 64;
+
+  /** Elements if positive; -1 to -5 stand for 4, 8, 16, 32 and 64 KB. */
+  public long listMaxListpackSize = -2;
+}

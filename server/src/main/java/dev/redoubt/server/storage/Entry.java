@@ -1,0 +1,332 @@
+package dev.redoubt.server.storage;
+
+import static dev.redoubt.server.storage.KeyRecord.ENCODING_MASK;
+import static dev.redoubt.server.storage.KeyRecord.FLAGS_MASK;
+import static dev.redoubt.server.storage.KeyRecord.MARK;
+import static dev.redoubt.server.storage.KeyRecord.META_BYTES;
+import static dev.redoubt.server.storage.KeyRecord.STAMP_SHIFT;
+import static dev.redoubt.server.storage.KeyRecord.TIMED;
+
+import dev.redoubt.bytes.Memory;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Blob;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cursor on one key, present or not, from {@link Database#open} until {@link
+ * Keyspace#closeEntries}.
+ *
+ * <p>A missing key reads as an empty value of any type. The first write creates it, and a
+ * collection that becomes empty deletes it. Every write passes through {@link #beforeChange}, which
+ * is how snapshots and the log learn of it, so a command has nothing to remember.
+ *
+ * <p>A write may move the key's memory. That ends the life of the slices that its value gave out,
+ * which therefore cannot be written back to it, and of any other entry that is open on the same
+ * key.
+ */
+public final class Entry {
+  /** The deadline of a key that does not expire. */
+  public static final long NEVER = -1;
+
+  final Heap heap;
+  private final Keyspace keyspace;
+  private final Slice key = new Slice();
+  private final StringValue string = new StringValue(this);
+
+  /** Null for a draft. */
+  private @Nullable KeyTable table;
+
+  private long record;
+  private int meta;
+  private long deadline;
+  private long value;
+  private int valueLength;
+  private boolean changed;
+
+  Entry(Keyspace keyspace, Heap heap) {
+    this.keyspace = keyspace;
+    this.heap = heap;
+  }
+
+  /** {@code record} is 0 if the key is missing. */
+  void open(@Nullable KeyTable table, Slice key, long record) {
+    this.table = table;
+    this.key.set(key);
+    this.changed = false;
+    if (record == 0) {
+      forget();
+      return;
+    }
+    long metaAddress = record + Blob.size(key.length());
+    this.record = record;
+    meta = Memory.getInt(metaAddress);
+    deadline = KeyRecord.deadline(metaAddress, meta);
+    long blob = metaAddress + KeyRecord.valueOffset(meta);
+    valueLength = Blob.length(blob);
+    value = blob + Blob.prefixBytes(valueLength);
+  }
+
+  /** A draft's value dies with it. */
+  void close() {
+    if (table == null && exists()) {
+      delete();
+    }
+  }
+
+  public Slice key() {
+    return key;
+  }
+
+  public boolean exists() {
+    return record != 0;
+  }
+
+  public boolean isChanged() {
+    return changed;
+  }
+
+  /** Of a key that exists. */
+  public ValueType type() {
+    return encoding().type;
+  }
+
+  /** What {@code OBJECT ENCODING} says of a key that exists. */
+  public String encodingLabel() {
+    return type() == ValueType.STRING ? string.encodingLabel() : encoding().label;
+  }
+
+  /** Counts as an access. */
+  public Entry touch() {
+    if (exists()) {
+      setMeta(meta & FLAGS_MASK | keyspace.stamp());
+    }
+    return this;
+  }
+
+  public int idleSeconds() {
+    return (keyspace.stamp() - (meta & ~FLAGS_MASK)) >>> STAMP_SHIFT;
+  }
+
+  /** In Unix milliseconds, or {@link #NEVER}. */
+  public long deadline() {
+    return deadline;
+  }
+
+  /** Of a key that exists. A deadline that has passed is for the caller to turn into a deletion. */
+  public void setDeadline(long newDeadline) {
+    beforeChange();
+    resize(newDeadline, valueLength, valueLength);
+  }
+
+  /** Of a key that exists. */
+  public void delete() {
+    beforeChange();
+    long deleted = unlink();
+    forget();
+    keyspace.reclaimer.discard(deleted);
+  }
+
+  /** Replaces whatever the key holds, and its deadline. */
+  public void setString(Slice bytes, long newDeadline) {
+    string.overwrite(bytes, newDeadline);
+  }
+
+  /**
+   * Replaces the value and deadline with those of another key or a draft, which is deleted. If the
+   * source is missing, this key is deleted.
+   */
+  public void moveFrom(Entry source) {
+    if (source.exists()) {
+      source.beforeChange();
+      copyBytes(source);
+      long size = source.size();
+      heap.allocator().free(source.unlink(), size);
+      source.forget();
+    } else if (exists()) {
+      delete();
+    }
+  }
+
+  /** Replaces the value and deadline with copies of those of another key, which exists. */
+  public void copyFrom(Entry source) {
+    copyBytes(source);
+    Structure structure = encoding().structure;
+    if (structure != null) {
+      structure.duplicate(heap, value);
+    }
+  }
+
+  private void copyBytes(Entry source) {
+    long target = overwrite(source.encoding(), source.valueLength, source.deadline);
+    Memory.copy(source.value, target, source.valueLength);
+  }
+
+  // Typed views. Each throws WrongTypeException if the key holds something else.
+
+  public StringValue asString() {
+    require(ValueType.STRING);
+    return string;
+  }
+
+  private void require(ValueType wanted) {
+    if (exists() && type() != wanted) {
+      throw new WrongTypeException();
+    }
+  }
+
+  // What the views work with: the value as a run of bytes.
+
+  /** Meaningless while the key is missing. */
+  Encoding encoding() {
+    return KeyRecord.encoding(meta);
+  }
+
+  long value() {
+    return value;
+  }
+
+  /** 0 while the key is missing. */
+  int valueLength() {
+    return valueLength;
+  }
+
+  /** Comes before any write to the value's bytes or structure. The methods below call it. */
+  void beforeChange() {
+    if (!changed && table != null) {
+      changed = true;
+      keyspace.countChange();
+      if (exists() && table.awaitsSnapshot(meta)) {
+        table.saveForSnapshot(record);
+        meta ^= MARK;
+      }
+    }
+  }
+
+  /** Frees the old value, whatever it is, and returns where the new one's bytes go. */
+  long overwrite(Encoding encoding, int length, long newDeadline) {
+    beforeChange();
+    if (exists() && encoding().structure != null) {
+      delete();
+    }
+    meta = meta & ~ENCODING_MASK | encoding.code();
+    resize(newDeadline, length, 0);
+    return value;
+  }
+
+  /**
+   * Gives the value a new encoding and length, creating the key if need be, and returns where its
+   * bytes go. The old bytes are lost, and a structure that they led to is the caller's to free.
+   */
+  long recode(Encoding encoding, int length) {
+    beforeChange();
+    meta = meta & ~ENCODING_MASK | encoding.code();
+    resize(deadline, length, 0);
+    return value;
+  }
+
+  /** Changes the encoding of a key that exists, and no byte of its value. */
+  void relabel(Encoding encoding) {
+    beforeChange();
+    setMeta(meta & ~ENCODING_MASK | encoding.code());
+  }
+
+  /**
+   * In a key that exists, replaces {@code removed} bytes at {@code offset} with room for {@code
+   * inserted} ones, and returns the address of that room.
+   */
+  long splice(int offset, int removed, int inserted) {
+    beforeChange();
+    int tail = valueLength - offset - removed;
+    int length = Math.addExact(valueLength, inserted - removed);
+    if (inserted > removed) {
+      resize(deadline, length, valueLength);
+    }
+    if (inserted != removed && tail > 0) {
+      Memory.copy(value + offset + removed, value + offset + inserted, tail);
+    }
+    if (inserted < removed) {
+      resize(deadline, length, length);
+    }
+    return value + offset;
+  }
+
+  /**
+   * Deletes a collection whose last element has gone. If this entry adds another, the key comes
+   * back with its deadline, as when a list of one is rotated.
+   */
+  void deleteEmptied() {
+    long kept = deadline;
+    delete();
+    deadline = kept;
+  }
+
+  /** Lays the record out anew, keeping the first {@code keptBytes} of the value. */
+  private void resize(long newDeadline, int length, int keptBytes) {
+    long oldDeadline = exists() ? deadline : NEVER;
+    int flags = meta & ENCODING_MASK | (newDeadline == NEVER ? 0 : TIMED);
+    int metaOffset = Blob.size(key.length());
+    long blobOffset = metaOffset + KeyRecord.valueOffset(flags);
+    long valueOffset = blobOffset + Blob.prefixBytes(length);
+    if (!exists()) {
+      create(valueOffset + length);
+    } else if (length != valueLength || record + valueOffset != value) {
+      reallocate(valueOffset, length, keptBytes);
+    }
+    setMeta(flags | (table == null ? 0 : table.mark()) | keyspace.stamp());
+    if (newDeadline != NEVER) {
+      Memory.putLong(record + metaOffset + META_BYTES, newDeadline);
+    }
+    value = Blob.writePrefix(record + blobOffset, length);
+    valueLength = length;
+    deadline = newDeadline;
+    if (newDeadline != oldDeadline && table != null) {
+      table.changeDeadline(key.hash(), oldDeadline, newDeadline);
+    }
+  }
+
+  private void create(long size) {
+    record = heap.allocator().allocate(size);
+    Blob.write(record, key);
+    if (table != null) {
+      table.insert(key.hash(), record);
+    }
+  }
+
+  private void reallocate(long valueOffset, int length, int keptBytes) {
+    long oldOffset = value - record;
+    long oldSize = size();
+    if (valueOffset < oldOffset) {
+      Memory.copy(value, record + valueOffset, keptBytes);
+    }
+    long moved = heap.allocator().resize(record, oldSize, valueOffset + length);
+    if (valueOffset > oldOffset) {
+      Memory.copy(moved + oldOffset, moved + valueOffset, keptBytes);
+    }
+    if (moved != record && table != null) {
+      table.replace(key.hash(), record, moved);
+    }
+    record = moved;
+  }
+
+  private long size() {
+    return value + valueLength - record;
+  }
+
+  private void setMeta(int newMeta) {
+    meta = newMeta;
+    Memory.putInt(record + Blob.size(key.length()), newMeta);
+  }
+
+  private long unlink() {
+    if (table != null) {
+      table.remove(key.hash(), record);
+    }
+    return record;
+  }
+
+  private void forget() {
+    record = 0;
+    valueLength = 0;
+    deadline = NEVER;
+  }
+}

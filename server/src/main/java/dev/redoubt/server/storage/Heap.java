@@ -1,0 +1,11 @@
+package dev.redoubt.server.storage;
+
+import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.table.HashTable;
+
+/** What every value of one keyspace is built with. */
+record Heap(Allocator allocator, HashTable tables, EncodingLimits limits) {
+  Heap(Allocator allocator) {
+    this(allocator, new HashTable(allocator), new EncodingLimits());
+  }
+}

@@ -1,0 +1,188 @@
+package dev.redoubt.server.storage;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Allocator;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the databases of a node. Work on it goes in units, usually commands: each opens entries,
+ * reads and writes through them, and ends with {@link #closeEntries}.
+ */
+public final class Keyspace {
+  /** Hears of the deletions that no command asked for. */
+  public interface Observer {
+    void expired(Database database, Slice key);
+  }
+
+  private static final int USUAL_ENTRIES = 16;
+
+  /** Cursors beyond these are given up after the command that needed them. */
+  private static final int KEPT_ENTRIES = 1024;
+
+  final Observer observer;
+  final Reclaimer reclaimer;
+  private final Heap heap;
+  private final List<Database> databases;
+
+  private Entry[] entries = new Entry[0];
+  private int openEntries;
+  private long changes;
+  private boolean wideRead;
+  private boolean wideChange;
+
+  private long now;
+  private int stamp;
+  private Expiry expiry = Expiry.DELETE;
+  private int nextToExpire;
+  private @Nullable Snapshot snapshot;
+
+  public Keyspace(int databaseCount, Allocator allocator, Observer observer) {
+    this.observer = observer;
+    this.heap = new Heap(allocator);
+    this.reclaimer = new Reclaimer(heap);
+    this.databases =
+        IntStream.range(0, databaseCount).mapToObj(n -> new Database(this, n, newTable())).toList();
+  }
+
+  public List<Database> databases() {
+    return databases;
+  }
+
+  public EncodingLimits limits() {
+    return heap.limits();
+  }
+
+  public long usedBytes() {
+    return heap.allocator().usedBytes();
+  }
+
+  /** Unix milliseconds. Time stands still between calls of {@link #setNow}. */
+  public long now() {
+    return now;
+  }
+
+  public void setNow(long unixMillis) {
+    now = unixMillis;
+    stamp = (int) (unixMillis / 1000) << KeyRecord.STAMP_SHIFT;
+  }
+
+  public void setExpiry(Expiry expiry) {
+    this.expiry = expiry;
+  }
+
+  /** Whether a write that sets this deadline should delete the key instead. */
+  public boolean isPast(long deadline) {
+    return deadline <= now && expiry == Expiry.DELETE;
+  }
+
+  /** Rises with each write that a command makes, and not with expiry. */
+  public long changes() {
+    return changes;
+  }
+
+  public int openEntries() {
+    return openEntries;
+  }
+
+  public Entry openEntry(int index) {
+    return entries[index];
+  }
+
+  /** Whether this unit of work has learnt something of keys that it did not open. */
+  public boolean hasReadWidely() {
+    return wideRead;
+  }
+
+  /** Whether this unit of work has changed keys that it did not open. */
+  public boolean hasChangedWidely() {
+    return wideChange;
+  }
+
+  public void closeEntries() {
+    for (int i = 0; i < openEntries; i++) {
+      entries[i].close();
+    }
+    if (entries.length > KEPT_ENTRIES) {
+      entries = Arrays.copyOf(entries, USUAL_ENTRIES);
+    }
+    openEntries = 0;
+    wideRead = false;
+    wideChange = false;
+  }
+
+  /** Deletes a few expired keys, and says whether there may be more. */
+  public boolean expireSome() {
+    for (int i = 0; i < databases.size() && deletesExpiredKeys(); i++) {
+      nextToExpire = (nextToExpire + 1) % databases.size();
+      if (databases.get(nextToExpire).expireSome()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Frees some of what was deleted, and says whether there is more. */
+  public boolean reclaimSome() {
+    return reclaimer.reclaimSome();
+  }
+
+  public boolean isSnapshotRunning() {
+    return snapshot != null && !snapshot.isFinished();
+  }
+
+  /** Starts a snapshot of this moment. Only one runs at a time. */
+  public Snapshot beginSnapshot(Snapshot.Writer writer) {
+    if (isSnapshotRunning()) {
+      throw new IllegalStateException("A snapshot is already running");
+    }
+    snapshot = new Snapshot(databases, new Entry(this, heap), writer);
+    return snapshot;
+  }
+
+  KeyTable newTable() {
+    return new KeyTable(heap);
+  }
+
+  Entry nextEntry() {
+    if (openEntries == entries.length) {
+      addEntries();
+    }
+    return entries[openEntries++];
+  }
+
+  private void addEntries() {
+    entries = Arrays.copyOf(entries, Math.max(USUAL_ENTRIES, 2 * openEntries));
+    for (int i = openEntries; i < entries.length; i++) {
+      entries[i] = new Entry(this, heap);
+    }
+  }
+
+  /** The current second, placed as in a record's meta field. */
+  int stamp() {
+    return stamp;
+  }
+
+  boolean hasExpired(long deadline) {
+    return deadline != Entry.NEVER && deadline < now && expiry != Expiry.IGNORE;
+  }
+
+  boolean deletesExpiredKeys() {
+    return expiry == Expiry.DELETE;
+  }
+
+  void countChange() {
+    changes++;
+  }
+
+  void countWideChange() {
+    changes++;
+    wideChange = true;
+  }
+
+  void noteWideRead() {
+    wideRead = true;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.redoubt.server.storage;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/** Frees deleted keys: a small one at once, a large one or a whole table a piece at a time. */
+final class Reclaimer {
+  private final Heap heap;
+  private final Queue<Long> records = new ArrayDeque<>();
+  private final Queue<KeyTable> tables = new ArrayDeque<>();
+
+  Reclaimer(Heap heap) {
+    this.heap = heap;
+  }
+
+  void discard(long record) {
+    Structure structure = KeyRecord.encoding(KeyRecord.meta(record)).structure;
+    if (structure == null || structure.releaseSome(heap, KeyRecord.value(record))) {
+      heap.allocator().free(record, KeyRecord.size(record));
+    } else {
+      records.add(record);
+    }
+  }
+
+  void discard(KeyTable table) {
+    if (table.isInSnapshot() || !table.releaseSome(this::discard)) {
+      tables.add(table);
+    }
+  }
+
+  /** Says whether there was anything that could be freed. */
+  boolean reclaimSome() {
+    if (!records.isEmpty()) {
+      discard(records.remove());
+      return true;
+    }
+    for (KeyTable table : tables) {
+      if (!table.isInSnapshot()) {
+        tables.remove(table);
+        discard(table);
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.redoubt.server.storage;
+
+import dev.redoubt.bytes.Integers;
+import dev.redoubt.bytes.Memory;
+import dev.redoubt.bytes.Slice;
+import org.jspecify.annotations.Nullable;
+
+/** A key seen as a string. The value's bytes are the string, even if it is a number. */
+public final class StringValue {
+  /** Redis calls a string {@code embstr} when it shares a cache line with its key. */
+  private static final int MAX_EMBEDDED_BYTES = 41;
+
+  private final Entry entry;
+  private final Slice view = new Slice();
+
+  StringValue(Entry entry) {
+    this.entry = entry;
+  }
+
+  public boolean exists() {
+    return entry.exists();
+  }
+
+  public int length() {
+    return entry.valueLength();
+  }
+
+  /** Null if the key is missing. */
+  public @Nullable Slice get() {
+    return exists() ? range(0, length()) : null;
+  }
+
+  public Slice range(int offset, int length) {
+    return view.set(entry.value() + offset, length);
+  }
+
+  /** Keeps the deadline. */
+  public void setInteger(long number) {
+    Integers.write(number, entry.recode(Encoding.STRING, Integers.length(number)));
+  }
+
+  /** Keeps the deadline. */
+  public void setDecimal(byte[] text) {
+    Memory.copy(text, 0, entry.recode(Encoding.DECIMAL_STRING, text.length), text.length);
+  }
+
+  /** Writes over the string from {@code offset} on, first padding it with zeros to reach there. */
+  public void write(int offset, Slice bytes) {
+    int oldLength = length();
+    int growth = offset + bytes.length() - oldLength;
+    if (!exists()) {
+      entry.recode(Encoding.RAW_STRING, growth);
+    } else {
+      entry.relabel(Encoding.RAW_STRING);
+      entry.splice(oldLength, 0, Math.max(growth, 0));
+    }
+    if (offset > oldLength) {
+      Memory.fill(entry.value() + oldLength, offset - oldLength, 0);
+    }
+    bytes.copyTo(entry.value() + offset);
+  }
+
+  void overwrite(Slice bytes, long deadline) {
+    int length = bytes.length();
+    boolean raw = length > Integers.MAX_LENGTH && !fitsBesideKey(length);
+    bytes.copyTo(entry.overwrite(raw ? Encoding.RAW_STRING : Encoding.STRING, length, deadline));
+  }
+
+  String encodingLabel() {
+    if (entry.encoding() == Encoding.STRING && Integers.isValid(range(0, length()))) {
+      return "int";
+    }
+    return (fitsBesideKey(length()) ? entry.encoding() : Encoding.RAW_STRING).label;
+  }
+
+  private boolean fitsBesideKey(int length) {
+    return entry.key().length() + length <= MAX_EMBEDDED_BYTES;
+  }
+}

@@ -1,0 +1,19 @@
+package dev.redoubt.server.storage;
+
+/**
+ * The memory that a large collection owns beyond its entry. The entry's value is then only a
+ * header, which moves with the entry, so nothing may point to it.
+ */
+interface Structure {
+  /**
+   * Frees up to about a thousand blocks and says whether none is left. After the first call the
+   * value is good for nothing but further calls.
+   */
+  boolean releaseSome(Heap heap, long header);
+
+  /** Turns a byte-for-byte copy of a header into a value of its own. */
+  void duplicate(Heap heap, long header);
+
+  /** Whether the header begins with a hash table of the members, so their lines can be loaded. */
+  boolean beginsWithTable();
+}

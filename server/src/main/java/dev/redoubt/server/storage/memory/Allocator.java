@@ -1,0 +1,31 @@
+package dev.redoubt.server.storage.memory;
+
+import dev.redoubt.bytes.Memory;
+
+/**
+ * Hands out blocks of native memory, uninitialised and unaligned. A block has no header: its owner
+ * knows its size and says it again when giving it back. The 64 bytes after a block can be loaded,
+ * to warm the cache, though what they hold means nothing.
+ */
+public interface Allocator {
+  long allocate(long bytes);
+
+  void free(long address, long bytes);
+
+  /** The bytes in live blocks, rounded up to their size classes. */
+  long usedBytes();
+
+  /** Keeps the bytes that fit both sizes. The block may move. */
+  default long resize(long address, long oldBytes, long newBytes) {
+    long moved = allocate(newBytes);
+    Memory.copy(address, moved, Math.min(oldBytes, newBytes));
+    free(address, oldBytes);
+    return moved;
+  }
+
+  default long duplicate(long address, long bytes) {
+    long copy = allocate(bytes);
+    Memory.copy(address, copy, bytes);
+    return copy;
+  }
+}

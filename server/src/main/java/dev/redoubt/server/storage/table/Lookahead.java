@@ -1,0 +1,64 @@
+package dev.redoubt.server.storage.table;
+
+import dev.redoubt.bytes.Memory;
+
+/**
+ * Brings into the cache what a number of coming searches will read.
+ *
+ * <p>A search misses twice in a row, on its slot and on its record. Java has no prefetch
+ * instruction, but a processor overlaps loads that do not depend on each other, so all the slots
+ * are loaded in one tight loop and all the records in another.
+ */
+public final class Lookahead {
+  /** Further searches are ignored: their lines would push the first ones out of the cache. */
+  public static final int CAPACITY = 512;
+
+  /** Within what the allocator lets anyone load. */
+  private static final int USUAL_RECORD_BYTES = 56;
+
+  private final long[] addresses = new long[CAPACITY];
+  private final int[] tags = new int[CAPACITY];
+  private final boolean[] found = new boolean[CAPACITY];
+  private int count;
+
+  /** Keeps the loads from being optimised away. */
+  long sink;
+
+  public boolean isFull() {
+    return count == CAPACITY;
+  }
+
+  /** Announces a search and returns its number, from 0. The caller checks {@link #isFull}. */
+  public int add(long table, long keyHash) {
+    long hash = Directory.salted(table, keyHash);
+    long segment = Directory.segmentFor(table, hash);
+    int tag = Segment.tagFor(hash, Segment.depth(segment));
+    addresses[count] = Segment.home(segment, tag);
+    tags[count] = tag;
+    return count++;
+  }
+
+  /** Loads for the announced searches, and starts a new round. */
+  public void load() {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += Memory.getByte(addresses[i]) + Memory.getByte(addresses[i] + 3 * Segment.SLOT_BYTES);
+    }
+    for (int i = 0; i < count; i++) {
+      long slot = Memory.getLong(Segment.seek(addresses[i], tags[i]));
+      found[i] = Segment.tagOf(slot) == tags[i] && slot != Segment.EMPTY;
+      addresses[i] = found[i] ? Segment.recordOf(slot) : addresses[i];
+    }
+    for (int i = 0; i < count; i++) {
+      long record = addresses[i];
+      sum += Memory.getByte(record) + Memory.getByte(record + USUAL_RECORD_BYTES - 1);
+    }
+    sink = sum;
+    count = 0;
+  }
+
+  /** The record that a search of the last round will very likely find, or 0. */
+  public long likelyRecord(int search) {
+    return found[search] ? addresses[search] : 0;
+  }
+}

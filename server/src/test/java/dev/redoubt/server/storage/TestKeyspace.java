@@ -1,0 +1,52 @@
+package dev.redoubt.server.storage;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.redoubt.bytes.Memory;
+import dev.redoubt.bytes.NativeBuffer;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.GuardedAllocator;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Two databases on guarded memory. Closing checks that all of it comes back. */
+public final class TestKeyspace implements AutoCloseable {
+  private static final int RING_BYTES = 32 * 1024 * 1024;
+  private static final long RING = new NativeBuffer().reserve(RING_BYTES);
+  private static int ringOffset;
+
+  public final List<String> expired = new ArrayList<>();
+  public final Keyspace keyspace =
+      new Keyspace(2, new GuardedAllocator(), (database, key) -> expired.add(key.toLatin1()));
+  private final long emptyBytes = keyspace.usedBytes();
+
+  /** One byte a character. It is valid until many megabytes of further slices have been made. */
+  public static Slice slice(String text) {
+    if (ringOffset + text.length() > RING_BYTES) {
+      ringOffset = 0;
+    }
+    long address = RING + ringOffset;
+    ringOffset += text.length();
+    Memory.copy(text.getBytes(ISO_8859_1), 0, address, text.length());
+    return new Slice().set(address, text.length());
+  }
+
+  /** Begins a unit of work on a key of the first database. */
+  public Entry open(String key) {
+    keyspace.closeEntries();
+    return alsoOpen(key);
+  }
+
+  public Entry alsoOpen(String key) {
+    return keyspace.databases().getFirst().open(slice(key));
+  }
+
+  @Override
+  public void close() {
+    keyspace.closeEntries();
+    keyspace.databases().forEach(Database::flush);
+    while (keyspace.reclaimSome()) {}
+    assertThat(keyspace.usedBytes()).as("bytes in use after flushing").isEqualTo(emptyBytes);
+  }
+}

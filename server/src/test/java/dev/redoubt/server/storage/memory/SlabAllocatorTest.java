@@ -1,0 +1,61 @@
+package dev.redoubt.server.storage.memory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.redoubt.bytes.Memory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SlabAllocatorTest {
+  private record Block(long address, byte[] content) {
+    byte[] read(int length) {
+      byte[] bytes = new byte[length];
+      Memory.copy(address, bytes, 0, length);
+      return bytes;
+    }
+  }
+
+  @Test
+  void sizeClassesAreNumberedWithoutGapsAndWasteLittle() {
+    for (int bytes = 5; bytes < 100_000; bytes++) {
+      long size = SizeClasses.roundUp(bytes);
+      int step = size == SizeClasses.roundUp(bytes - 1) ? 0 : 1;
+      assertThat(size).isBetween((long) bytes, (long) bytes + Math.max(3, bytes / 8));
+      assertThat(SizeClasses.index(bytes)).isEqualTo(SizeClasses.index(bytes - 1) + step);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void blocksKeepTheirBytesAndAllMemoryComesBack(long seed) {
+    Random random = new Random(seed);
+    Allocator allocator = new SlabAllocator();
+    List<Block> blocks = new ArrayList<>();
+    for (int step = 0; step < 40_000 || !blocks.isEmpty(); step++) {
+      byte[] content = new byte[random.nextInt(1 << random.nextInt(16))];
+      random.nextBytes(content);
+      long address;
+      if (step < 40_000 && (blocks.isEmpty() || random.nextInt(10) < 6)) {
+        address = allocator.allocate(content.length);
+      } else {
+        Block old = blocks.remove(random.nextInt(blocks.size()));
+        assertThat(old.read(old.content.length)).isEqualTo(old.content);
+        if (random.nextInt(4) > 0) {
+          allocator.free(old.address, old.content.length);
+          continue;
+        }
+        int kept = Math.min(old.content.length, content.length);
+        byte[] before = old.read(kept);
+        address = allocator.resize(old.address, old.content.length, content.length);
+        assertThat(new Block(address, content).read(kept)).isEqualTo(before);
+      }
+      Memory.copy(content, 0, address, content.length);
+      blocks.add(new Block(address, content));
+    }
+    assertThat(allocator.usedBytes()).isZero();
+  }
+}
