@@ -33,6 +33,10 @@
       <groupId>io.micronaut</groupId>
       <artifactId>micronaut-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

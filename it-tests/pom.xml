@@ -13,6 +13,10 @@
   <artifactId>redoubt-it-tests</artifactId>
   <description>Real processes with real clients</description>
 
+  <properties>
+    <excludedGroups>peers</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.redoubt</groupId>
@@ -32,5 +36,42 @@
       <version>7.9.0.RELEASE</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>peers</id>
+      <properties>
+        <groups>peers</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

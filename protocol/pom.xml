@@ -41,7 +41,6 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-      <version>33.8.0-jre</version>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>

@@ -1,0 +1,46 @@
+package dev.redoubt.it.support;
+
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
+
+/**
+ * Ports that are free, as are their control ports. All lie below the range from which the system
+ * numbers outgoing connections, so none is taken while its process restarts.
+ */
+public final class FreePorts {
+  private static final int FIRST = 10_000;
+  private static final int COUNT = 6_000;
+  private static final int CONTROL_PORT_OFFSET = 10_000;
+
+  // A random start keeps builds that run side by side apart.
+  private static int cursor = ThreadLocalRandom.current().nextInt(COUNT);
+
+  private FreePorts() {}
+
+  public static int next() {
+    return nextRun(1);
+  }
+
+  /** The first of {@code length} consecutive ports. */
+  public static synchronized int nextRun(int length) {
+    for (int tried = 0; tried < COUNT; tried += length) {
+      int first = FIRST + cursor;
+      cursor = (cursor + length) % COUNT;
+      if (IntStream.range(first, first + length)
+          .allMatch(port -> isFree(port) && isFree(port + CONTROL_PORT_OFFSET))) {
+        return first;
+      }
+    }
+    throw new IllegalStateException("no free port");
+  }
+
+  public static boolean isFree(int port) {
+    try (var _ = new ServerSocket(port)) {
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.redoubt.it.support;
+
+import static dev.redoubt.it.support.Patience.eventually;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.List;
+import java.util.Set;
+
+/** Nodes and the sentinels that watch them. The first node began as the primary. */
+public record Group(List<Server> nodes, List<Server> sentinels) {
+  public static final String NAME = "mymaster";
+
+  /** The node that the first live sentinel names. */
+  public Server primary() {
+    Server sentinel = sentinels.stream().filter(Server::isAlive).findFirst().orElseThrow();
+    String port = sentinel.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME).texts().getLast();
+    return nodes.stream()
+        .filter(node -> node.port() == Integer.parseInt(port))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The sentinels as {@code host:port}. */
+  public Set<String> sentinelAddresses() {
+    return sentinels.stream().map(sentinel -> sentinel.endpoint().toString()).collect(toSet());
+  }
+
+  Group awaitReady() {
+    nodes.forEach(Server::awaitReady);
+    for (Server replica : nodes.subList(1, nodes.size())) {
+      eventually(replica + " is in step")
+          .until(() -> replica.info("master_link_status").equals("up"));
+    }
+    for (Server sentinel : sentinels) {
+      sentinel.awaitReady();
+      eventually(sentinel + " knows the whole group")
+          .until(
+              () ->
+                  count(sentinel, "SENTINELS") == sentinels.size() - 1
+                      && count(sentinel, "REPLICAS") == nodes.size() - 1);
+    }
+    return this;
+  }
+
+  private static int count(Server sentinel, String members) {
+    return sentinel.call("SENTINEL", members, NAME).elements().size();
+  }
+}

@@ -1,0 +1,69 @@
+package dev.redoubt.it.support;
+
+import static dev.redoubt.it.support.Patience.eventually;
+
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.resp.RespClient;
+import dev.redoubt.protocol.resp.RespValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A process that answers RESP on loopback: a node or a sentinel, ours or a peer's. */
+public final class Server extends Child {
+  public static final String HOST = "127.0.0.1";
+
+  private final int port;
+
+  Server(List<String> command, Path folder, int port) {
+    super(command, folder);
+    this.port = port;
+  }
+
+  public int port() {
+    return port;
+  }
+
+  public Endpoint endpoint() {
+    return new Endpoint(HOST, port);
+  }
+
+  public RespClient connect() throws IOException {
+    return RespClient.connect(endpoint(), Patience.TIMEOUT);
+  }
+
+  /** Sends one command over a connection of its own. */
+  public RespValue call(String... words) {
+    try (RespClient client = connect()) {
+      return client.call(words);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The value of a field of {@code INFO}, or the empty string if there is none. */
+  public String info(String field) {
+    return call("INFO")
+        .text()
+        .lines()
+        .filter(line -> line.startsWith(field + ":"))
+        .map(line -> line.substring(field.length() + 1))
+        .findFirst()
+        .orElse("");
+  }
+
+  /** Kills the process if it still runs, and starts it again on the same port and folder. */
+  public void restart() {
+    kill();
+    launch();
+    awaitReady();
+  }
+
+  Server awaitReady() {
+    eventually(this + " answers")
+        .failFast("it exited", () -> !isAlive())
+        .until(() -> !call("PING").content().startsWith("LOADING"));
+    return this;
+  }
+}
