@@ -17,7 +17,8 @@ enum Encoding {
 
   PACKED_SET(ValueType.SET, "listpack", null),
 
-  PACKED_ZSET(ValueType.ZSET, "listpack", null);
+  PACKED_ZSET(ValueType.ZSET, "listpack", null),
+  INDEXED_ZSET(ValueType.ZSET, "skiplist", IndexedSortedSet.STRUCTURE);
 
   private static final Encoding[] BY_CODE = values();
 

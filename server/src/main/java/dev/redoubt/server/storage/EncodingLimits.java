@@ -1,5 +1,7 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.server.storage.tree.ScoreTree;
+
 /** Where collections change from their packed form. Each field follows the setting of its name. */
 public final class EncodingLimits {
   public long hashMaxListpackEntries = 512;
@@ -12,4 +14,7 @@ public final class EncodingLimits {
 
   /** Elements if positive; -1 to -5 stand for 4, 8, 16, 32 and 64 KB. */
   public long listMaxListpackSize = -2;
+
+  /** The size of the nodes of new sorted sets. It has no setting. */
+  int treeNodeBytes = ScoreTree.USUAL_NODE_BYTES;
 }

@@ -32,6 +32,7 @@ public final class Entry {
   private final Keyspace keyspace;
   private final Slice key = new Slice();
   private final StringValue string = new StringValue(this);
+  private @Nullable SortedSetValue sortedSet;
 
   /** Null for a draft. */
   private @Nullable KeyTable table;
@@ -166,6 +167,14 @@ public final class Entry {
   public StringValue asString() {
     require(ValueType.STRING);
     return string;
+  }
+
+  public SortedSetValue asSortedSet() {
+    require(ValueType.ZSET);
+    if (sortedSet == null) {
+      sortedSet = new SortedSetValue(this);
+    }
+    return sortedSet;
   }
 
   private void require(ValueType wanted) {

@@ -1,0 +1,182 @@
+package dev.redoubt.server.storage;
+
+import dev.redoubt.bytes.Memory;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.table.HashTable;
+import dev.redoubt.server.storage.tree.Element;
+import dev.redoubt.server.storage.tree.ScoreTree;
+import dev.redoubt.server.storage.tree.TreeCursor;
+
+/**
+ * A large sorted set. Each element is a block of its own, which a table finds by member and a tree
+ * by score or rank.
+ *
+ * <pre>
+ * | hash table | score tree |
+ * </pre>
+ */
+final class IndexedSortedSet implements SortedSetForm {
+  private static final int TREE = HashTable.HEADER_BYTES;
+  private static final int HEADER_BYTES = TREE + ScoreTree.HEADER_BYTES;
+
+  static final Structure STRUCTURE =
+      new Structure() {
+        @Override
+        public boolean releaseSome(Heap heap, long header) {
+          Allocator allocator = heap.allocator();
+          return ScoreTree.releaseSome(allocator, header + TREE)
+              && heap.tables().releaseSome(header, element -> free(allocator, element));
+        }
+
+        @Override
+        public void duplicate(Heap heap, long header) {
+          Allocator allocator = heap.allocator();
+          Slice member = new Slice();
+          heap.tables()
+              .duplicate(header, element -> allocator.duplicate(element, Element.size(element)));
+          ScoreTree.duplicate(
+              allocator,
+              header + TREE,
+              element -> HashTable.find(header, Blob.read(element, member)));
+        }
+
+        @Override
+        public boolean beginsWithTable() {
+          return true;
+        }
+      };
+
+  private final Entry entry;
+  private final Allocator allocator;
+  private final HashTable tables;
+  private final TreeCursor cursor = new TreeCursor();
+  private final Slice stored = new Slice();
+
+  IndexedSortedSet(Entry entry) {
+    this.entry = entry;
+    this.allocator = entry.heap.allocator();
+    this.tables = entry.heap.tables();
+  }
+
+  /** Takes over the elements of the entry's packed value, of which there may be none. */
+  void convert(PackedSortedSet packed) {
+    // The entry's bytes are still being read, so the header is built elsewhere.
+    long header = allocator.allocate(HEADER_BYTES);
+    tables.create(header);
+    ScoreTree.create(allocator, header + TREE, entry.heap.limits().treeNodeBytes);
+    packed.rewind();
+    for (int rank = 0; rank < packed.size(); rank++) {
+      long original = packed.elementAt(rank);
+      long element = allocator.duplicate(original, Element.size(original));
+      tables.insert(header, Blob.read(element, stored).hash(), element);
+      ScoreTree.insert(allocator, header + TREE, element, stored);
+    }
+    Memory.copy(header, entry.recode(Encoding.INDEXED_ZSET, HEADER_BYTES), HEADER_BYTES);
+    allocator.free(header, HEADER_BYTES);
+  }
+
+  @Override
+  public int size() {
+    return (int) HashTable.size(table());
+  }
+
+  @Override
+  public long find(Slice member) {
+    return HashTable.find(table(), member);
+  }
+
+  @Override
+  public int rank(Slice member) {
+    long element = find(member);
+    return element == 0 ? -1 : ScoreTree.rank(tree(), element, member);
+  }
+
+  @Override
+  public int countBelow(double score, boolean orEqual) {
+    return ScoreTree.countBelow(tree(), score, orEqual);
+  }
+
+  @Override
+  public int countBelow(Slice member, boolean orEqual) {
+    return ScoreTree.countBelow(tree(), member, orEqual);
+  }
+
+  @Override
+  public void rewind() {
+    cursor.open(tree());
+  }
+
+  @Override
+  public long elementAt(int rank) {
+    return cursor.elementAt(rank);
+  }
+
+  @Override
+  public void insert(Slice member, double score) {
+    entry.beforeChange();
+    ScoreTree.insert(allocator, tree(), addToTable(member, score), member);
+  }
+
+  @Override
+  public void rescore(long element, Slice member, double score) {
+    entry.beforeChange();
+    ScoreTree.remove(allocator, tree(), element, member);
+    ScoreTree.insert(allocator, tree(), rewrite(element, member, score), member);
+  }
+
+  @Override
+  public void remove(long element, Slice member) {
+    entry.beforeChange();
+    ScoreTree.remove(allocator, tree(), element, member);
+    tables.remove(table(), member.hash(), element);
+    free(allocator, element);
+  }
+
+  @Override
+  public void removeRange(int from, int to) {
+    for (int left = to - from; left > 0; left--) {
+      rewind();
+      long element = elementAt(from);
+      remove(element, Blob.read(element, stored));
+    }
+  }
+
+  /** Adds an element that the tree does not yet know. */
+  long addToTable(Slice member, double score) {
+    long element = allocator.allocate(Element.size(member, score));
+    Element.write(element, member, score);
+    tables.insert(table(), member.hash(), element);
+    return element;
+  }
+
+  /** Changes the score of an element that is not in the tree, and returns where it now lies. */
+  long rewrite(long element, Slice member, double score) {
+    long moved = allocator.resize(element, Element.size(element), Element.size(member, score));
+    Element.write(moved, member, score);
+    if (moved != element) {
+      HashTable.replace(table(), member.hash(), element, moved);
+    }
+    return moved;
+  }
+
+  /** Puts every element of the table into the tree, which is empty. */
+  void fillTree() {
+    HashTable.forEach(
+        table(),
+        element -> ScoreTree.insert(allocator, tree(), element, Blob.read(element, stored)));
+  }
+
+  long table() {
+    return entry.value();
+  }
+
+  private long tree() {
+    return entry.value() + TREE;
+  }
+
+  private static void free(Allocator allocator, long element) {
+    allocator.free(element, Element.size(element));
+  }
+}

@@ -1,0 +1,244 @@
+package dev.redoubt.server.storage;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.table.HashTable;
+import dev.redoubt.server.storage.tree.Element;
+import java.util.function.ObjDoubleConsumer;
+
+/**
+ * A key seen as a sorted set: members in the order of their scores, then of their bytes.
+ *
+ * <p>Ranges are by rank, from 0, and exclude their end. A bound by score or by member becomes a
+ * rank through {@code countBelow}. No score is NaN, which stands for a missing member.
+ */
+public final class SortedSetValue {
+  private final Entry entry;
+  private final PackedSortedSet packed;
+  private final IndexedSortedSet indexed;
+  private final Cursor cursor;
+
+  SortedSetValue(Entry entry) {
+    this.entry = entry;
+    this.packed = new PackedSortedSet(entry);
+    this.indexed = new IndexedSortedSet(entry);
+    this.cursor = new Cursor(packed);
+  }
+
+  public int size() {
+    return form().size();
+  }
+
+  /** True also of a missing key. */
+  public boolean isPacked() {
+    return !entry.exists() || entry.encoding() == Encoding.PACKED_ZSET;
+  }
+
+  /** NaN if the member is missing. */
+  public double score(Slice member) {
+    long element = form().find(member);
+    return element == 0 ? Double.NaN : Element.score(element);
+  }
+
+  /** -1 if the member is missing. */
+  public int rank(Slice member) {
+    return form().rank(member);
+  }
+
+  /** How many members have a lower score, or with {@code orEqual} no higher one. */
+  public int countBelow(double score, boolean orEqual) {
+    return form().countBelow(score, orEqual);
+  }
+
+  /** The same by bytes. It means something only if members are in order, as with equal scores. */
+  public int countBelow(Slice member, boolean orEqual) {
+    return form().countBelow(member, orEqual);
+  }
+
+  /** This view's one cursor, valid until the next write. */
+  public Cursor cursor() {
+    cursor.form = form();
+    cursor.form.rewind();
+    return cursor;
+  }
+
+  /** Visits all in order. A member is valid for its visit, which must not write to this set. */
+  public void forEach(ObjDoubleConsumer<Slice> visitor) {
+    Cursor at = cursor();
+    for (int rank = 0, size = size(); rank < size; rank++) {
+      at.moveTo(rank);
+      visitor.accept(at.member(), at.score());
+    }
+  }
+
+  /**
+   * Visits about {@code count} members, or all of a packed set, and returns the position to go on
+   * from. A scan begins and ends with position 0.
+   */
+  public long scan(long position, long count, ObjDoubleConsumer<Slice> visitor) {
+    if (isPacked()) {
+      forEach(visitor);
+      return 0;
+    }
+    long next =
+        HashTable.scan(
+            indexed.table(),
+            position & (HashTable.END - 1),
+            HashTable.END,
+            count,
+            element -> visitor.accept(Blob.read(element, cursor.member), Element.score(element)));
+    return next % HashTable.END;
+  }
+
+  /**
+   * Announces a bulk of {@link #put}s, so that a set that cannot stay packed changes its form
+   * first. If the key is missing, at least one must follow.
+   */
+  public void expect(long members) {
+    if (members > entry.heap.limits().zsetMaxListpackEntries && isPacked()) {
+      indexed.convert(packed);
+    }
+  }
+
+  /** Adds a member or changes its score. Returns the old score, or NaN if there was none. */
+  public double put(Slice member, double score) {
+    SortedSetForm form = form();
+    long element = form.find(member);
+    if (element == 0) {
+      insert(member, score);
+      return Double.NaN;
+    }
+    double old = Element.score(element);
+    if (old != score) {
+      form.rescore(element, member, score);
+    }
+    return old;
+  }
+
+  private void insert(Slice member, double score) {
+    if (isPacked() && !canPack(packed.size() + 1, member.length(), entry.valueLength())) {
+      indexed.convert(packed);
+    }
+    form().insert(member, score);
+  }
+
+  /** Says whether the member was there. */
+  public boolean remove(Slice member) {
+    SortedSetForm form = form();
+    long element = form.find(member);
+    if (element == 0) {
+      return false;
+    }
+    if (form.size() == 1) {
+      entry.deleteEmptied();
+    } else {
+      form.remove(element, member);
+    }
+    return true;
+  }
+
+  public void removeRange(int from, int to) {
+    if (from >= to) {
+      return;
+    }
+    if (to - from == size()) {
+      entry.deleteEmptied();
+    } else {
+      form().removeRange(from, to);
+    }
+  }
+
+  /**
+   * Copies a range of another set into this one, which is missing. The copy is packed if the limits
+   * allow, whatever the form of the source.
+   */
+  public void copyRange(SortedSetValue source, int from, int to) {
+    Cursor at = source.cursor();
+    if (!canPack(at, from, to)) {
+      indexed.convert(packed);
+    }
+    for (int rank = from; rank < to; rank++) {
+      at.moveTo(rank);
+      if (isPacked()) {
+        packed.append(at.member(), at.score());
+      } else {
+        indexed.insert(at.member(), at.score());
+      }
+    }
+  }
+
+  /** Whether the limits would let this set be packed, whatever its form now. */
+  public boolean isSmall() {
+    return canPack(cursor(), 0, size());
+  }
+
+  private boolean canPack(Cursor source, int from, int to) {
+    long bytes = 0;
+    for (int rank = from; rank < to; rank++) {
+      source.moveTo(rank);
+      if (!canPack(to - from, source.member().length(), bytes)) {
+        return false;
+      }
+      bytes += Element.size(source.element);
+    }
+    return true;
+  }
+
+  private boolean canPack(int members, int memberBytes, long otherBytes) {
+    EncodingLimits limits = entry.heap.limits();
+    return members <= limits.zsetMaxListpackEntries
+        && memberBytes <= limits.zsetMaxListpackValue
+        && otherBytes + memberBytes <= PackedSortedSet.MAX_BYTES;
+  }
+
+  /**
+   * As {@link #put}, for a draft whose scores are still being worked out: it does not keep the
+   * order. From the first call, on a missing draft, until {@link #sort}, only {@link #score} works.
+   */
+  public void putUnsorted(Slice member, double score) {
+    if (!entry.exists()) {
+      indexed.convert(packed);
+    }
+    long element = indexed.find(member);
+    if (element == 0) {
+      indexed.addToTable(member, score);
+    } else {
+      indexed.rewrite(element, member, score);
+    }
+  }
+
+  /** Ends a run of {@link #putUnsorted}, which may be empty. */
+  public void sort() {
+    if (entry.exists()) {
+      indexed.fillTree();
+    }
+  }
+
+  private SortedSetForm form() {
+    return isPacked() ? packed : indexed;
+  }
+
+  /** Reads members by rank, in any order. Neighbouring ranks are the cheapest. */
+  public static final class Cursor {
+    private final Slice member = new Slice();
+    private SortedSetForm form;
+    private long element;
+
+    private Cursor(SortedSetForm form) {
+      this.form = form;
+    }
+
+    public void moveTo(int rank) {
+      element = form.elementAt(rank);
+    }
+
+    /** Valid until the cursor moves. */
+    public Slice member() {
+      return Blob.read(element, member);
+    }
+
+    public double score() {
+      return Element.score(element);
+    }
+  }
+}

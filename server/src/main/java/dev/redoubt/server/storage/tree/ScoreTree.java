@@ -1,0 +1,195 @@
+package dev.redoubt.server.storage.tree;
+
+import dev.redoubt.bytes.Memory;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Allocator;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * Orders {@link Element}s by score, then by member, and finds them by rank. The tree holds their
+ * addresses and the caller owns them. A tree is {@link #HEADER_BYTES} that may lie anywhere and be
+ * moved.
+ *
+ * <p>It is a B+ tree whose branches count the elements under each child. A skip list misses the
+ * cache at each of some twenty steps through a million elements; here there are four steps, the
+ * first two stay cached, and scores lie in the nodes, so a member is read only to break a tie. An
+ * element costs about 17 bytes. Nodes know neither parent nor neighbour: finding the next leaf from
+ * the root is cheap once in sixty elements, and leaves no links to mend.
+ */
+public final class ScoreTree {
+  public static final int HEADER_BYTES = Long.BYTES;
+
+  /** Room for 72 elements in a leaf, or 42 children in a branch. */
+  public static final int USUAL_NODE_BYTES = 1024;
+
+  /** Room for four children, so that each half of a split branch has two. */
+  public static final int MIN_NODE_BYTES = 104;
+
+  private static final int NODES_RELEASED_AT_ONCE = 500;
+
+  private ScoreTree() {}
+
+  public static void create(Allocator allocator, long tree, int nodeBytes) {
+    setRoot(tree, Node.create(allocator, nodeBytes, Node.LEAF_SLOT_BYTES));
+  }
+
+  /** Adds an element whose member, given again as {@code member}, is not in the tree. */
+  public static void insert(Allocator allocator, long tree, long element, Slice member) {
+    long root = root(tree);
+    insertUnder(allocator, root, keyOf(Element.score(element)), element, member);
+    if (Balancer.isFull(root)) {
+      setRoot(tree, Balancer.raise(allocator, root));
+    }
+  }
+
+  private static void insertUnder(
+      Allocator allocator, long node, long key, long element, Slice member) {
+    int before = Node.slotsUpTo(node, key, member);
+    if (Node.isLeaf(node)) {
+      long slot = Node.splice(node, before, 0, 1);
+      Node.setKey(slot, key);
+      Node.setElement(slot, element);
+      return;
+    }
+    int index = lastOf(before);
+    long slot = Node.branchSlot(node, index);
+    long child = Node.child(slot);
+    insertUnder(allocator, child, key, element, member);
+    Node.describe(slot, child, Node.weight(slot) + 1);
+    if (Balancer.isFull(child)) {
+      Balancer.relieve(allocator, node, index);
+    }
+  }
+
+  /** Forgets an element that is in the tree, with the score that it was inserted with. */
+  public static void remove(Allocator allocator, long tree, long element, Slice member) {
+    long root = root(tree);
+    removeUnder(allocator, root, keyOf(Element.score(element)), element, member);
+    if (!Node.isLeaf(root) && Node.count(root) == 1) {
+      setRoot(tree, Node.child(root, 0));
+      Node.free(allocator, root);
+    }
+  }
+
+  private static void removeUnder(
+      Allocator allocator, long node, long key, long element, Slice member) {
+    if (Node.isLeaf(node)) {
+      Node.splice(node, Node.locate(node, key, element), 1, 0);
+      return;
+    }
+    int index = lastOf(Node.slotsUpTo(node, key, member));
+    long slot = Node.branchSlot(node, index);
+    long child = Node.child(slot);
+    removeUnder(allocator, child, key, element, member);
+    Node.describe(slot, child, Node.weight(slot) - 1);
+    if (Balancer.isSparse(child)) {
+      Balancer.replenish(allocator, node, index);
+    }
+  }
+
+  /** How many elements come before one that is in the tree. */
+  public static int rank(long tree, long element, Slice member) {
+    long key = keyOf(Element.score(element));
+    int rank = 0;
+    long node = root(tree);
+    while (!Node.isLeaf(node)) {
+      int index = lastOf(Node.slotsUpTo(node, key, member));
+      rank += Node.weightBefore(node, index);
+      node = Node.child(node, index);
+    }
+    return rank + Node.locate(node, key, element);
+  }
+
+  /** How many elements have a lower score, or with {@code orEqual} no higher one. */
+  public static int countBelow(long tree, double score, boolean orEqual) {
+    long key = keyOf(score) + (orEqual ? 1 : 0);
+    int rank = 0;
+    for (long node = root(tree); ; ) {
+      int below = Node.keysBelow(node, key);
+      if (Node.isLeaf(node)) {
+        return rank + below;
+      }
+      rank += Node.weightBefore(node, lastOf(below));
+      node = Node.child(node, lastOf(below));
+    }
+  }
+
+  /** The same by member, in a tree whose members are in order. */
+  public static int countBelow(long tree, Slice member, boolean orEqual) {
+    int rank = 0;
+    for (long node = root(tree); ; ) {
+      int below = Node.searchMembers(node, 0, Node.count(node), member, orEqual);
+      if (Node.isLeaf(node)) {
+        return rank + below;
+      }
+      rank += Node.weightBefore(node, lastOf(below));
+      node = Node.child(node, lastOf(below));
+    }
+  }
+
+  /** Turns a byte-for-byte copy of a header into a tree of its own, over copies of the elements. */
+  public static void duplicate(Allocator allocator, long tree, LongUnaryOperator copyOf) {
+    setRoot(tree, duplicateNode(allocator, root(tree), copyOf));
+  }
+
+  private static long duplicateNode(Allocator allocator, long original, LongUnaryOperator copyOf) {
+    long node = allocator.duplicate(original, Node.bytes(original));
+    for (int i = 0; i < Node.count(node); i++) {
+      if (Node.isLeaf(node)) {
+        long slot = Node.leafSlot(node, i);
+        Node.setElement(slot, copyOf.applyAsLong(Node.element(slot)));
+      } else {
+        long slot = Node.branchSlot(node, i);
+        long child = duplicateNode(allocator, Node.child(slot), copyOf);
+        Node.setChild(slot, child);
+        Node.describe(slot, child, Node.weight(slot));
+      }
+    }
+    return node;
+  }
+
+  /**
+   * Frees some nodes, reading no element, and says whether none is left. After the first call the
+   * tree is good for nothing but further calls.
+   */
+  public static boolean releaseSome(Allocator allocator, long tree) {
+    for (int i = 0; i < NODES_RELEASED_AT_ONCE && root(tree) != 0; i++) {
+      releaseLastNode(allocator, tree);
+    }
+    return root(tree) == 0;
+  }
+
+  private static void releaseLastNode(Allocator allocator, long tree) {
+    long parent = 0;
+    long node = root(tree);
+    while (!Node.isLeaf(node) && Node.count(node) > 0) {
+      parent = node;
+      node = Node.child(parent, Node.count(parent) - 1);
+    }
+    Node.free(allocator, node);
+    if (parent == 0) {
+      setRoot(tree, 0);
+    } else {
+      Node.setCount(parent, Node.count(parent) - 1);
+    }
+  }
+
+  static long root(long tree) {
+    return Memory.getLong(tree);
+  }
+
+  private static void setRoot(long tree, long node) {
+    Memory.putLong(tree, node);
+  }
+
+  /** The child to enter when this many slots come before the place that is sought. */
+  private static int lastOf(int slots) {
+    return Math.max(slots - 1, 0);
+  }
+
+  /** Adding zero makes both zeros one key. */
+  private static long keyOf(double score) {
+    long bits = Double.doubleToRawLongBits(score + 0.0);
+    return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+  }
+}
