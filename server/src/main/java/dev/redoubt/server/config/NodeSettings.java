@@ -20,6 +20,9 @@ import java.util.Optional;
 public final class NodeSettings {
   private static final long MB = 1 << 20;
 
+  /** A key and a value of this size still fit one request, whose length is an {@code int}. */
+  public static final long MAX_STRING_BYTES = 1000 * MB;
+
   public static final Setting<Integer> DATABASES =
       Setting.of("databases", integer(1, 1 << 16), 16)
           .describe("How many databases `SELECT` chooses from.");
@@ -49,7 +52,7 @@ public final class NodeSettings {
           .describe("How many clients may be connected at once.");
 
   public static final Setting<Long> PROTO_MAX_BULK_LEN =
-      Setting.of("proto-max-bulk-len", size(MB, Long.MAX_VALUE), 512 * MB)
+      Setting.of("proto-max-bulk-len", size(MB, MAX_STRING_BYTES), 512 * MB)
           .mutable()
           .describe("The longest key, value or other argument.");
 

@@ -1,0 +1,95 @@
+package dev.redoubt.server;
+
+import dev.redoubt.protocol.Service;
+import dev.redoubt.protocol.config.CommonSettings;
+import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.logging.Logging;
+import dev.redoubt.protocol.net.Transport;
+import dev.redoubt.server.command.DataCommands;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.net.ClientPort;
+import dev.redoubt.server.storage.EncodingLimits;
+import io.netty.channel.EventLoopGroup;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running data node. */
+public final class Node implements Service {
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+
+  /** Commands run one at a time, so more loops than this would only wait for each other. */
+  private static final int MAX_DEFAULT_LOOPS = 8;
+
+  private final Settings settings;
+  private final EventLoopGroup loops;
+  private final Engine engine;
+  private final CountDownLatch shutdown = new CountDownLatch(1);
+
+  private Node(Settings settings) {
+    this.settings = settings;
+    loops = Transport.loops("clients", loopCount(settings));
+    engine = new Engine(settings, loops.next());
+    followEncodingLimits(engine.keyspace().limits());
+    DataCommands.declare(engine.commands());
+  }
+
+  /**
+   * Takes the arguments of redis-server.
+   *
+   * @throws dev.redoubt.protocol.StartupException if the user has something to mend
+   */
+  public static Node start(List<String> arguments) {
+    Settings settings = NodeSettings.load(arguments);
+    Logging.start(settings);
+    Node node = new Node(settings);
+    try {
+      node.serve();
+    } catch (RuntimeException e) {
+      node.close();
+      throw e;
+    }
+    return node;
+  }
+
+  private void serve() {
+    settings.set(CommonSettings.PORT, new ClientPort(engine, loops).port());
+    engine.housekeeping().start();
+    LOG.info("Ready to accept connections on port {}", port());
+  }
+
+  public int port() {
+    return settings.get(CommonSettings.PORT);
+  }
+
+  @Override
+  public void awaitShutdown() throws InterruptedException {
+    shutdown.await();
+  }
+
+  @Override
+  public void close() {
+    loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
+    shutdown.countDown();
+  }
+
+  private static int loopCount(Settings settings) {
+    int chosen = settings.get(NodeSettings.IO_THREADS);
+    int cores = Runtime.getRuntime().availableProcessors();
+    return chosen > 0 ? chosen : Math.clamp(cores / 2, 1, MAX_DEFAULT_LOOPS);
+  }
+
+  private void followEncodingLimits(EncodingLimits limits) {
+    settings.watch(NodeSettings.HASH_MAX_LISTPACK_ENTRIES, n -> limits.hashMaxListpackEntries = n);
+    settings.watch(NodeSettings.HASH_MAX_LISTPACK_VALUE, n -> limits.hashMaxListpackValue = n);
+    settings.watch(NodeSettings.SET_MAX_INTSET_ENTRIES, n -> limits.setMaxIntsetEntries = n);
+    settings.watch(NodeSettings.SET_MAX_LISTPACK_ENTRIES, n -> limits.setMaxListpackEntries = n);
+    settings.watch(NodeSettings.SET_MAX_LISTPACK_VALUE, n -> limits.setMaxListpackValue = n);
+    settings.watch(NodeSettings.ZSET_MAX_LISTPACK_ENTRIES, n -> limits.zsetMaxListpackEntries = n);
+    settings.watch(NodeSettings.ZSET_MAX_LISTPACK_VALUE, n -> limits.zsetMaxListpackValue = n);
+    settings.watch(NodeSettings.LIST_MAX_LISTPACK_SIZE, n -> limits.listMaxListpackSize = n);
+  }
+}

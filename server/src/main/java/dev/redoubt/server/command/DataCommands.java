@@ -1,0 +1,16 @@
+package dev.redoubt.server.command;
+
+import dev.redoubt.server.engine.CommandTable;
+
+/** All the commands that work on keys and need nothing but the engine. */
+public final class DataCommands {
+  private DataCommands() {}
+
+  public static void declare(CommandTable table) {
+    StringCommands.declare(table);
+    CounterCommands.declare(table);
+    KeyCommands.declare(table);
+    ExpiryCommands.declare(table);
+    DatabaseCommands.declare(table);
+  }
+}

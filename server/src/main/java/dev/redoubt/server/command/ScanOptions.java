@@ -1,0 +1,69 @@
+package dev.redoubt.server.command;
+
+import dev.redoubt.bytes.Glob;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.CommandException;
+import org.jspecify.annotations.Nullable;
+
+/** What the {@code SCAN} family has in common: the cursor, the options and the reply's shape. */
+record ScanOptions(@Nullable Slice pattern, long count, @Nullable Slice type, boolean noValues) {
+  static final String SYNTAX = "cursor [MATCH pattern] [COUNT count]";
+
+  private static final int DEFAULT_COUNT = 10;
+  private static final int MAX_CURSOR_BYTES = 64;
+
+  static long cursor(Call call, int index) {
+    Slice text = call.arg(index);
+    try {
+      if (text.length() <= MAX_CURSOR_BYTES) {
+        return Long.parseUnsignedLong(text.toLatin1().stripLeading());
+      }
+    } catch (NumberFormatException _) {
+      // Refused below.
+    }
+    throw new CommandException("ERR invalid cursor");
+  }
+
+  static ScanOptions parse(Call call, int first) {
+    String command = call.command().name();
+    Slice pattern = null;
+    long count = DEFAULT_COUNT;
+    Slice type = null;
+    boolean noValues = false;
+    for (int i = first; i < call.count(); i++) {
+      Slice option = call.arg(i);
+      if (option.is("MATCH")) {
+        pattern = call.arg(++i);
+      } else if (option.is("COUNT")) {
+        count = call.integer(++i);
+      } else if (option.is("TYPE") && command.equals("scan")) {
+        type = call.arg(++i);
+      } else if (!option.is("NOVALUES")) {
+        throw CommandException.syntax();
+      } else if (command.equals("hscan")) {
+        noValues = true;
+      } else {
+        throw new CommandException("ERR NOVALUES option can only be used in HSCAN");
+      }
+      if (count < 1) {
+        throw CommandException.syntax();
+      }
+    }
+    return new ScanOptions(pattern, count, type, noValues);
+  }
+
+  boolean matches(Slice name) {
+    return pattern == null || Glob.matches(pattern, name);
+  }
+
+  /** Makes a scan's reply of the {@code elements} that were written since {@code mark}. */
+  static void finish(Reply reply, long mark, long elements, long nextCursor) {
+    long header = reply.mark();
+    reply.array(2);
+    reply.bulk(nextCursor);
+    reply.array(elements);
+    reply.moveBefore(mark, header);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.redoubt.server.declaration;
+
+import java.util.List;
+
+/** What a command does with a key. */
+@SuppressWarnings("ImmutableEnumChecker") // The list is immutable.
+public enum KeyUse {
+  /** Tells something of the value, such as its size, but not its content. */
+  INSPECT("RO"),
+  READ("RO", "access"),
+  UPDATE("RW", "update"),
+  READ_AND_UPDATE("RW", "access", "update"),
+  INSERT("RW", "insert"),
+  DELETE("RW", "delete"),
+  /** Removes data and returns it. */
+  TAKE("RW", "access", "delete"),
+  OVERWRITE("OW", "update"),
+  /** Writes the key only if it is missing. */
+  CREATE("OW", "insert"),
+  REMOVE("RM", "delete");
+
+  private final List<String> flags;
+
+  KeyUse(String... flags) {
+    this.flags = List.of(flags);
+  }
+
+  /** As {@code COMMAND} lists them. */
+  public List<String> flags() {
+    return flags;
+  }
+}

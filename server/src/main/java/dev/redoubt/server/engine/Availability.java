@@ -1,0 +1,91 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.server.declaration.Flag;
+import dev.redoubt.server.storage.Expiry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which commands the node runs just now, which it refuses, and which it makes wait. */
+public final class Availability {
+  public enum Pause {
+    WRITES,
+    ALL
+  }
+
+  private static final String LOADING = "LOADING Redis is loading the dataset in memory";
+
+  private final Map<Object, Pause> pauses = new HashMap<>();
+  private final Set<Client> waiting = new LinkedHashSet<>();
+  private boolean loading;
+  private boolean ownsExpiry = true;
+  private @Nullable String writeRefusal;
+  private @Nullable String staleRefusal;
+
+  Availability() {}
+
+  public boolean isLoading() {
+    return loading;
+  }
+
+  public void setLoading(boolean loading) {
+    this.loading = loading;
+  }
+
+  /** Only a primary deletes expired keys. Elsewhere they are hidden until its deletion arrives. */
+  public void setOwnsExpiry(boolean ownsExpiry) {
+    this.ownsExpiry = ownsExpiry;
+  }
+
+  /** Answers writes with this error; null takes them again. */
+  public void refuseWrites(@Nullable String error) {
+    writeRefusal = error;
+  }
+
+  /** Answers all but {@link Flag#STALE} commands with this error; null takes them again. */
+  public void refuseUnlessStale(@Nullable String error) {
+    staleRefusal = error;
+  }
+
+  /** Makes commands wait, and stops expiry, until {@code owner} and all others have resumed. */
+  public void pause(Object owner, Pause pause) {
+    pauses.put(owner, pause);
+  }
+
+  public void resume(Object owner) {
+    pauses.remove(owner);
+    List<Client> woken = new ArrayList<>(waiting);
+    waiting.clear();
+    woken.forEach(client -> client.resume(reply -> {}));
+  }
+
+  /** The error that this command gets from an ordinary client, if any. */
+  @Nullable String refusal(Command command) {
+    if (command.writes && writeRefusal != null) {
+      return writeRefusal;
+    }
+    if (staleRefusal != null && !command.has(Flag.STALE)) {
+      return staleRefusal;
+    }
+    return loading && !command.has(Flag.LOADING) ? LOADING : null;
+  }
+
+  /** Suspends the client if a pause covers the command, and says whether it did. */
+  boolean postpones(Client client, Command command) {
+    if (pauses.isEmpty() || !(command.writes || pauses.containsValue(Pause.ALL))) {
+      return false;
+    }
+    waiting.add(client);
+    client.suspend(() -> waiting.remove(client));
+    return true;
+  }
+
+  /** A write that is let through, as on a writable replica, must find an expired key gone. */
+  Expiry expiry(boolean writing) {
+    return writing || (ownsExpiry && !loading && pauses.isEmpty()) ? Expiry.DELETE : Expiry.HIDE;
+  }
+}

@@ -1,0 +1,148 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.bytes.Integers;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.resp.Args;
+import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.server.storage.Database;
+import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.Keyspace;
+
+/**
+ * One run of a command: its arguments, its keys and its reply. Arguments are counted from the name,
+ * which is 0. Nothing that it gives out may be kept after the handler returns.
+ *
+ * <p>A handler checks everything, then writes. If it changed any data, the request is logged as it
+ * came, unless the handler said what to log {@linkplain #logAs in its place}.
+ */
+@SuppressWarnings("NullAway.Init") // The dispatcher sets the rest before each command.
+public final class Call {
+  private final Engine engine;
+  private final Keyspace keyspace;
+  private final Reply reply;
+  Client client;
+  Command command;
+  Args args;
+
+  Call(Engine engine, Reply reply) {
+    this.engine = engine;
+    this.keyspace = engine.keyspace();
+    this.reply = reply;
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public Keyspace keyspace() {
+    return keyspace;
+  }
+
+  public Client client() {
+    return client;
+  }
+
+  public Command command() {
+    return command;
+  }
+
+  public Database database() {
+    return client.database();
+  }
+
+  public Reply reply() {
+    return reply;
+  }
+
+  /** Unix milliseconds, the same throughout the command. */
+  public long now() {
+    return keyspace.now();
+  }
+
+  public Args args() {
+    return args;
+  }
+
+  /** The number of words, the name included. */
+  public int count() {
+    return args.count();
+  }
+
+  /** An argument past the end is a syntax error, as when an option lacks its value. */
+  public Slice arg(int index) {
+    if (index >= args.count()) {
+      throw CommandException.syntax();
+    }
+    return args.get(index);
+  }
+
+  public long integer(int index) {
+    Slice text = arg(index);
+    long value = Integers.parse(text);
+    if (!Integers.isValid(text, value)) {
+      throw CommandException.notAnInteger();
+    }
+    return value;
+  }
+
+  public long integer(int index, long min, long max) {
+    long value = integer(index);
+    if (value < min || value > max) {
+      throw new CommandException(
+          "ERR value is out of range, value must between " + min + " and " + max);
+    }
+    return value;
+  }
+
+  /** With one error for a misspelt number and for one out of range. */
+  public long integer(int index, long min, long max, String error) {
+    Slice text = arg(index);
+    long value = Integers.parse(text);
+    if (!Integers.isValid(text, value) || value < min || value > max) {
+      throw new CommandException(error);
+    }
+    return value;
+  }
+
+  /**
+   * The longest string that this command may make. A primary's writes have passed its own limit.
+   */
+  public long maxStringBytes() {
+    return engine.maxStringBytes(client);
+  }
+
+  /** The database whose number is this argument. */
+  public Database database(int index) {
+    return numbered(integer(index, Integer.MIN_VALUE, Integer.MAX_VALUE));
+  }
+
+  public Database numbered(long number) {
+    if (number < 0 || number >= keyspace.databases().size()) {
+      throw new CommandException("ERR DB index is out of range");
+    }
+    return keyspace.databases().get((int) number);
+  }
+
+  /** Opens the key that this argument names, as an access. */
+  public Entry key(int index) {
+    Entry entry = peek(index);
+    return client.touchesKeys ? entry.touch() : entry;
+  }
+
+  /** Opens a key without making it look recently used. */
+  public Entry peek(int index) {
+    Entry entry = database().open(arg(index));
+    if (command.reads) {
+      engine.stats().countLookup(entry.exists());
+    }
+    return entry;
+  }
+
+  /**
+   * Begins a command that is logged in place of the request, for one whose effect depends on the
+   * time or on chance. It may be called more than once, and counts only if data changes.
+   */
+  public Effect logAs(Slice commandName) {
+    return engine.journal().beginEffect().add(commandName);
+  }
+}

@@ -1,0 +1,186 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.protocol.resp.RequestReader;
+import dev.redoubt.server.storage.Database;
+import io.netty.channel.Channel;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What the node remembers about one connection. */
+public final class Client {
+  public enum Kind {
+    NORMAL,
+    /**
+     * A primary's stream of writes. It is obeyed whatever the node's state, and gets no replies.
+     */
+    PRIMARY
+  }
+
+  enum State {
+    READY,
+    SUSPENDED,
+    /** It runs nothing more, and closes after its held replies. */
+    FINISHING,
+    CLOSED
+  }
+
+  final Queue<Outbox.Held> held = new ArrayDeque<>();
+  long heldBytes;
+  long overSoftLimitSince;
+  boolean touchesKeys = true;
+  long lastActiveMillis;
+  @Nullable Command lastCommand;
+
+  // The connection's loop reads these two without the engine.
+  volatile State state = State.READY;
+  private volatile boolean authenticated;
+
+  private final Engine engine;
+  private final long id;
+  private final Kind kind;
+  private final Connection connection;
+  private final RequestReader requests = new RequestReader();
+  private final long connectedMillis;
+  private Database database;
+  private boolean resp3;
+  private @Nullable Runnable onAbandoned;
+
+  Client(Engine engine, long id, Kind kind, Connection connection) {
+    this.engine = engine;
+    this.id = id;
+    this.kind = kind;
+    this.connection = connection;
+    database = engine.keyspace().databases().getFirst();
+    authenticated = kind == Kind.PRIMARY || !engine.gate().requiresPassword();
+    connectedMillis = engine.keyspace().now();
+    lastActiveMillis = connectedMillis;
+  }
+
+  public long id() {
+    return id;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public Connection connection() {
+    return connection;
+  }
+
+  /** Only the connection's own loop may touch it, and it needs no engine to. */
+  public RequestReader requests() {
+    return requests;
+  }
+
+  public long connectedMillis() {
+    return connectedMillis;
+  }
+
+  public long lastActiveMillis() {
+    return lastActiveMillis;
+  }
+
+  public @Nullable Command lastCommand() {
+    return lastCommand;
+  }
+
+  public Database database() {
+    return database;
+  }
+
+  public void select(Database database) {
+    this.database = database;
+  }
+
+  public boolean isResp3() {
+    return resp3;
+  }
+
+  /** A handler that calls this tells its own {@link Reply} too. */
+  public void useResp3(boolean resp3) {
+    this.resp3 = resp3;
+  }
+
+  public boolean isAuthenticated() {
+    return authenticated;
+  }
+
+  public void setAuthenticated(boolean authenticated) {
+    this.authenticated = authenticated;
+  }
+
+  public boolean touchesKeys() {
+    return touchesKeys;
+  }
+
+  public void setTouchesKeys(boolean touchesKeys) {
+    this.touchesKeys = touchesKeys;
+  }
+
+  /** Replies that are held or that the peer has not taken. */
+  public long unsentBytes() {
+    return heldBytes + connection.unsentBytes();
+  }
+
+  public boolean isSuspended() {
+    return state == State.SUSPENDED;
+  }
+
+  /**
+   * Runs none of the client's further requests until {@link #resume}. If it closes first, {@code
+   * onAbandoned} runs instead.
+   */
+  public void suspend(Runnable onAbandoned) {
+    state = State.SUSPENDED;
+    this.onAbandoned = onAbandoned;
+  }
+
+  /** Sends the reply that the suspended command owes, and lets the client go on. */
+  public void resume(Consumer<Reply> answer) {
+    if (isSuspended()) {
+      state = State.READY;
+      onAbandoned = null;
+      engine.outbox().post(this, answer);
+      connection.wake();
+    }
+  }
+
+  /** Closes after the replies so far, the running command's included. */
+  public void finish() {
+    if (state == State.READY) {
+      state = State.FINISHING;
+    }
+  }
+
+  /** Closes at once. Replies that have not left are lost. */
+  public void close() {
+    if (forget()) {
+      connection.abort();
+    }
+  }
+
+  /** Ends the client but not its socket, which goes to {@code heir}, on the socket's loop. */
+  public void handOver(Consumer<Channel> heir) {
+    if (forget()) {
+      connection.handOver(heir);
+    }
+  }
+
+  /** Says whether the client was still known. */
+  boolean forget() {
+    if (state == State.CLOSED) {
+      return false;
+    }
+    state = State.CLOSED;
+    engine.clients().remove(this);
+    engine.outbox().discard(this);
+    if (onAbandoned != null) {
+      onAbandoned.run();
+    }
+    return true;
+  }
+}

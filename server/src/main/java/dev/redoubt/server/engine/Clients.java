@@ -1,0 +1,36 @@
+package dev.redoubt.server.engine;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The connected clients, oldest first. */
+public final class Clients {
+  private final Engine engine;
+  private final Set<Client> connected = new LinkedHashSet<>();
+  private long lastId;
+
+  Clients(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** The connection's loop must {@link Client#close} it, and release its requests, in the end. */
+  public Client add(Client.Kind kind, Connection connection) {
+    Client client = new Client(engine, ++lastId, kind, connection);
+    connected.add(client);
+    return client;
+  }
+
+  public int count() {
+    return connected.size();
+  }
+
+  /** A copy, so clients may be closed while it is walked. */
+  public List<Client> all() {
+    return List.copyOf(connected);
+  }
+
+  void remove(Client client) {
+    connected.remove(client);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Flag;
+import dev.redoubt.server.declaration.KeySpec;
+import dev.redoubt.server.declaration.Syntax;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** A command or subcommand, as its {@link Declaration} described it. */
+public final class Command {
+  /** Writes one reply, or throws {@link CommandException} having changed nothing. */
+  public interface Handler {
+    void run(Call call);
+  }
+
+  private final String name;
+  private final String usage;
+  private final String summary;
+  private final String group;
+  private final Syntax syntax;
+  private final int arity;
+  private final Set<Flag> flags;
+  private final Set<Category> categories;
+
+  // Copied out of the sets, for the request path.
+  final boolean writes;
+  final boolean reads;
+  final boolean isBrief;
+  final KeySpec[] keys;
+  final int firstMember;
+  final int memberStep;
+  final Handler handler;
+  final CommandIndex subcommands = new CommandIndex();
+
+  long calls;
+  long rejectedCalls;
+  long failedCalls;
+
+  Command(Declaration declared, Handler handler) {
+    name = declared.name;
+    usage = declared.usage;
+    summary = declared.summary;
+    group = declared.group;
+    syntax = declared.syntax;
+    arity = declared.arity;
+    flags = EnumSet.copyOf(declared.flags);
+    writes = has(Flag.WRITE);
+    reads = has(Flag.READONLY);
+    categories = categories(declared.categories);
+    isBrief = has(Flag.FAST) || categories.contains(Category.STRING);
+    keys = declared.keys.toArray(KeySpec[]::new);
+    firstMember = declared.firstMember;
+    memberStep = declared.memberStep;
+    this.handler = handler;
+  }
+
+  private Set<Category> categories(Set<Category> declared) {
+    Set<Category> all = EnumSet.of(has(Flag.FAST) ? Category.FAST : Category.SLOW);
+    all.addAll(declared);
+    if (writes || reads) {
+      all.add(writes ? Category.WRITE : Category.READ);
+    }
+    if (has(Flag.ADMIN)) {
+      all.addAll(List.of(Category.ADMIN, Category.DANGEROUS));
+    }
+    return all;
+  }
+
+  /** In lower case; a subcommand's is like {@code object|encoding}. */
+  public String name() {
+    return name;
+  }
+
+  /** The name and the arguments, as a manual shows them. */
+  public String usage() {
+    return usage;
+  }
+
+  public String summary() {
+    return summary;
+  }
+
+  public String group() {
+    return group;
+  }
+
+  /** What follows the name. */
+  public Syntax syntax() {
+    return syntax;
+  }
+
+  /** The number of words, the name included. If negative, the least number. */
+  public int arity() {
+    return arity;
+  }
+
+  public boolean takes(int words) {
+    return arity > 0 ? words == arity : words >= -arity;
+  }
+
+  public boolean has(Flag flag) {
+    return flags.contains(flag);
+  }
+
+  public Set<Category> categories() {
+    return EnumSet.copyOf(categories);
+  }
+
+  public List<KeySpec> keys() {
+    return List.of(keys);
+  }
+
+  public List<Command> subcommands() {
+    return subcommands.all();
+  }
+
+  public long calls() {
+    return calls;
+  }
+
+  /** Refused before they ran. */
+  public long rejectedCalls() {
+    return rejectedCalls;
+  }
+
+  public long failedCalls() {
+    return failedCalls;
+  }
+
+  public void resetCounts() {
+    calls = 0;
+    rejectedCalls = 0;
+    failedCalls = 0;
+  }
+}

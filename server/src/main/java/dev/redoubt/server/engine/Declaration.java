@@ -1,0 +1,110 @@
+package dev.redoubt.server.engine;
+
+import com.google.common.base.Ascii;
+import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Flag;
+import dev.redoubt.server.declaration.KeySpec;
+import dev.redoubt.server.declaration.KeySpec.Extent;
+import dev.redoubt.server.declaration.KeyUse;
+import dev.redoubt.server.declaration.Syntax;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * A command being described. Dispatch, {@code COMMAND}, prefetching and the docs all read this one
+ * description. Keys are declared from left to right, each run starting where the last ended.
+ */
+public final class Declaration {
+  final String name;
+  final String usage;
+  final String summary;
+  final String group;
+  final Syntax syntax;
+  final Set<Flag> flags = EnumSet.noneOf(Flag.class);
+  final Set<Category> categories = EnumSet.noneOf(Category.class);
+  final List<KeySpec> keys = new ArrayList<>();
+  int arity;
+  int firstMember = Integer.MAX_VALUE;
+  int memberStep;
+
+  private final Consumer<Command> registry;
+  private int nextWord;
+
+  /** {@code usage} begins with the name, which for a subcommand is like {@code OBJECT|ENCODING}. */
+  Declaration(String usage, String summary, String group, Consumer<Command> registry) {
+    int nameEnd = (usage + " ").indexOf(' ');
+    String spelledName = usage.substring(0, nameEnd);
+    this.name = Ascii.toLowerCase(spelledName);
+    this.usage = spelledName.replace('|', ' ') + usage.substring(nameEnd);
+    this.summary = summary;
+    this.group = group;
+    this.syntax = Syntax.parse(usage.substring(nameEnd));
+    this.registry = registry;
+    nextWord = name.contains("|") ? 2 : 1;
+    arity = (nextWord + syntax.fewestWords()) * (syntax.hasFixedLength() ? 1 : -1);
+  }
+
+  public Declaration flags(Flag... more) {
+    flags.addAll(List.of(more));
+    return this;
+  }
+
+  public Declaration categories(Category... more) {
+    categories.addAll(List.of(more));
+    return this;
+  }
+
+  /** For when Redis's arity is not the one that follows from the syntax. */
+  public Declaration arity(int words) {
+    arity = words;
+    return this;
+  }
+
+  public Declaration key(KeyUse use) {
+    keys.add(new KeySpec(use, nextWord++, 1, Extent.ONE));
+    return this;
+  }
+
+  /** All the remaining words are keys. */
+  public Declaration keys(KeyUse use) {
+    return keys(use, 1);
+  }
+
+  public Declaration keys(KeyUse use, int step) {
+    keys.add(new KeySpec(use, nextWord, step, Extent.TO_THE_END));
+    return this;
+  }
+
+  /** A count, then that many keys. */
+  public Declaration countedKeys(KeyUse use) {
+    keys.add(new KeySpec(use, nextWord + 1, 1, Extent.COUNTED));
+    return this;
+  }
+
+  /**
+   * Words from {@code first} on, at every {@code step}, probably name members of the last key. It
+   * is only a hint for prefetching, so options that shift them do no harm.
+   */
+  public Declaration members(int first, int step) {
+    firstMember = first;
+    memberStep = step;
+    return this;
+  }
+
+  /** Ends the declaration. */
+  public void runs(Command.Handler handler) {
+    registry.accept(new Command(this, handler));
+  }
+
+  /** Ends the declaration of a command that does nothing without one of its subcommands. */
+  public void hasSubcommands() {
+    arity(-2)
+        .runs(
+            call -> {
+              throw CommandException.wrongArity(call.command());
+            });
+  }
+}

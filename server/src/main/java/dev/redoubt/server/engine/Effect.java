@@ -1,0 +1,46 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.bytes.NativeBuffer;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.resp.Reply;
+
+/** A command being spelled out for the log. While nobody reads the log, it ignores its words. */
+public final class Effect {
+  private final Reply commands = new Reply();
+  private boolean recording;
+  private long start;
+  private int words;
+
+  Effect() {}
+
+  public Effect add(Slice word) {
+    if (recording) {
+      commands.bulk(word);
+      words++;
+    }
+    return this;
+  }
+
+  public Effect add(long number) {
+    if (recording) {
+      commands.bulk(number);
+      words++;
+    }
+    return this;
+  }
+
+  void begin(boolean recording) {
+    this.recording = recording;
+    end();
+  }
+
+  /** All the commands since the buffer was last emptied. */
+  NativeBuffer end() {
+    if (words > 0) {
+      commands.arrayAt(start, words);
+      words = 0;
+    }
+    start = commands.mark();
+    return commands.buffer();
+  }
+}

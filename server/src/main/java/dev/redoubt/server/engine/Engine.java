@@ -1,0 +1,158 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.auth.Gate;
+import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.storage.Database;
+import dev.redoubt.server.storage.Keyspace;
+import dev.redoubt.server.storage.memory.SlabAllocator;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The node's data, and the right to touch it.
+ *
+ * <p>One thread holds the engine at a time, so nothing inside has locks and the log has one order.
+ * A loop takes it once for a whole {@link Batch}; anyone else goes through {@link #run}. The holder
+ * must not block. The parts may be asked for from any thread, but used only by the holder.
+ */
+public final class Engine {
+  private static final int EXIT_BROKEN = 70;
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Settings settings;
+  private final Gate gate;
+  private final Keyspace keyspace;
+  private final CommandTable commands = new CommandTable();
+  private final Journal journal = new Journal();
+  private final Availability availability = new Availability();
+  private final Stats stats = new Stats();
+  private final Clients clients;
+  private final Outbox outbox;
+  private final Housekeeping housekeeping;
+  private volatile long maxStringBytes;
+
+  /** Background work runs on {@code loop}. */
+  public Engine(Settings settings, ScheduledExecutorService loop) {
+    this.settings = settings;
+    gate = new Gate(settings);
+    keyspace =
+        new Keyspace(settings.get(NodeSettings.DATABASES), new SlabAllocator(), this::onExpired);
+    settings.watch(NodeSettings.PROTO_MAX_BULK_LEN, bytes -> maxStringBytes = bytes);
+    clients = new Clients(this);
+    outbox = new Outbox(this);
+    housekeeping = new Housekeeping(this, loop);
+    housekeeping.add(this::expireSome);
+    housekeeping.add(keyspace::reclaimSome);
+  }
+
+  /** Holds the engine for {@code work}. Its holder may call this too. */
+  public void run(Runnable work) {
+    take();
+    try {
+      work.run();
+    } finally {
+      letGo();
+    }
+  }
+
+  public <T extends @Nullable Object> T call(Supplier<T> work) {
+    take();
+    try {
+      return work.get();
+    } finally {
+      letGo();
+    }
+  }
+
+  @SuppressWarnings("LockNotBeforeTry") // Callers pair it with letGo.
+  void take() {
+    lock.lock();
+    if (lock.getHoldCount() == 1) {
+      readClock();
+      keyspace.setExpiry(availability.expiry(false));
+    }
+  }
+
+  void letGo() {
+    try {
+      if (lock.getHoldCount() == 1) {
+        keyspace.closeEntries();
+        journal.flush();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Any thread may ask. */
+  long maxStringBytes(Client client) {
+    return client.kind() == Client.Kind.PRIMARY ? NodeSettings.MAX_STRING_BYTES : maxStringBytes;
+  }
+
+  void readClock() {
+    keyspace.setNow(System.currentTimeMillis());
+  }
+
+  /** Stops the process, because data that may be half-changed must not be served or replicated. */
+  static Error halt(String during, Throwable cause) {
+    LoggerFactory.getLogger(Engine.class).error("Stopping after a fault in {}", during, cause);
+    Runtime.getRuntime().halt(EXIT_BROKEN);
+    return new AssertionError(cause);
+  }
+
+  private boolean expireSome() {
+    keyspace.setExpiry(availability.expiry(false));
+    return keyspace.expireSome();
+  }
+
+  private void onExpired(Database database, Slice key) {
+    stats.expiredKeys++;
+    journal.logExpiry(database, key);
+    outbox.lastWrites.note(key, journal.offset());
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Gate gate() {
+    return gate;
+  }
+
+  public Keyspace keyspace() {
+    return keyspace;
+  }
+
+  public CommandTable commands() {
+    return commands;
+  }
+
+  public Journal journal() {
+    return journal;
+  }
+
+  public Availability availability() {
+    return availability;
+  }
+
+  public Stats stats() {
+    return stats;
+  }
+
+  public Clients clients() {
+    return clients;
+  }
+
+  public Outbox outbox() {
+    return outbox;
+  }
+
+  public Housekeeping housekeeping() {
+    return housekeeping;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.redoubt.server.engine;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Runs background work in slices short enough that clients hardly notice. While there is work,
+ * slices alternate with serving clients; when there is none, it looks again at each tick.
+ */
+public final class Housekeeping {
+  /** Work that comes in steps of well under a millisecond. It runs with the engine held. */
+  public interface Job {
+    /** Says whether it did something and could go on at once. */
+    boolean step();
+  }
+
+  private static final long TICK_MILLIS = 20;
+  private static final long SLICE_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+
+  private final Engine engine;
+  private final ScheduledExecutorService loop;
+  private final List<Job> jobs = new CopyOnWriteArrayList<>();
+  private final AtomicBoolean sliceScheduled = new AtomicBoolean();
+
+  Housekeeping(Engine engine, ScheduledExecutorService loop) {
+    this.engine = engine;
+    this.loop = loop;
+  }
+
+  public void add(Job job) {
+    jobs.add(job);
+  }
+
+  public void remove(Job job) {
+    jobs.remove(job);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the loop.
+  public void start() {
+    loop.scheduleWithFixedDelay(this::runSlice, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Asks for a slice without waiting for the tick. Any thread may call it. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public void wake() {
+    if (!loop.isShutdown() && sliceScheduled.compareAndSet(false, true)) {
+      // Unlike a plain task, a scheduled one lets the loop read its sockets first.
+      loop.schedule(
+          () -> {
+            sliceScheduled.set(false);
+            runSlice();
+          },
+          0,
+          TimeUnit.NANOSECONDS);
+    }
+  }
+
+  private void runSlice() {
+    if (engine.call(this::stepUntilDeadline)) {
+      wake();
+    }
+  }
+
+  private boolean stepUntilDeadline() {
+    long deadline = System.nanoTime() + SLICE_NANOS;
+    boolean more;
+    do {
+      more = false;
+      for (Job job : jobs) {
+        try {
+          more |= job.step();
+        } catch (RuntimeException | Error e) {
+          throw Engine.halt("background work", e);
+        }
+      }
+    } while (more && System.nanoTime() - deadline < 0);
+    return more;
+  }
+}

@@ -1,0 +1,158 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.config.OutputLimits;
+import io.netty.buffer.ByteBuf;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The way out for replies. While a {@link ReplyGate} is set, replies that show data are held until
+ * it admits them, and a connection's later replies wait behind them. The engine never waits.
+ */
+public final class Outbox {
+  record Held(ByteBuf replies, long offset, long ranAtNanos) {}
+
+  private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
+
+  /** Replies travel in pieces of at most this size, and a reply buffer this large is kept. */
+  static final int PIECE_BYTES = 256 * 1024;
+
+  final LastWrites lastWrites = new LastWrites();
+  private final Engine engine;
+  private final Set<Client> holding = new LinkedHashSet<>();
+  private final Reply posted = new Reply();
+  private volatile OutputLimits.Limit limit = new OutputLimits.Limit(0, 0, 0);
+  private @Nullable ReplyGate gate;
+
+  Outbox(Engine engine) {
+    this.engine = engine;
+    engine.settings().watch(NodeSettings.CLIENT_OUTPUT_BUFFER_LIMIT, l -> limit = l.normal());
+  }
+
+  /**
+   * Replaces the gate; null holds nothing. All data so far counts as written at the journal's
+   * present offset. Clients whose replies the old gate still held are closed, since nobody can say
+   * whether their writes will last.
+   */
+  public void setGate(@Nullable ReplyGate gate) {
+    releaseHeld();
+    List.copyOf(holding).forEach(Client::close);
+    this.gate = gate;
+    lastWrites.restartAt(engine.journal().offset());
+  }
+
+  /** Sends what the gate now admits. */
+  public void releaseHeld() {
+    List<Client> released = holding.stream().filter(this::release).toList();
+    for (Client client : released) {
+      holding.remove(client);
+      finishIfAsked(client);
+    }
+  }
+
+  public boolean isHolding() {
+    return !holding.isEmpty();
+  }
+
+  boolean hasGate() {
+    return gate != null;
+  }
+
+  /** The most that one client may leave unread. */
+  long limitBytes() {
+    return limit.hardBytes() == 0 ? Long.MAX_VALUE : limit.hardBytes();
+  }
+
+  /** Sends a reply that shows no data, from outside the client's own command. */
+  void post(Client client, Consumer<Reply> writer) {
+    posted.useResp3(client.isResp3());
+    writer.accept(posted);
+    deliver(client, posted, LastWrites.NOTHING);
+  }
+
+  /** Empties {@code reply}, which reveals the log up to {@code offset}. */
+  void deliver(Client client, Reply reply, long offset) {
+    long size = reply.mark();
+    if (size > 0 && client.kind() == Client.Kind.NORMAL && client.state != Client.State.CLOSED) {
+      if (isOverLimit(client, size)) {
+        dropSlowReader(client);
+      } else {
+        engine.stats().outputBytes += size;
+        for (long from = 0; from < size; from += PIECE_BYTES) {
+          int length = (int) Math.min(PIECE_BYTES, size - from);
+          sendOrHold(
+              client, reply.copy(client.connection().channel().alloc(), from, length), offset);
+        }
+      }
+    }
+    reply.buffer().reset(PIECE_BYTES);
+    finishIfAsked(client);
+  }
+
+  /** Closes a client that is to close after its replies, if none is held. */
+  public void finishIfAsked(Client client) {
+    if (client.state == Client.State.FINISHING && client.held.isEmpty() && client.forget()) {
+      client.connection().finish();
+    }
+  }
+
+  void dropSlowReader(Client client) {
+    LOG.warn("Closing client {}: its replies exceed client-output-buffer-limit", client.id());
+    engine.stats().outputLimitDisconnections++;
+    client.close();
+  }
+
+  void discard(Client client) {
+    holding.remove(client);
+    client.held.forEach(held -> held.replies.release());
+    client.held.clear();
+    client.heldBytes = 0;
+  }
+
+  private void sendOrHold(Client client, ByteBuf replies, long offset) {
+    long now = gate == null ? 0 : System.nanoTime();
+    if (client.held.isEmpty() && admits(offset, now)) {
+      client.connection().send(replies);
+    } else {
+      client.held.add(new Held(replies, offset, now));
+      client.heldBytes += replies.readableBytes();
+      holding.add(client);
+    }
+  }
+
+  /** Says whether nothing is held for the client any longer. */
+  private boolean release(Client client) {
+    for (Held held; (held = client.held.peek()) != null; client.held.remove()) {
+      if (!admits(held.offset, held.ranAtNanos)) {
+        return false;
+      }
+      client.heldBytes -= held.replies.readableBytes();
+      client.connection().send(held.replies);
+    }
+    return true;
+  }
+
+  private boolean admits(long offset, long ranAtNanos) {
+    return gate == null || offset == LastWrites.NOTHING || gate.admits(offset, ranAtNanos);
+  }
+
+  private boolean isOverLimit(Client client, long moreBytes) {
+    long unsent = client.unsentBytes() + moreBytes;
+    long now = engine.keyspace().now();
+    if (limit.softBytes() == 0 || unsent < limit.softBytes()) {
+      client.overSoftLimitSince = 0;
+    } else if (client.overSoftLimitSince == 0) {
+      client.overSoftLimitSince = now;
+    } else if (now - client.overSoftLimitSince > limit.softSeconds() * 1000L) {
+      return true;
+    }
+    return unsent > limitBytes();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.redoubt.server.net;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.redoubt.protocol.auth.Gate;
+import dev.redoubt.protocol.config.CommonSettings;
+import dev.redoubt.protocol.config.ListenAddresses;
+import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.net.Transport;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.engine.Engine;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.epoll.EpollChannelOption;
+import io.netty.util.concurrent.EventExecutor;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Listens for clients, and turns away those that protected mode or {@code maxclients} forbid. */
+public final class ClientPort {
+  private final Engine engine;
+  private final Settings settings;
+  private final Map<EventExecutor, ClientLoop> loops = new IdentityHashMap<>();
+  private final List<Channel> listeners;
+  private volatile long maxInputBytes;
+
+  /** Starts listening. Closing {@code group} closes the port and its connections. */
+  public ClientPort(Engine engine, EventLoopGroup group) {
+    this.engine = engine;
+    this.settings = engine.settings();
+    group.forEach(loop -> loops.put(loop, new ClientLoop(engine, loop)));
+    settings.watch(NodeSettings.CLIENT_QUERY_BUFFER_LIMIT, bytes -> maxInputBytes = bytes);
+    ServerBootstrap bootstrap =
+        new ServerBootstrap()
+            .group(group)
+            .option(ChannelOption.SO_BACKLOG, settings.get(NodeSettings.TCP_BACKLOG))
+            .childOption(ChannelOption.TCP_NODELAY, true)
+            .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+            .childHandler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel channel) {
+                    keepAlive(channel);
+                    engine.run(() -> admit(channel));
+                  }
+                });
+    listeners =
+        Transport.listen(
+            bootstrap, ListenAddresses.of(settings), settings.get(CommonSettings.PORT));
+  }
+
+  public int port() {
+    return Transport.port(listeners.getFirst());
+  }
+
+  private void keepAlive(Channel channel) {
+    int seconds = settings.get(NodeSettings.TCP_KEEPALIVE);
+    if (seconds > 0) {
+      channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
+      channel.config().setOption(EpollChannelOption.TCP_KEEPIDLE, Math.min(seconds, 32_767));
+    }
+  }
+
+  private void admit(Channel channel) {
+    String refusal = refusal(channel);
+    if (refusal == null) {
+      engine.stats().connections++;
+      ClientLoop loop = Objects.requireNonNull(loops.get(channel.eventLoop()));
+      channel.pipeline().addLast(new ClientConnection(engine, loop, channel, () -> maxInputBytes));
+    } else {
+      engine.stats().rejectedConnections++;
+      channel
+          .writeAndFlush(Unpooled.copiedBuffer("-" + refusal + "\r\n", US_ASCII))
+          .addListener(ChannelFutureListener.CLOSE);
+    }
+  }
+
+  private @Nullable String refusal(Channel channel) {
+    if (!engine.gate().admits(channel.remoteAddress())) {
+      return Gate.DENIED;
+    }
+    boolean full = engine.clients().count() >= settings.get(NodeSettings.MAXCLIENTS);
+    return full ? "ERR max number of clients reached" : null;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.redoubt.server;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.resp.RespClient;
+import dev.redoubt.protocol.resp.RespValue;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.assertj.core.util.Files;
+
+/** A node in this process, on a free port, with a client of its own. */
+public final class TestNode implements AutoCloseable {
+  private final File dir = Files.newTemporaryFolder();
+  private final Node node;
+  private final List<RespClient> clients = new ArrayList<>();
+  private RespClient client;
+
+  public TestNode(String... options) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "--port",
+                "0",
+                "--bind",
+                "127.0.0.1",
+                "--loglevel",
+                "warning",
+                "--dir",
+                dir.getPath()));
+    arguments.addAll(List.of(options));
+    node = Node.start(arguments);
+  }
+
+  public Endpoint endpoint() {
+    return new Endpoint("127.0.0.1", node.port());
+  }
+
+  /** A further client, which closes with the node. */
+  public RespClient connect() throws IOException {
+    clients.add(RespClient.connect(endpoint(), Duration.ofSeconds(60)));
+    return clients.getLast();
+  }
+
+  public RespValue call(String... words) {
+    try {
+      if (client == null) {
+        client = connect();
+      }
+      return client.call(words);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Sends words that are separated by spaces, and shows the reply like {@code [a, nil, 1]}. */
+  public String ask(String command) {
+    return show(call(command.split(" ", -1)));
+  }
+
+  public static String show(RespValue reply) {
+    if (reply.isNil()) {
+      return "nil";
+    }
+    return "*~%>".indexOf(reply.type()) < 0
+        ? reply.text()
+        : reply.elements().stream().map(TestNode::show).collect(joining(", ", "[", "]"));
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (RespClient open : clients) {
+      open.close();
+    }
+    node.close();
+    Files.delete(dir);
+  }
+}
