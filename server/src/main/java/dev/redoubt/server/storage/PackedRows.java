@@ -1,0 +1,139 @@
+package dev.redoubt.server.storage;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Row;
+import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A small collection as {@link Row}s end to end in its entry, in the order that the caller gives
+ * them. A missing key has none.
+ *
+ * <pre>
+ * | count, written like a blob's length (1 or 5) | row | row | ..
+ * </pre>
+ */
+final class PackedRows implements Rows {
+  /** Whatever the settings allow, offsets within a value stay far from overflowing. */
+  private static final int MAX_BYTES = 1 << 29;
+
+  private final Entry entry;
+  private final Encoding encoding;
+  private final int width;
+
+  PackedRows(Entry entry, Encoding encoding, int width) {
+    this.entry = entry;
+    this.encoding = encoding;
+    this.width = width;
+  }
+
+  @Override
+  public long size() {
+    return count();
+  }
+
+  long first() {
+    return entry.exists() ? entry.value() + Blob.prefixBytes(count()) : end();
+  }
+
+  long next(long row) {
+    return Row.end(row, width);
+  }
+
+  /** The address after the last row. */
+  long end() {
+    return entry.value() + entry.valueLength();
+  }
+
+  long at(long index) {
+    long row = first();
+    for (long i = 0; i < index; i++) {
+      row = next(row);
+    }
+    return row;
+  }
+
+  @Override
+  public long find(Slice name) {
+    return Row.find(first(), end(), width, name);
+  }
+
+  @Override
+  public void forEach(LongConsumer visitor) {
+    for (long row = first(), end = end(); row < end; row = next(row)) {
+      visitor.accept(row);
+    }
+  }
+
+  @Override
+  public long random(RandomGenerator random) {
+    return at(random.nextInt(count()));
+  }
+
+  @Override
+  public void draw(long count, RandomGenerator random, LongConsumer visitor) {
+    long[] rows = LongStream.iterate(first(), row -> row < end(), this::next).toArray();
+    for (long i = 0; i < count; i++) {
+      visitor.accept(rows[random.nextInt(rows.length)]);
+    }
+  }
+
+  boolean hasRoomFor(long bytes) {
+    return entry.valueLength() + bytes < MAX_BYTES;
+  }
+
+  /** Starts again with no row. A structure that the old value led to is the caller's to free. */
+  void clear() {
+    Blob.writePrefix(entry.recode(encoding, Blob.prefixBytes(0)), 0);
+  }
+
+  /** Adds a row before another, or at {@link #end}. */
+  void insert(long before, Slice name, @Nullable Slice value) {
+    int bytes = Row.size(name, value);
+    if (entry.exists()) {
+      Row.write(entry.splice(offsetOf(before), 0, bytes), name, value);
+      addToCount(1);
+    } else {
+      long start = entry.recode(encoding, Blob.prefixBytes(1) + bytes);
+      Row.write(Blob.writePrefix(start, 1), name, value);
+    }
+  }
+
+  void setValue(long row, Slice value) {
+    long blob = Blob.end(row);
+    int oldBytes = Blob.size(Blob.length(blob));
+    Blob.write(entry.splice(offsetOf(blob), oldBytes, Blob.size(value.length())), value);
+  }
+
+  @Override
+  public void remove(long row) {
+    remove(row, next(row), 1);
+  }
+
+  /** Removes the {@code rows} rows that lie between two addresses, and the key with the last. */
+  void remove(long from, long to, int rows) {
+    if (rows == count()) {
+      entry.deleteEmptied();
+    } else {
+      entry.splice(offsetOf(from), (int) (to - from), 0);
+      addToCount(-rows);
+    }
+  }
+
+  private int count() {
+    return entry.exists() ? Blob.length(entry.value()) : 0;
+  }
+
+  private void addToCount(int change) {
+    int old = count();
+    int count = old + change;
+    Blob.writePrefix(entry.splice(0, Blob.prefixBytes(old), Blob.prefixBytes(count)), count);
+  }
+
+  private int offsetOf(long address) {
+    return (int) (address - entry.value());
+  }
+}
