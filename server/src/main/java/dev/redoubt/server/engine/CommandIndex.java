@@ -70,7 +70,7 @@ final class CommandIndex {
   }
 
   private int home(long prefix) {
-    return (int) (prefix * GOLDEN_RATIO >>> 48) & (slots.length - 1);
+    return (int) ((prefix * GOLDEN_RATIO) >>> 48) & (slots.length - 1);
   }
 
   private int next(int index) {

@@ -18,7 +18,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.util.concurrent.EventExecutor;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClientPort {
   private final Engine engine;
   private final Settings settings;
-  private final Map<EventExecutor, ClientLoop> loops = new IdentityHashMap<>();
+  private final Map<EventExecutor, ClientLoop> loops = new HashMap<>();
   private final List<Channel> listeners;
   private volatile long maxInputBytes;
 

@@ -99,7 +99,7 @@ public final class Entry {
   /** Counts as an access. */
   public Entry touch() {
     if (exists()) {
-      setMeta(meta & FLAGS_MASK | keyspace.stamp());
+      setMeta((meta & FLAGS_MASK) | keyspace.stamp());
     }
     return this;
   }
@@ -217,7 +217,7 @@ public final class Entry {
     if (exists() && encoding().structure != null) {
       delete();
     }
-    meta = meta & ~ENCODING_MASK | encoding.code();
+    meta = (meta & ~ENCODING_MASK) | encoding.code();
     resize(newDeadline, length, 0);
     return value;
   }
@@ -228,7 +228,7 @@ public final class Entry {
    */
   long recode(Encoding encoding, int length) {
     beforeChange();
-    meta = meta & ~ENCODING_MASK | encoding.code();
+    meta = (meta & ~ENCODING_MASK) | encoding.code();
     resize(deadline, length, 0);
     return value;
   }
@@ -236,7 +236,7 @@ public final class Entry {
   /** Changes the encoding of a key that exists, and no byte of its value. */
   void relabel(Encoding encoding) {
     beforeChange();
-    setMeta(meta & ~ENCODING_MASK | encoding.code());
+    setMeta((meta & ~ENCODING_MASK) | encoding.code());
   }
 
   /**
@@ -272,8 +272,8 @@ public final class Entry {
   /** Lays the record out anew, keeping the first {@code keptBytes} of the value. */
   private void resize(long newDeadline, int length, int keptBytes) {
     long oldDeadline = exists() ? deadline : NEVER;
-    int flags = meta & ENCODING_MASK | (newDeadline == NEVER ? 0 : TIMED);
-    int metaOffset = Blob.size(key.length());
+    int flags = (meta & ENCODING_MASK) | (newDeadline == NEVER ? 0 : TIMED);
+    long metaOffset = Blob.size(key.length());
     long blobOffset = metaOffset + KeyRecord.valueOffset(flags);
     long valueOffset = blobOffset + Blob.prefixBytes(length);
     if (!exists()) {

@@ -80,7 +80,7 @@ final class Segment {
   }
 
   static long home(long segment, int tag) {
-    return firstSlot(segment) + (long) (tag * homes(segment) >>> TAG_BITS) * SLOT_BYTES;
+    return firstSlot(segment) + (long) ((tag * homes(segment)) >>> TAG_BITS) * SLOT_BYTES;
   }
 
   /** The first slot from {@code home} on whose tag is not smaller than {@code tag}. */
@@ -157,7 +157,7 @@ final class Segment {
     // Tags can crowd at the end, as when the records before them were deleted during a scan.
     int filled = 0;
     for (int i = from; i < to; i++) {
-      filled = Math.max(filled, tagOf(slots[i]) * homes >>> TAG_BITS) + 1;
+      filled = Math.max(filled, (tagOf(slots[i]) * homes) >>> TAG_BITS) + 1;
     }
     int bytes = roundUp(Math.max(usualWords, filled + SPARE_WORDS)) * SLOT_BYTES;
     long address = allocator.allocate(bytes);

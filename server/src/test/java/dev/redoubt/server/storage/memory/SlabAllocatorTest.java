@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SlabAllocatorTest {
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Block(long address, byte[] content) {
     byte[] read(int length) {
       byte[] bytes = new byte[length];

@@ -65,7 +65,7 @@ class HashTableTest {
       unseen.add("stays" + i);
     }
     for (long cursor = 0; cursor < HashTable.END; ) {
-      long count = 1 + random.nextInt(model.size() / 20);
+      long count = 1L + random.nextInt(model.size() / 20);
       cursor = HashTable.scan(table, cursor, HashTable.END, count, r -> unseen.remove(keyOf(r)));
       boolean grow = random.nextBoolean();
       for (int i = 0; i < 5000; i++) {
