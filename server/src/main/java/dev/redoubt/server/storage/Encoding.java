@@ -12,10 +12,14 @@ enum Encoding {
   RAW_STRING(ValueType.STRING, "raw", null),
 
   PACKED_HASH(ValueType.HASH, "listpack", null),
+  TABLE_HASH(ValueType.HASH, "hashtable", TableRows.OF_PAIRS),
 
   PACKED_LIST(ValueType.LIST, "listpack", null),
+  PAGED_LIST(ValueType.LIST, "quicklist", ListValue.PAGES),
 
+  INTEGER_SET(ValueType.SET, "intset", null),
   PACKED_SET(ValueType.SET, "listpack", null),
+  TABLE_SET(ValueType.SET, "hashtable", TableRows.OF_NAMES),
 
   PACKED_ZSET(ValueType.ZSET, "listpack", null),
   INDEXED_ZSET(ValueType.ZSET, "skiplist", IndexedSortedSet.STRUCTURE);

@@ -32,6 +32,9 @@ public final class Entry {
   private final Keyspace keyspace;
   private final Slice key = new Slice();
   private final StringValue string = new StringValue(this);
+  private @Nullable HashValue hash;
+  private @Nullable ListValue list;
+  private @Nullable SetValue set;
   private @Nullable SortedSetValue sortedSet;
 
   /** Null for a draft. */
@@ -167,6 +170,30 @@ public final class Entry {
   public StringValue asString() {
     require(ValueType.STRING);
     return string;
+  }
+
+  public HashValue asHash() {
+    require(ValueType.HASH);
+    if (hash == null) {
+      hash = new HashValue(this);
+    }
+    return hash;
+  }
+
+  public ListValue asList() {
+    require(ValueType.LIST);
+    if (list == null) {
+      list = new ListValue(this);
+    }
+    return list;
+  }
+
+  public SetValue asSet() {
+    require(ValueType.SET);
+    if (set == null) {
+      set = new SetValue(this);
+    }
+    return set;
   }
 
   public SortedSetValue asSortedSet() {

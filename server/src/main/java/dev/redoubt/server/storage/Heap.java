@@ -1,11 +1,22 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.server.storage.list.PageChain;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.table.HashTable;
 
 /** What every value of one keyspace is built with. */
-record Heap(Allocator allocator, HashTable tables, EncodingLimits limits) {
+record Heap(
+    Allocator allocator,
+    HashTable tables,
+    PageChain chains,
+    Speller speller,
+    EncodingLimits limits) {
   Heap(Allocator allocator) {
-    this(allocator, new HashTable(allocator), new EncodingLimits());
+    this(
+        allocator,
+        new HashTable(allocator),
+        new PageChain(allocator),
+        new Speller(),
+        new EncodingLimits());
   }
 }

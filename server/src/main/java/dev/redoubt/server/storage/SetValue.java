@@ -1,0 +1,222 @@
+package dev.redoubt.server.storage;
+
+import dev.redoubt.bytes.Integers;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Row;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key seen as a set. A few integers are kept as numbers, ascending; a few short members of any
+ * kind are packed, in the order of insertion; the rest is a table. Visitors get a member for the
+ * length of the visit, and must not write to the set.
+ */
+public final class SetValue {
+  /** How many members {@link #forEachWhile} may pass over after it is told to stop. */
+  private static final int WALK_STEP = 64;
+
+  private final Entry entry;
+  private final EncodingLimits limits;
+  private final IntegerRows integers;
+  private final PackedRows packed;
+  private final TableRows table;
+  private final Slice view = new Slice();
+
+  SetValue(Entry entry) {
+    this.entry = entry;
+    this.limits = entry.heap.limits();
+    this.integers = new IntegerRows(entry);
+    this.packed = new PackedRows(entry, Encoding.PACKED_SET, Row.NAME_ONLY);
+    this.table = new TableRows(entry, Encoding.TABLE_SET, TableRows.OF_NAMES);
+  }
+
+  public long size() {
+    return rows().size();
+  }
+
+  public boolean contains(Slice member) {
+    return rows().find(member) != 0;
+  }
+
+  /** Announces that {@code count} members are about to be added, beginning with {@code first}. */
+  public void expect(Slice first, long count) {
+    if (table.isInUse()) {
+      return;
+    }
+    if (!entry.exists() && count <= maxIntegers() && Integers.isValid(first)) {
+      integers.fill();
+    } else if (count > (integers.isInUse() ? maxIntegers() : limits.setMaxListpackEntries)) {
+      convertToTable();
+    } else if (!entry.exists()) {
+      packed.clear();
+    }
+  }
+
+  /** Says whether the member is new. */
+  public boolean add(Slice member) {
+    if (!entry.exists()) {
+      expect(member, 1);
+    }
+    if (integers.isInUse()) {
+      long number = Integers.parse(member);
+      if (Integers.isValid(member, number)) {
+        return addInteger(number);
+      }
+      convertIntegersFor(member);
+    }
+    if (contains(member)) {
+      return false;
+    }
+    addText(member);
+    return true;
+  }
+
+  /** Says whether the member was there. */
+  public boolean remove(Slice member) {
+    long row = rows().find(member);
+    if (row != 0) {
+      rows().remove(row);
+    }
+    return row != 0;
+  }
+
+  public void forEach(Consumer<Slice> visitor) {
+    rows().forEach(showingRowsTo(visitor));
+  }
+
+  /** Visits members until the visitor says no. */
+  public void forEachWhile(Predicate<Slice> visitor) {
+    boolean[] wanted = {true};
+    LongConsumer rowVisitor =
+        showingRowsTo(member -> wanted[0] = wanted[0] && visitor.test(member));
+    long cursor = 0;
+    do {
+      cursor = rows().scan(cursor, WALK_STEP, rowVisitor);
+    } while (cursor != 0 && wanted[0]);
+  }
+
+  /** As {@link Database#scan}. */
+  public long scan(long cursor, long count, Consumer<Slice> visitor) {
+    return rows().scan(cursor, count, showingRowsTo(visitor));
+  }
+
+  /** The member lasts until the next call on any set, and may be handed to {@link #remove}. */
+  public @Nullable Slice randomMember(RandomGenerator random) {
+    return entry.exists() ? rows().name(rows().random(random), view) : null;
+  }
+
+  /** Visits {@code count} different random members, or all if there are no more than that. */
+  public void sample(long count, RandomGenerator random, Consumer<Slice> visitor) {
+    rows().sample(count, random, showingRowsTo(visitor));
+  }
+
+  /** Visits {@code count} random members, each chosen afresh. The set must not be empty. */
+  public void draw(long count, RandomGenerator random, Consumer<Slice> visitor) {
+    rows().draw(count, random, showingRowsTo(visitor));
+  }
+
+  /**
+   * As {@link #add} for a member that is known to be new, but not as a number, which would lose its
+   * place in the order. The set must have been built this way, and {@link #preferIntegers} ends it.
+   */
+  public void addText(Slice member) {
+    if (!table.isInUse() && canPack(packed.size() + 1, member.length())) {
+      packed.insert(packed.end(), member, null);
+      return;
+    }
+    if (!table.isInUse()) {
+      convertToTable();
+    }
+    table.insert(member, null);
+  }
+
+  /** Keeps the members as numbers if they all are integers, and few enough. */
+  public void preferIntegers() {
+    if (!entry.exists() || size() > maxIntegers()) {
+      return;
+    }
+    LongStream.Builder found = LongStream.builder();
+    forEachWhile(
+        member -> {
+          boolean isInteger = Integers.isValid(member);
+          if (isInteger) {
+            found.add(Integers.parse(member));
+          }
+          return isInteger;
+        });
+    long[] numbers = found.build().sorted().toArray();
+    if (numbers.length == size()) {
+      entry.deleteEmptied();
+      integers.fill(numbers);
+    }
+  }
+
+  /** Packs a table that has shrunk to within the limits. */
+  public void preferPacked() {
+    if (table.isInUse() && size() <= limits.setMaxListpackEntries) {
+      table.dissolve(packed, showingRowsTo(this::addText));
+    }
+  }
+
+  private boolean addInteger(long number) {
+    boolean added = integers.add(number);
+    if (added && integers.size() > maxIntegers()) {
+      convertToTable();
+    }
+    return added;
+  }
+
+  private void convertIntegersFor(Slice newcomer) {
+    long[] numbers = integers.toArray();
+    int longest = Arrays.stream(numbers).mapToInt(Integers::length).max().orElse(0);
+    if (canPack(numbers.length + 1L, Math.max(longest, newcomer.length()))) {
+      packed.clear();
+      addAsText(numbers);
+    } else {
+      convertToTable();
+    }
+  }
+
+  private void convertToTable() {
+    if (integers.isInUse()) {
+      long[] numbers = integers.toArray();
+      table.clear();
+      addAsText(numbers);
+    } else {
+      table.convert(packed);
+    }
+  }
+
+  private void addAsText(long[] numbers) {
+    for (long number : numbers) {
+      addText(entry.heap.speller().spell(number, view));
+    }
+  }
+
+  private boolean canPack(long members, int length) {
+    return members <= limits.setMaxListpackEntries
+        && length <= limits.setMaxListpackValue
+        && packed.hasRoomFor(length);
+  }
+
+  private long maxIntegers() {
+    return Math.min(limits.setMaxIntsetEntries, IntegerRows.MAX_SIZE);
+  }
+
+  private Rows rows() {
+    if (table.isInUse()) {
+      return table;
+    }
+    return integers.isInUse() ? integers : packed;
+  }
+
+  private LongConsumer showingRowsTo(Consumer<Slice> visitor) {
+    Rows rows = rows();
+    return row -> visitor.accept(rows.name(row, view));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.redoubt.server.storage.list;
+
+import dev.redoubt.bytes.Memory;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Blob;
+
+/**
+ * An element of a list: a {@link Blob} followed by its length again, so that elements that lie end
+ * to end can be walked both ways.
+ *
+ * <pre>
+ * | blob | length, below 255 (1) |     or     | blob | length (4) | 255 (1) |
+ * </pre>
+ */
+public final class Element {
+  private static final int LONG_FORM = 0xFF;
+
+  private Element() {}
+
+  /** The room that an element of {@code length} bytes takes. */
+  public static int size(int length) {
+    return length + 2 * Blob.prefixBytes(length);
+  }
+
+  public static void write(long element, Slice bytes) {
+    int length = bytes.length();
+    long suffix = Blob.write(element, bytes);
+    if (length >= LONG_FORM) {
+      Memory.putInt(suffix, length);
+      suffix += Integer.BYTES;
+    }
+    Memory.putByte(suffix, Math.min(length, LONG_FORM));
+  }
+
+  /** The address just after the element. */
+  public static long after(long element) {
+    return element + size(Blob.length(element));
+  }
+
+  /** The element that ends just before {@code address}. */
+  public static long before(long address) {
+    int last = Memory.getByte(address - 1);
+    return address - size(last < LONG_FORM ? last : Memory.getInt(address - 1 - Integer.BYTES));
+  }
+
+  /** Of {@code count} elements between two addresses, where one begins; {@code end} after all. */
+  public static long at(long start, long end, int count, int index) {
+    long element;
+    if (index <= count / 2) {
+      element = start;
+      for (int i = 0; i < index; i++) {
+        element = after(element);
+      }
+    } else {
+      element = end;
+      for (int i = count; i > index; i--) {
+        element = before(element);
+      }
+    }
+    return element;
+  }
+
+  /**
+   * Closes up the elements between two addresses over the first {@code limit} that equal {@code
+   * bytes}, and returns how many those were. The freed room is at the end.
+   */
+  public static int removeMatches(long start, long end, Slice bytes, long limit) {
+    int size = size(bytes.length());
+    int removed = 0;
+    long unmoved = start;
+    for (long element = start; element < end && removed < limit; element = after(element)) {
+      if (Blob.holds(element, bytes)) {
+        Memory.copy(unmoved, unmoved - (long) removed * size, element - unmoved);
+        unmoved = element + size;
+        removed++;
+      }
+    }
+    if (removed > 0) {
+      Memory.copy(unmoved, unmoved - (long) removed * size, end - unmoved);
+    }
+    return removed;
+  }
+}
