@@ -277,6 +277,9 @@
     <!-- Runs only the tests that need real Redis and Valkey; it-tests/install-peers gets those. -->
     <profile>
       <id>peers</id>
+      <properties>
+        <groups>peers</groups>
+      </properties>
       <build>
         <plugins>
           <plugin>

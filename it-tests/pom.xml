@@ -69,7 +69,6 @@
     <profile>
       <id>peers</id>
       <properties>
-        <groups>peers</groups>
         <excludedGroups/>
       </properties>
     </profile>
