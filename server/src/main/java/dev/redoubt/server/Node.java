@@ -6,6 +6,7 @@ import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.logging.Logging;
 import dev.redoubt.protocol.net.Transport;
 import dev.redoubt.server.command.DataCommands;
+import dev.redoubt.server.command.ServerCommands;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.net.ClientPort;
@@ -35,6 +36,7 @@ public final class Node implements Service {
     engine = new Engine(settings, loops.next());
     followEncodingLimits(engine.keyspace().limits());
     DataCommands.declare(engine.commands());
+    ServerCommands.declare(engine, shutdown::countDown);
   }
 
   /**

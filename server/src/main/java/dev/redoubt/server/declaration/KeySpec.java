@@ -14,13 +14,19 @@ public record KeySpec(KeyUse use, int first, int step, Extent extent) {
 
   /** The index past the last key. A request with a wrong count has no keys. */
   public int end(Args args) {
+    return end(args, 0);
+  }
+
+  /** The same for a request that is quoted in another, from {@code nameAt} on. */
+  public int end(Args args, int nameAt) {
+    int start = nameAt + first;
     return switch (extent) {
-      case ONE -> first + 1;
+      case ONE -> start + 1;
       case TO_THE_END -> args.count();
       case COUNTED -> {
-        long keys = Integers.parse(args.get(first - 1));
-        boolean fits = keys > 0 && keys <= (args.count() - first) / step;
-        yield fits ? first + (int) keys * step : first;
+        long keys = Integers.parse(args.get(start - 1));
+        boolean fits = keys > 0 && keys <= (args.count() - start) / step;
+        yield fits ? start + (int) keys * step : start;
       }
     };
   }

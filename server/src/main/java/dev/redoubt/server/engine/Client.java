@@ -2,6 +2,7 @@ package dev.redoubt.server.engine;
 
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.protocol.resp.RequestReader;
+import dev.redoubt.protocol.session.Handshake;
 import dev.redoubt.server.storage.Database;
 import io.netty.channel.Channel;
 import java.util.ArrayDeque;
@@ -10,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the node remembers about one connection. */
-public final class Client {
+public final class Client implements Handshake.Party {
   public enum Kind {
     NORMAL,
     /**
@@ -32,6 +33,9 @@ public final class Client {
   long overSoftLimitSince;
   boolean touchesKeys = true;
   long lastActiveMillis;
+  long unreadBytes;
+  long unsentAtLastSweep;
+  boolean answerIsUnwanted;
   @Nullable Command lastCommand;
 
   // The connection's loop reads these two without the engine.
@@ -43,6 +47,7 @@ public final class Client {
   private final Kind kind;
   private final Connection connection;
   private final RequestReader requests = new RequestReader();
+  private final ClientOptions options = new ClientOptions();
   private final long connectedMillis;
   private Database database;
   private boolean resp3;
@@ -59,6 +64,7 @@ public final class Client {
     lastActiveMillis = connectedMillis;
   }
 
+  @Override
   public long id() {
     return id;
   }
@@ -74,6 +80,25 @@ public final class Client {
   /** Only the connection's own loop may touch it, and it needs no engine to. */
   public RequestReader requests() {
     return requests;
+  }
+
+  /** The input that had yet to be parsed at its last turn. */
+  public long unreadBytes() {
+    return unreadBytes;
+  }
+
+  public ClientOptions options() {
+    return options;
+  }
+
+  @Override
+  public void setName(String name) {
+    options.name = name;
+  }
+
+  /** Whether its socket has been {@linkplain #handOver handed over}. */
+  public boolean isReplica() {
+    return engine.clients().isReplica(this);
   }
 
   public long connectedMillis() {
@@ -105,10 +130,12 @@ public final class Client {
     this.resp3 = resp3;
   }
 
+  @Override
   public boolean isAuthenticated() {
     return authenticated;
   }
 
+  @Override
   public void setAuthenticated(boolean authenticated) {
     this.authenticated = authenticated;
   }
@@ -144,7 +171,8 @@ public final class Client {
     if (isSuspended()) {
       state = State.READY;
       onAbandoned = null;
-      engine.outbox().post(this, answer);
+      engine.outbox().post(this, answerIsUnwanted ? _ -> {} : answer);
+      answerIsUnwanted = false;
       connection.wake();
     }
   }
@@ -166,6 +194,7 @@ public final class Client {
   /** Ends the client but not its socket, which goes to {@code heir}, on the socket's loop. */
   public void handOver(Consumer<Channel> heir) {
     if (forget()) {
+      engine.clients().listAsReplica(this);
       connection.handOver(heir);
     }
   }

@@ -1,13 +1,16 @@
 package dev.redoubt.server.engine;
 
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The connected clients, oldest first. */
 public final class Clients {
   private final Engine engine;
   private final Set<Client> connected = new LinkedHashSet<>();
+  private final Set<Client> replicas = new LinkedHashSet<>();
   private long lastId;
 
   Clients(Engine engine) {
@@ -28,6 +31,26 @@ public final class Clients {
   /** A copy, so clients may be closed while it is walked. */
   public List<Client> all() {
     return List.copyOf(connected);
+  }
+
+  /** Adds those whose sockets were handed over to replication, for the operator to see. */
+  public List<Client> withReplicas() {
+    return Stream.concat(connected.stream(), replicas.stream())
+        .sorted(Comparator.comparingLong(Client::id))
+        .toList();
+  }
+
+  void listAsReplica(Client client) {
+    replicas.add(client);
+    client
+        .connection()
+        .channel()
+        .closeFuture()
+        .addListener(_ -> engine.run(() -> replicas.remove(client)));
+  }
+
+  boolean isReplica(Client client) {
+    return replicas.contains(client);
   }
 
   void remove(Client client) {

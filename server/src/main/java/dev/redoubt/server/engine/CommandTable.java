@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every command of a node. It is filled before the node listens; then any thread may read it. */
@@ -22,6 +23,13 @@ public final class CommandTable {
   /** Without subcommands, in the order of declaration. */
   public List<Command> all() {
     return commands.all();
+  }
+
+  /** Each command followed by its subcommands. */
+  public List<Command> withSubcommands() {
+    return all().stream()
+        .flatMap(command -> Stream.concat(Stream.of(command), command.subcommands().stream()))
+        .toList();
   }
 
   /** By {@link Command#name}. */

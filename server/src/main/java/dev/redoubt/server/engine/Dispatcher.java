@@ -6,11 +6,14 @@ import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.declaration.Flag;
+import dev.redoubt.server.declaration.OutOfScope;
+import dev.redoubt.server.engine.ClientOptions.Replies;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Expiry;
 import dev.redoubt.server.storage.Keyspace;
 import dev.redoubt.server.storage.WrongTypeException;
 import java.nio.BufferOverflowException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,6 +47,7 @@ final class Dispatcher {
   void beginTurn(Client client) {
     call.client = client;
     client.lastActiveMillis = keyspace.now();
+    client.unreadBytes = client.requests().unreadBytes();
     reply.useResp3(client.isResp3());
   }
 
@@ -60,6 +64,35 @@ final class Dispatcher {
 
   /** Says no if the request has to wait, in which case it must be offered again. */
   boolean dispatch(Args args, @Nullable Command command) {
+    boolean wantsReply = call.client.options().replies == Replies.ON;
+    boolean done = wantsReply ? answer(args, command) : answerSilently(args, command);
+    if (reply.mark() > Outbox.PIECE_BYTES / 2) {
+      endTurn();
+    }
+    return done;
+  }
+
+  /** For {@code CLIENT REPLY}. A command that turns replies on again keeps its own. */
+  private boolean answerSilently(Args args, @Nullable Command command) {
+    ClientOptions options = call.client.options();
+    if (options.replies == Replies.SKIP_NEXT) {
+      options.replies = Replies.SKIP_THIS;
+    }
+    long replyStart = reply.mark();
+    if (!answer(args, command)) {
+      return false;
+    }
+    if (options.replies != Replies.ON) {
+      reply.discardFrom(replyStart);
+      call.client.answerIsUnwanted = call.client.isSuspended();
+    }
+    if (options.replies == Replies.SKIP_THIS) {
+      options.replies = Replies.ON;
+    }
+    return true;
+  }
+
+  private boolean answer(Args args, @Nullable Command command) {
     Client client = call.client;
     if (command == null) {
       fail(unknown(args));
@@ -79,9 +112,6 @@ final class Dispatcher {
       keyspace.setExpiry(availability.expiry(command.writes));
     }
     run(client, command, args);
-    if (reply.mark() > Outbox.PIECE_BYTES / 2) {
-      endTurn();
-    }
     return true;
   }
 
@@ -158,6 +188,10 @@ final class Dispatcher {
     if (engine.commands().hasCommand(args.get(0))) {
       return "ERR unknown subcommand '%s'. Try %s HELP."
           .formatted(quote(args.get(1), QUOTED_BYTES), Ascii.toUpperCase(name));
+    }
+    Optional<String> feature = OutOfScope.featureOf(name);
+    if (feature.isPresent()) {
+      return "ERR unknown command '" + name + "': Redoubt does not support " + feature.get();
     }
     StringBuilder rest = new StringBuilder();
     for (int i = 1; i < args.count() && rest.length() < QUOTED_BYTES; i++) {

@@ -3,6 +3,7 @@ package dev.redoubt.server.engine;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.session.InfoReport;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Keyspace;
@@ -21,6 +22,9 @@ import org.slf4j.LoggerFactory;
  * must not block. The parts may be asked for from any thread, but used only by the holder.
  */
 public final class Engine {
+  /** What {@code HELLO} and {@code INFO} call a server that is neither sentinel nor cluster. */
+  public static final String MODE = "standalone";
+
   private static final int EXIT_BROKEN = 70;
 
   private final ReentrantLock lock = new ReentrantLock();
@@ -31,6 +35,7 @@ public final class Engine {
   private final Journal journal = new Journal();
   private final Availability availability = new Availability();
   private final Stats stats = new Stats();
+  private final InfoReport info;
   private final Clients clients;
   private final Outbox outbox;
   private final Housekeeping housekeeping;
@@ -40,6 +45,7 @@ public final class Engine {
   public Engine(Settings settings, ScheduledExecutorService loop) {
     this.settings = settings;
     gate = new Gate(settings);
+    info = new InfoReport(settings, MODE);
     keyspace =
         new Keyspace(settings.get(NodeSettings.DATABASES), new SlabAllocator(), this::onExpired);
     settings.watch(NodeSettings.PROTO_MAX_BULK_LEN, bytes -> maxStringBytes = bytes);
@@ -48,6 +54,7 @@ public final class Engine {
     housekeeping = new Housekeeping(this, loop);
     housekeeping.add(this::expireSome);
     housekeeping.add(keyspace::reclaimSome);
+    housekeeping.add(new IdleClients(this));
   }
 
   /** Holds the engine for {@code work}. Its holder may call this too. */
@@ -142,6 +149,10 @@ public final class Engine {
 
   public Stats stats() {
     return stats;
+  }
+
+  public InfoReport info() {
+    return info;
   }
 
   public Clients clients() {

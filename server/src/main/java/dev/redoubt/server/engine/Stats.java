@@ -13,8 +13,24 @@ public final class Stats {
   public long keyspaceHits;
   public long keyspaceMisses;
   public long expiredKeys;
+  public long peakBytes;
 
   Stats() {}
+
+  public void reset() {
+    connections = 0;
+    rejectedConnections = 0;
+    outputLimitDisconnections = 0;
+    inputLimitDisconnections = 0;
+    commands = 0;
+    errorReplies = 0;
+    inputBytes = 0;
+    outputBytes = 0;
+    keyspaceHits = 0;
+    keyspaceMisses = 0;
+    expiredKeys = 0;
+    peakBytes = 0;
+  }
 
   void countLookup(boolean hit) {
     keyspaceHits += hit ? 1 : 0;

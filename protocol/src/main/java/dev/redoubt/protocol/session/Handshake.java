@@ -1,0 +1,145 @@
+package dev.redoubt.protocol.session;
+
+import com.google.common.base.CharMatcher;
+import dev.redoubt.bytes.Integers;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.auth.Gate;
+import dev.redoubt.protocol.resp.Args;
+import dev.redoubt.protocol.resp.Reply;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** {@code AUTH}, {@code HELLO}, and the rule for the names that clients give themselves. */
+public final class Handshake {
+  /** The release whose behaviour clients may count on. Several switch features on it. */
+  public static final String REDIS_VERSION = "8.8.0";
+
+  private static final CharMatcher VISIBLE = CharMatcher.inRange('!', '~');
+
+  /** The client's side of a connection. */
+  public interface Party {
+    long id();
+
+    boolean isAuthenticated();
+
+    void setAuthenticated(boolean authenticated);
+
+    void setName(String name);
+  }
+
+  private final Gate gate;
+  private final String mode;
+  private final Function<String, RuntimeException> refusal;
+
+  /** {@code refusal} makes the exception that ends a command with the given error reply. */
+  public Handshake(Gate gate, String mode, Function<String, RuntimeException> refusal) {
+    this.gate = gate;
+    this.mode = mode;
+    this.refusal = refusal;
+  }
+
+  /** Answers {@code AUTH [username] password}. */
+  public void auth(Party party, Args args, Reply reply) {
+    if (args.count() > 3) {
+      throw refusal.apply("ERR syntax error");
+    }
+    if (args.count() == 3) {
+      signIn(party, gate.accepts(args.get(1).toBytes(), args.get(2).toBytes()));
+    } else if (gate.requiresPassword()) {
+      signIn(party, gate.accepts(args.get(1).toBytes()));
+    } else {
+      throw refusal.apply(Gate.NO_PASSWORD_SET);
+    }
+    reply.ok();
+  }
+
+  /**
+   * Answers {@code HELLO}, leaving {@code reply} in the protocol that was agreed.
+   *
+   * @param role null for a sentinel
+   */
+  public void hello(Party party, Args args, Reply reply, @Nullable String role) {
+    boolean resp3 = args.count() > 1 ? asksForResp3(args.get(1)) : reply.isResp3();
+    int userAt = 0;
+    String name = null;
+    int at = 2;
+    while (at < args.count()) {
+      if (args.get(at).is("AUTH") && at + 2 < args.count()) {
+        userAt = at + 1;
+        at += 3;
+      } else if (args.get(at).is("SETNAME") && at + 1 < args.count()) {
+        name = name(args.get(at + 1));
+        at += 2;
+      } else {
+        throw refusal.apply("ERR Syntax error in HELLO option '" + args.get(at).toLatin1() + "'");
+      }
+    }
+    if (userAt > 0) {
+      signIn(party, gate.accepts(args.get(userAt).toBytes(), args.get(userAt + 1).toBytes()));
+    }
+    if (!party.isAuthenticated() && gate.requiresPassword()) {
+      throw refusal.apply(
+          "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO"
+              + " <proto> AUTH <user> <pass> option can be used to authenticate the client and"
+              + " select the RESP protocol version at the same time");
+    }
+    if (name != null) {
+      party.setName(name);
+    }
+    reply.useResp3(resp3);
+    greet(party, reply, role);
+  }
+
+  /** Returns a client's name, if it is fit to be one. */
+  public String name(Slice word) {
+    return label(word, "Client names");
+  }
+
+  /** Returns a word that can stand in a line of {@code CLIENT LIST} without breaking it. */
+  public String label(Slice word, String what) {
+    String label = word.toLatin1();
+    if (!VISIBLE.matchesAllOf(label)) {
+      throw refusal.apply(
+          "ERR " + what + " cannot contain spaces, newlines or special characters.");
+    }
+    return label;
+  }
+
+  private void signIn(Party party, boolean accepted) {
+    if (!accepted) {
+      throw refusal.apply(Gate.WRONG_PASSWORD);
+    }
+    party.setAuthenticated(true);
+  }
+
+  private boolean asksForResp3(Slice word) {
+    if (!Integers.isValid(word)) {
+      throw refusal.apply("ERR Protocol version is not an integer or out of range");
+    }
+    long version = Integers.parse(word);
+    if (version != 2 && version != 3) {
+      throw refusal.apply("NOPROTO unsupported protocol version");
+    }
+    return version == 3;
+  }
+
+  private void greet(Party party, Reply reply, @Nullable String role) {
+    reply.map(role == null ? 6 : 7);
+    reply.bulk("server");
+    reply.bulk("redis");
+    reply.bulk("version");
+    reply.bulk(REDIS_VERSION);
+    reply.bulk("proto");
+    reply.integer(reply.isResp3() ? 3 : 2);
+    reply.bulk("id");
+    reply.integer(party.id());
+    reply.bulk("mode");
+    reply.bulk(mode);
+    if (role != null) {
+      reply.bulk("role");
+      reply.bulk(role);
+    }
+    reply.bulk("modules");
+    reply.array(0);
+  }
+}
