@@ -12,5 +12,11 @@ public final class DataCommands {
     KeyCommands.declare(table);
     ExpiryCommands.declare(table);
     DatabaseCommands.declare(table);
+    HashCommands.declare(table);
+    HashListingCommands.declare(table);
+    ListCommands.declare(table);
+    ListEndCommands.declare(table);
+    SetCommands.declare(table);
+    SetAlgebraCommands.declare(table);
   }
 }

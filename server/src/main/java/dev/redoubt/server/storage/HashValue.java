@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.memory.Row;
@@ -66,6 +67,13 @@ public final class HashValue {
     put(field, entry.heap.speller().spell(number, valueView));
   }
 
+  public void putDecimal(Slice field, byte[] text) {
+    long copy = entry.heap.allocator().allocate(text.length);
+    Memory.copy(text, 0, copy, text.length);
+    put(field, valueView.set(copy, text.length));
+    entry.heap.allocator().free(copy, text.length);
+  }
+
   /** Says whether the field was there. */
   public boolean remove(Slice field) {
     long row = rows().find(field);
@@ -93,7 +101,7 @@ public final class HashValue {
     rows().sample(count, random, showingRowsTo(visitor));
   }
 
-  /** Visits {@code count} random fields, each chosen afresh. The hash must not be empty. */
+  /** Visits {@code count} random fields, each chosen afresh. An empty hash allows only 0. */
   public void draw(long count, RandomGenerator random, BiConsumer<Slice, Slice> visitor) {
     rows().draw(count, random, showingRowsTo(visitor));
   }

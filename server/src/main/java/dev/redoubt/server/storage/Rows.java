@@ -37,7 +37,7 @@ interface Rows {
   /** There must be a row. */
   long random(RandomGenerator random);
 
-  /** Visits {@code count} random rows, each chosen afresh. There must be a row. */
+  /** Visits {@code count} random rows, each chosen afresh. Without a row, it must be 0. */
   default void draw(long count, RandomGenerator random, LongConsumer visitor) {
     for (long i = 0; i < count; i++) {
       visitor.accept(random(random));

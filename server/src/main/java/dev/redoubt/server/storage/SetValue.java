@@ -59,8 +59,8 @@ public final class SetValue {
 
   /** Says whether the member is new. */
   public boolean add(Slice member) {
-    if (!entry.exists()) {
-      expect(member, 1);
+    if (!entry.exists() && Integers.isValid(member)) {
+      integers.fill();
     }
     if (integers.isInUse()) {
       long number = Integers.parse(member);
@@ -115,7 +115,7 @@ public final class SetValue {
     rows().sample(count, random, showingRowsTo(visitor));
   }
 
-  /** Visits {@code count} random members, each chosen afresh. The set must not be empty. */
+  /** Visits {@code count} random members, each chosen afresh. An empty set allows only 0. */
   public void draw(long count, RandomGenerator random, Consumer<Slice> visitor) {
     rows().draw(count, random, showingRowsTo(visitor));
   }
