@@ -85,6 +85,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
           case NOTHING -> Level.OFF;
         };
     loggers.getLogger(OWN_LOGGERS).setLevel(own);
+    // MicroRaft warns at every ordinary election.
+    loggers.getLogger("io.microraft").setLevel(level == LogLevel.NOTHING ? own : Level.ERROR);
     loggers
         .getLogger(Logger.ROOT_LOGGER_NAME)
         .setLevel(level == LogLevel.NOTHING ? own : Level.WARN);
