@@ -1,0 +1,100 @@
+package dev.redoubt.sentinel.api;
+
+import com.google.common.base.Throwables;
+import dev.redoubt.protocol.StartupException;
+import dev.redoubt.protocol.auth.Gate;
+import dev.redoubt.protocol.config.CommonSettings;
+import dev.redoubt.protocol.config.ListenAddresses;
+import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.sentinel.group.GroupMonitor;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A sentinel's RESP port. Its sockets close when its event loop shuts down. */
+public final class ClientPort {
+  private static final Logger log = LoggerFactory.getLogger(ClientPort.class);
+
+  private final Settings settings;
+  private final EventLoop loop;
+  private final Runnable onShutdown;
+  private final List<Channel> listeners = new ArrayList<>();
+  private final List<GroupMonitor> groups = new ArrayList<>();
+  private final Set<Connection> connections = new LinkedHashSet<>();
+  private final Set<Connection> holding = new LinkedHashSet<>();
+  private long lastClientId;
+
+  public ClientPort(Settings settings, EventLoop loop, Runnable onShutdown) {
+    this.settings = settings;
+    this.loop = loop;
+    this.onShutdown = onShutdown;
+  }
+
+  /**
+   * Takes the port and returns its number. Clients wait until {@link #serve}. This alone is called
+   * from outside the event loop.
+   */
+  public int bind() {
+    var gate = new Gate(settings);
+    var commands = new Commands(gate, groups, new Info(settings, groups, connections), onShutdown);
+    ServerBootstrap bootstrap =
+        new ServerBootstrap()
+            .group(loop)
+            .channel(NioServerSocketChannel.class)
+            .option(ChannelOption.AUTO_READ, false)
+            .childOption(ChannelOption.SO_KEEPALIVE, true)
+            .childHandler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel channel) {
+                    var connection = new Connection(++lastClientId, channel, gate, commands, holding);
+                    connections.add(connection);
+                    channel.closeFuture().addListener(_ -> connections.remove(connection));
+                    channel.pipeline().addLast(connection);
+                  }
+                });
+    int port = settings.get(CommonSettings.PORT);
+    for (InetAddress address : ListenAddresses.of(settings)) {
+      ChannelFuture bound = bootstrap.bind(address, port).awaitUninterruptibly();
+      if (!bound.isSuccess()) {
+        String cause = Throwables.getRootCause(bound.cause()).getMessage();
+        throw new StartupException("cannot listen on port " + port + ": " + cause, bound.cause());
+      }
+      listeners.add(bound.channel());
+      port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+    }
+    settings.set(CommonSettings.PORT, port);
+    return port;
+  }
+
+  public void serve(List<GroupMonitor> monitors) {
+    groups.addAll(monitors);
+    listeners.forEach(listener -> listener.config().setAutoRead(true));
+  }
+
+  /** Logs an event and sends it to its subscribers. */
+  public void publish(String event, String payload) {
+    log.info("{} {}", event, payload);
+    // Later, so that an event raised by a command does not come in the middle of its reply.
+    loop.execute(() -> List.copyOf(connections).forEach(c -> c.deliver(event, payload)));
+  }
+
+  /** Looks again at the requests that were waiting for a failover to end. */
+  public void retryHeldRequests() {
+    if (!holding.isEmpty()) {
+      List.copyOf(holding).forEach(Connection::serveRequests);
+    }
+  }
+}

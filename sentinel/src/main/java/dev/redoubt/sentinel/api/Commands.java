@@ -1,0 +1,56 @@
+package dev.redoubt.sentinel.api;
+
+import dev.redoubt.protocol.auth.Gate;
+import dev.redoubt.protocol.resp.Args;
+import dev.redoubt.sentinel.api.CommandTable.Command;
+import dev.redoubt.sentinel.api.CommandTable.Refusal;
+import dev.redoubt.sentinel.group.GroupMonitor;
+import java.util.List;
+import java.util.Set;
+
+/** Every command of a sentinel, and who may send each when. */
+final class Commands {
+  private static final Set<String> BEFORE_AUTH = Set.of("auth", "hello", "quit");
+  private static final Set<String> WHILE_SUBSCRIBED =
+      Set.of("subscribe", "psubscribe", "unsubscribe", "punsubscribe", "ping", "quit");
+
+  private final CommandTable table = new CommandTable();
+
+  Commands(Gate gate, List<GroupMonitor> groups, Info info, Runnable onShutdown) {
+    new SessionCommands(gate).addTo(table);
+    new SentinelCommands(groups).addTo(table);
+    table.add("subscribe", -2, (session, args) -> session.subscriptions.subscribe(args, false));
+    table.add("psubscribe", -2, (session, args) -> session.subscriptions.subscribe(args, true));
+    table.add("unsubscribe", -1, (session, args) -> session.subscriptions.unsubscribe(args, false));
+    table.add("punsubscribe", -1, (session, args) -> session.subscriptions.unsubscribe(args, true));
+    table.add("info", -1, (session, args) -> session.reply.verbatim(info.render(args.texts(1))));
+    table.add(
+        "shutdown",
+        -1,
+        (session, _) -> {
+          session.closing = true;
+          onShutdown.run();
+        });
+  }
+
+  /** Returns false if the request is held: it has no reply yet, and must be executed again. */
+  boolean execute(Session session, Args args) {
+    try {
+      Command command = table.find(args);
+      if (!session.authenticated && !BEFORE_AUTH.contains(command.name())) {
+        throw new Refusal(Gate.NO_AUTH);
+      }
+      if (session.subscriptions.isExclusive() && !WHILE_SUBSCRIBED.contains(command.name())) {
+        throw new Refusal(
+            "ERR Can't execute '"
+                + command.name()
+                + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in"
+                + " this context");
+      }
+      command.handler().accept(session, args);
+    } catch (Refusal refusal) {
+      session.reply.error(String.valueOf(refusal.getMessage()));
+    }
+    return !session.isHeld();
+  }
+}

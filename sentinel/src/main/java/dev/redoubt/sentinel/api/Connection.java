@@ -1,0 +1,133 @@
+package dev.redoubt.sentinel.api;
+
+import dev.redoubt.protocol.auth.Gate;
+import dev.redoubt.protocol.resp.Args;
+import dev.redoubt.protocol.resp.ProtocolException;
+import dev.redoubt.protocol.resp.RequestReader;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import java.io.IOException;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Moves one client's bytes: requests in, replies and events out. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write or close leaves nothing to do.
+final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
+  private static final Logger log = LoggerFactory.getLogger(Connection.class);
+
+  /** No request to a sentinel has a reason to be large. */
+  private static final int MAX_WORD_BYTES = 64 * 1024;
+
+  private static final int MAX_UNREAD_BYTES = 1024 * 1024;
+
+  /** A client that leaves this much unread is dropped. */
+  private static final int MAX_UNSENT_BYTES = 8 * 1024 * 1024;
+
+  private final RequestReader reader = new RequestReader();
+  private final Args args = new Args();
+  private final Channel channel;
+  private final Gate gate;
+  private final Commands commands;
+  private final Set<Connection> holding;
+  private final Session session;
+
+  /**
+   * Makes the handler of a new channel.
+   *
+   * @param holding contains this connection while its next request waits for a failover
+   */
+  Connection(long id, Channel channel, Gate gate, Commands commands, Set<Connection> holding) {
+    this.channel = channel;
+    this.gate = gate;
+    this.commands = commands;
+    this.holding = holding;
+    this.session = new Session(id, !gate.requiresPassword());
+  }
+
+  void deliver(String event, String payload) {
+    if (channel.isActive() && !session.closing) {
+      session.subscriptions.deliver(event, payload);
+      flush();
+    }
+  }
+
+  void serveRequests() {
+    holding.remove(this);
+    try {
+      while (hasNextRequest()) {
+        if (args.count() > 0 && !commands.execute(session, args)) {
+          reader.rewindTo(args);
+          holding.add(this);
+          break;
+        }
+      }
+      if (reader.unreadBytes() > MAX_UNREAD_BYTES) {
+        dismiss("ERR Protocol error: too big request");
+      }
+    } catch (ProtocolException e) {
+      dismiss("ERR Protocol error: " + e.getMessage());
+    }
+    reader.compact();
+    flush();
+  }
+
+  @Override
+  public void channelActive(ChannelHandlerContext context) {
+    if (!gate.admits(channel.remoteAddress())) {
+      dismiss(Gate.DENIED);
+      flush();
+    }
+  }
+
+  @Override
+  protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
+    if (!session.closing) {
+      reader.append(bytes);
+      serveRequests();
+    }
+  }
+
+  @Override
+  public void channelUnregistered(ChannelHandlerContext context) {
+    holding.remove(this);
+    reader.release();
+    session.reply.buffer().release();
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (!(cause instanceof IOException)) {
+      log.warn("Closing the connection of {}", channel.remoteAddress(), cause);
+    }
+    channel.close();
+  }
+
+  private void dismiss(String error) {
+    session.reply.error(error);
+    session.closing = true;
+  }
+
+  private boolean hasNextRequest() {
+    reader.limit(MAX_WORD_BYTES, session.authenticated);
+    return !session.closing && reader.next(args);
+  }
+
+  private void flush() {
+    int length = Math.toIntExact(session.reply.buffer().size());
+    if (length == 0 && !session.closing) {
+      return;
+    }
+    ByteBuf bytes = session.reply.copy(channel.alloc(), 0, length);
+    session.reply.buffer().reset(0);
+    var written = channel.writeAndFlush(bytes);
+    if (channel.bytesBeforeWritable() > MAX_UNSENT_BYTES) {
+      channel.close();
+    } else if (session.closing) {
+      written.addListener(ChannelFutureListener.CLOSE);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.redoubt.sentinel.api;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.redoubt.bytes.Glob;
+import dev.redoubt.bytes.NativeBuffer;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.resp.Args;
+import dev.redoubt.protocol.resp.Reply;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The events that one client has asked for. Names are kept as Latin-1, a character to a byte. */
+final class Subscriptions {
+  private final Set<String> channels = new LinkedHashSet<>();
+  private final Set<String> patterns = new LinkedHashSet<>();
+  private final Reply reply;
+
+  Subscriptions(Reply reply) {
+    this.reply = reply;
+  }
+
+  /** Whether the connection is given over to events, as it is in RESP2 while it has any. */
+  boolean isExclusive() {
+    return count() > 0 && !reply.isResp3();
+  }
+
+  void subscribe(Args args, boolean byPattern) {
+    for (String name : names(args)) {
+      (byPattern ? patterns : channels).add(name);
+      confirm(byPattern ? "psubscribe" : "subscribe", name);
+    }
+  }
+
+  void unsubscribe(Args args, boolean byPattern) {
+    Set<String> subscribed = byPattern ? patterns : channels;
+    String kind = byPattern ? "punsubscribe" : "unsubscribe";
+    List<String> names = args.count() > 1 ? names(args) : List.copyOf(subscribed);
+    if (names.isEmpty()) {
+      confirm(kind, null);
+    }
+    for (String name : names) {
+      subscribed.remove(name);
+      confirm(kind, name);
+    }
+  }
+
+  void deliver(String event, String payload) {
+    if (channels.contains(event)) {
+      reply.push(3);
+      reply.bulk("message");
+      reply.bulk(event);
+      reply.bulk(payload);
+    }
+    for (String pattern : patterns) {
+      if (matches(pattern, event)) {
+        reply.push(4);
+        reply.bulk("pmessage");
+        reply.bulk(pattern.getBytes(ISO_8859_1));
+        reply.bulk(event);
+        reply.bulk(payload);
+      }
+    }
+  }
+
+  private int count() {
+    return channels.size() + patterns.size();
+  }
+
+  private void confirm(String kind, @Nullable String name) {
+    reply.push(3);
+    reply.bulk(kind);
+    if (name == null) {
+      reply.nil();
+    } else {
+      reply.bulk(name.getBytes(ISO_8859_1));
+    }
+    reply.integer(count());
+  }
+
+  private static List<String> names(Args args) {
+    var names = new ArrayList<String>();
+    for (int i = 1; i < args.count(); i++) {
+      names.add(args.get(i).toLatin1());
+    }
+    return names;
+  }
+
+  private static boolean matches(String pattern, String event) {
+    var both = new NativeBuffer();
+    try {
+      both.append((pattern + event).getBytes(ISO_8859_1));
+      return Glob.matches(
+          new Slice().set(both.address(), pattern.length()),
+          new Slice().set(both.address() + pattern.length(), event.length()));
+    } finally {
+      both.release();
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.redoubt.sentinel.config;
+
+import dev.redoubt.protocol.Endpoint;
+
+/**
+ * How to watch one group.
+ *
+ * @param entry any node of the group, through which the rest are found
+ * @param password the nodes' password, or empty
+ */
+public record GroupConfig(
+    String name, Endpoint entry, int quorum, int downAfterMillis, String password) {
+  public static final int DEFAULT_DOWN_AFTER_MILLIS = 500;
+
+  GroupConfig withDownAfter(int millis) {
+    return new GroupConfig(name, entry, quorum, millis, password);
+  }
+
+  GroupConfig withPassword(String newPassword) {
+    return new GroupConfig(name, entry, quorum, downAfterMillis, newPassword);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.redoubt.sentinel.group;
+
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.sentinel.config.GroupConfig;
+import dev.redoubt.sentinel.group.GroupView.Instance;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the changes in a group into Redis Sentinel's events, with the same payloads. */
+final class Announcer {
+  private final GroupConfig config;
+  private final MonitorHost host;
+  private @Nullable GroupView announced;
+
+  Announcer(GroupConfig config, MonitorHost host) {
+    this.config = config;
+    this.host = host;
+    host.publish("+monitor", primary(config.entry()) + " quorum " + config.quorum());
+  }
+
+  void failoverBegun() {
+    aboutPrimary("+try-failover");
+  }
+
+  void failoverImpossible() {
+    aboutPrimary("-failover-abort-no-good-slave");
+  }
+
+  void announce(GroupView now) {
+    GroupView before = announced;
+    if (before != null && now.epoch() != before.epoch() && now.phase() == GroupView.Phase.SWITCHING) {
+      return; // Clients act on the switch, so it waits until the new primary takes writes.
+    }
+    announced = now;
+    Endpoint from = before == null ? config.entry() : before.primary().address();
+    Endpoint to = now.primary().address();
+    if (before == null || now.epoch() != before.epoch()) {
+      host.publish("+new-epoch", Long.toString(now.epoch()));
+    }
+    if (!to.equals(from)) {
+      if (before != null) {
+        host.publish("+failover-end", primary(from));
+      }
+      host.publish("+switch-master", config.name() + " " + words(from) + " " + words(to));
+    }
+    GroupView comparable = to.equals(from) ? before : null;
+    announcePrimary(comparable, now);
+    announceAll("slave", comparable == null ? List.of() : comparable.replicas(), now.replicas(), to);
+    announceAll("sentinel", before == null ? List.of() : before.sentinels(), now.sentinels(), to);
+  }
+
+  private void aboutPrimary(String event) {
+    if (announced != null) {
+      host.publish(event, primary(announced.primary().address()));
+    }
+  }
+
+  private void announcePrimary(@Nullable GroupView before, GroupView now) {
+    if (now.primary().down() != (before != null && before.primary().down())) {
+      host.publish(now.primary().down() ? "+sdown" : "-sdown", primary(now.primary().address()));
+    }
+    if (now.agreedDown() != (before != null && before.agreedDown())) {
+      String primary = primary(now.primary().address());
+      if (now.agreedDown()) {
+        host.publish("+odown", primary + " #quorum " + now.downVotes() + "/" + config.quorum());
+      } else {
+        host.publish("-odown", primary);
+      }
+    }
+  }
+
+  private void announceAll(String kind, List<Instance> before, List<Instance> now, Endpoint primary) {
+    for (Instance instance : now) {
+      Instance was = find(instance.id(), before);
+      if (was == null) {
+        host.publish("+" + kind, other(kind, instance, primary));
+      }
+      if (instance.down() != (was != null && was.down())) {
+        host.publish(instance.down() ? "+sdown" : "-sdown", other(kind, instance, primary));
+      }
+      if (instance.inSync() != (was != null && was.inSync())) {
+        host.publish(instance.inSync() ? "+in-sync" : "-in-sync", other(kind, instance, primary));
+      }
+    }
+  }
+
+  private static @Nullable Instance find(String id, List<Instance> instances) {
+    for (Instance instance : instances) {
+      if (instance.id().equals(id)) {
+        return instance;
+      }
+    }
+    return null;
+  }
+
+  private String primary(Endpoint address) {
+    return "master " + config.name() + " " + words(address);
+  }
+
+  private String other(String kind, Instance instance, Endpoint primary) {
+    String name = kind.equals("sentinel") ? instance.id() : instance.address().toString();
+    return String.join(" ", kind, name, words(instance.address()), "@", config.name(), words(primary));
+  }
+
+  private static String words(Endpoint address) {
+    return address.host() + " " + address.port();
+  }
+}

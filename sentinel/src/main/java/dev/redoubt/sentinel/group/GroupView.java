@@ -1,0 +1,111 @@
+package dev.redoubt.sentinel.group;
+
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.control.Records;
+import dev.redoubt.protocol.control.wire.GroupRecord;
+import dev.redoubt.protocol.control.wire.Member;
+import dev.redoubt.protocol.control.wire.NodeStatus;
+import dev.redoubt.sentinel.config.GroupConfig;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group as one sentinel shows it to clients at one moment.
+ *
+ * @param sentinels the other voters
+ */
+public record GroupView(
+    GroupConfig config,
+    long epoch,
+    Phase phase,
+    int downVotes,
+    boolean agreedDown,
+    Instance primary,
+    List<Instance> replicas,
+    List<Instance> sentinels) {
+
+  /** How far the primary's address can be trusted. */
+  public enum Phase {
+    /** The group has not been found or founded yet. */
+    SEARCHING,
+    /** Neither the primary nor a majority of sentinels answers, so the address may be stale. */
+    OUT_OF_TOUCH,
+    /** The primary is down or is handing over. */
+    FAILING_OVER,
+    /** The primary answers, but does not take writes yet. */
+    SWITCHING,
+    STEADY;
+
+    /** Whether clients may be given the address. */
+    public boolean hasAddress() {
+      return this != SEARCHING && this != OUT_OF_TOUCH;
+    }
+  }
+
+  /**
+   * A node or a sentinel.
+   *
+   * @param status what a node reports, while it answers
+   */
+  public record Instance(
+      String id,
+      Endpoint address,
+      boolean down,
+      long silenceMillis,
+      boolean inSync,
+      @Nullable NodeStatus status) {}
+
+  static GroupView searching(GroupConfig config) {
+    var entry = new Instance("", config.entry(), true, 0, false, null);
+    return new GroupView(config, 0, Phase.SEARCHING, 0, false, entry, List.of(), List.of());
+  }
+
+  static GroupView of(
+      GroupConfig config,
+      GroupRecord record,
+      Nodes nodes,
+      Poll poll,
+      boolean hasLeader,
+      List<Instance> sentinels) {
+    Member primary = Records.primary(record);
+    var replicas = new ArrayList<Instance>();
+    for (Member member : record.getMembersList()) {
+      if (!member.getId().equals(primary.getId())) {
+        replicas.add(node(member, nodes.isDown(member), nodes));
+      }
+    }
+    return new GroupView(
+        config,
+        record.getEpoch(),
+        phase(record, nodes.inSyncStatusOf(primary), hasLeader),
+        poll.downVotes(),
+        poll.agreedDown(),
+        node(primary, nodes.isPrimaryDown(record), nodes),
+        replicas,
+        sentinels);
+  }
+
+  private static Instance node(Member member, boolean down, Nodes nodes) {
+    return new Instance(
+        member.getId(),
+        Records.endpoint(member.getAddress()),
+        down,
+        nodes.silenceMillis(member.getAddress()),
+        Records.isInSync(member),
+        nodes.statusOf(member));
+  }
+
+  private static Phase phase(GroupRecord record, @Nullable NodeStatus primary, boolean hasLeader) {
+    if (primary == null) {
+      return hasLeader ? Phase.FAILING_OVER : Phase.OUT_OF_TOUCH;
+    }
+    if (Succession.isFenced(primary, record)) {
+      return Phase.FAILING_OVER;
+    }
+    return primary.getRole() == NodeStatus.Role.PRIMARY
+            && primary.getRecord().getEpoch() == record.getEpoch()
+        ? Phase.STEADY
+        : Phase.SWITCHING;
+  }
+}

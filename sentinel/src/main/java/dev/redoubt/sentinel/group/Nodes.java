@@ -1,0 +1,179 @@
+package dev.redoubt.sentinel.group;
+
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.control.AwakeClock;
+import dev.redoubt.protocol.control.Records;
+import dev.redoubt.protocol.control.wire.Address;
+import dev.redoubt.protocol.control.wire.GroupRecord;
+import dev.redoubt.protocol.control.wire.Member;
+import dev.redoubt.protocol.control.wire.NodeStatus;
+import dev.redoubt.protocol.control.wire.Order;
+import dev.redoubt.sentinel.config.GroupConfig;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What this sentinel has heard from each address that it watches. */
+final class Nodes {
+  /** A sentinel that has just started may be slow to connect, which is no fault of the node. */
+  private static final long FIRST_CONTACT_MILLIS = 5_000;
+
+  /** A node may be busy for this long before it counts as dead. */
+  private static final long LONGEST_STALL_MILLIS = 30_000;
+
+  private static final long ORDER_REPEAT_MILLIS = 400;
+
+  private static final class Contact {
+    @Nullable NodeStatus status;
+    long heardAt;
+    boolean refused;
+    @Nullable Order lastOrder;
+    long orderedAt;
+  }
+
+  private final Map<Endpoint, Contact> contacts = new LinkedHashMap<>();
+  private final GroupConfig config;
+  private final AwakeClock awake;
+
+  Nodes(GroupConfig config, AwakeClock awake) {
+    this.config = config;
+    this.awake = awake;
+  }
+
+  /** Returns false for an address that is no longer watched. */
+  boolean heard(Endpoint address, NodeStatus status) {
+    Contact contact = contacts.get(address);
+    if (contact == null) {
+      return false;
+    }
+    if (answerOf(contact) == null) {
+      contact.lastOrder = null;
+    }
+    contact.status = status;
+    contact.heardAt = awake.millis();
+    contact.refused = false;
+    return true;
+  }
+
+  void refused(Endpoint address) {
+    Contact contact = contacts.get(address);
+    if (contact != null) {
+      contact.refused = true;
+    }
+  }
+
+  /** Watches the members, and the addresses that could lead to more. */
+  Set<Endpoint> updateWatchList(GroupRecord record) {
+    var wanted = new LinkedHashSet<Endpoint>();
+    if (Records.exists(record)) {
+      record.getMembersList().forEach(member -> wanted.add(Records.endpoint(member.getAddress())));
+      NodeStatus primary = statusOf(Records.primary(record));
+      if (primary == null) {
+        wanted.add(config.entry());
+      } else {
+        primary.getReplicasList().forEach(replica -> wanted.add(Records.endpoint(replica)));
+      }
+    } else {
+      explore(config.entry(), wanted);
+    }
+    contacts.keySet().retainAll(wanted);
+    for (Endpoint address : wanted) {
+      if (!contacts.containsKey(address)) {
+        var contact = new Contact();
+        contact.heardAt = awake.millis();
+        contacts.put(address, contact);
+      }
+    }
+    return wanted;
+  }
+
+  /** Returns the current status at each address that answers. */
+  Map<Endpoint, NodeStatus> answers() {
+    var answers = new LinkedHashMap<Endpoint, NodeStatus>();
+    contacts.forEach(
+        (address, contact) -> {
+          NodeStatus status = answerOf(contact);
+          if (status != null) {
+            answers.put(address, status);
+          }
+        });
+    return answers;
+  }
+
+  /** Returns the status of whoever answers at an address. */
+  @Nullable NodeStatus answerAt(Address address) {
+    Contact contact = contacts.get(Records.endpoint(address));
+    return contact == null ? null : answerOf(contact);
+  }
+
+  /** Returns the status of a member, if that node answers at its address. */
+  @Nullable NodeStatus statusOf(Member member) {
+    NodeStatus status = answerAt(member.getAddress());
+    return status != null && status.getNodeId().equals(member.getId()) ? status : null;
+  }
+
+  /** Returns the status of a member, if the very run of it that is in sync answers. */
+  @Nullable NodeStatus inSyncStatusOf(Member member) {
+    NodeStatus status = statusOf(member);
+    return status != null && status.getIncarnation() == member.getInSyncIncarnation()
+        ? status
+        : null;
+  }
+
+  /** Whether a member is subjectively down. One that was never reached is given some time. */
+  boolean isDown(Member member) {
+    Contact contact = contacts.get(Records.endpoint(member.getAddress()));
+    if (contact == null || (contact.status == null && !contact.refused)) {
+      return contact != null
+          && awake.since(contact.heardAt) > Math.max(config.downAfterMillis(), FIRST_CONTACT_MILLIS);
+    }
+    return statusOf(member) == null;
+  }
+
+  /** Whether the primary is subjectively down, as it also is once it has restarted. */
+  boolean isPrimaryDown(GroupRecord record) {
+    Member primary = Records.primary(record);
+    return isDown(primary) || (statusOf(primary) != null && inSyncStatusOf(primary) == null);
+  }
+
+  long silenceMillis(Address address) {
+    Contact contact = contacts.get(Records.endpoint(address));
+    return contact == null ? 0 : awake.since(contact.heardAt);
+  }
+
+  /** Notes an order as sent, unless the node has lately been sent the same. */
+  boolean isOrderDue(Endpoint address, Order order) {
+    Contact contact = contacts.get(address);
+    if (contact == null
+        || (Objects.equals(order, contact.lastOrder) && awake.since(contact.orderedAt) < ORDER_REPEAT_MILLIS)) {
+      return false;
+    }
+    contact.lastOrder = order;
+    contact.orderedAt = awake.millis();
+    return true;
+  }
+
+  private void explore(Endpoint address, Set<Endpoint> found) {
+    Contact contact = contacts.get(address);
+    NodeStatus status = contact == null ? null : contact.status;
+    if (found.add(address) && status != null) {
+      if (status.hasUpstream()) {
+        explore(Records.endpoint(status.getUpstream()), found);
+      }
+      status.getReplicasList().forEach(replica -> explore(Records.endpoint(replica), found));
+    }
+  }
+
+  private @Nullable NodeStatus answerOf(Contact contact) {
+    NodeStatus status = contact.status;
+    boolean alive =
+        status != null
+            && !contact.refused
+            && awake.since(contact.heardAt) <= config.downAfterMillis()
+            && status.getStalledMillis() < LONGEST_STALL_MILLIS;
+    return alive ? status : null;
+  }
+}

@@ -1,0 +1,170 @@
+package dev.redoubt.sentinel.raft;
+
+import dev.redoubt.protocol.control.AwakeClock;
+import dev.redoubt.protocol.control.wire.GroupRecord;
+import dev.redoubt.protocol.control.wire.RaftPacket;
+import dev.redoubt.protocol.control.wire.RaftState;
+import io.microraft.MembershipChangeMode;
+import io.microraft.RaftConfig;
+import io.microraft.RaftEndpoint;
+import io.microraft.RaftNode;
+import io.microraft.model.message.RaftMessage;
+import io.microraft.report.RaftGroupMembers;
+import io.microraft.transport.Transport;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.random.RandomGenerator;
+
+/** {@link Consensus} by MicroRaft. */
+public final class MicroRaftConsensus implements Consensus {
+  /**
+   * In {@link FastTime}. Really, heartbeats are 50 to 75 ms apart and a silent leader is replaced
+   * after 300 ms, so a host that takes both the leader and the primary with it costs no extra time.
+   */
+  private static final RaftConfig CONFIG =
+      RaftConfig.newBuilder()
+          .setLeaderHeartbeatPeriodSecs(1)
+          .setLeaderHeartbeatTimeoutSecs(6)
+          .setLeaderElectionTimeoutMillis(2_000)
+          .setCommitCountToTakeSnapshot(32)
+          .setMaxPendingLogEntryCount(256)
+          .setTransferSnapshotsFromFollowersEnabled(false)
+          .setRaftNodeReportPublishPeriodSecs(3_600)
+          .build();
+
+  private final RecordRegister register = new RecordRegister();
+  private final String groupId;
+  private final Peer self;
+  private final FastTime time;
+  private final RaftNode node;
+  private Future<?> change = CompletableFuture.completedFuture(null);
+
+  /**
+   * Starts from the stored state, or else as the group's founder or a learner.
+   *
+   * @param record any version of the group's record
+   */
+  public MicroRaftConsensus(
+      String sentinelId,
+      GroupRecord record,
+      RaftState stored,
+      Host host,
+      AwakeClock awake,
+      RandomGenerator random) {
+    groupId = record.getGroupId();
+    self = new Peer(sentinelId);
+    time = new FastTime(awake, random);
+    var store = new WholeStateStore(stored, host::persist);
+    RaftNode.RaftNodeBuilder builder =
+        RaftNode.newBuilder()
+            .setGroupId(groupId)
+            .setConfig(CONFIG)
+            .setExecutor(time)
+            .setClock(time.withZone(ZoneOffset.UTC))
+            .setRandom(new Random(random.nextLong()))
+            .setTransport(transportOver(host))
+            .setStateMachine(register)
+            .setStore(store);
+    if (stored.hasInitialMembers()) {
+      builder.setRestoredState(store.restore(self));
+    } else {
+      builder.setLocalEndpoint(self);
+      builder.setInitialGroupMembers(Peer.of(List.of(record.getFounderId())));
+    }
+    node = builder.build();
+    Future<?> started = node.start();
+    run();
+    if (started.state() != Future.State.SUCCESS) {
+      throw new IllegalStateException("Raft did not start", started.exceptionNow());
+    }
+  }
+
+  @Override
+  public void run() {
+    time.runDueTasks();
+  }
+
+  @Override
+  public void receive(String senderId, RaftPacket packet) {
+    RaftMessage message = PacketCodec.decode(groupId, new Peer(senderId), packet);
+    if (message != null) {
+      node.handle(message);
+    }
+  }
+
+  @Override
+  public GroupRecord record() {
+    return register.record();
+  }
+
+  @Override
+  public boolean hasLeader() {
+    return node.getTerm().getLeaderEndpoint() != null;
+  }
+
+  @Override
+  public boolean isLeader() {
+    return self.equals(node.getTerm().getLeaderEndpoint());
+  }
+
+  @Override
+  public boolean isBusy() {
+    return !change.isDone();
+  }
+
+  @Override
+  public void compareAndSet(GroupRecord next) {
+    change = node.replicate(next);
+  }
+
+  @Override
+  public List<String> voters() {
+    return Peer.idsOf(node.getCommittedMembers().getVotingMembers());
+  }
+
+  @Override
+  public List<String> learners() {
+    List<String> learners = Peer.idsOf(node.getCommittedMembers().getMembers());
+    learners.removeAll(voters());
+    return learners;
+  }
+
+  @Override
+  public void addLearner(String sentinelId) {
+    if (learners().size() < RaftGroupMembers.MAX_LEARNER_COUNT) {
+      changeMembers(sentinelId, MembershipChangeMode.ADD_LEARNER);
+    }
+  }
+
+  @Override
+  public void makeVoter(String sentinelId) {
+    changeMembers(sentinelId, MembershipChangeMode.ADD_OR_PROMOTE_TO_FOLLOWER);
+  }
+
+  @Override
+  public void remove(String sentinelId) {
+    changeMembers(sentinelId, MembershipChangeMode.REMOVE_MEMBER);
+  }
+
+  private void changeMembers(String sentinelId, MembershipChangeMode mode) {
+    long expectedIndex = node.getCommittedMembers().getLogIndex();
+    change = node.changeMembership(new Peer(sentinelId), mode, expectedIndex);
+  }
+
+  private static Transport transportOver(Host host) {
+    return new Transport() {
+      @Override
+      public void send(RaftEndpoint target, RaftMessage message) {
+        host.send(Peer.idOf(target), PacketCodec.encode(message));
+      }
+
+      @Override
+      public boolean isReachable(RaftEndpoint peer) {
+        return true;
+      }
+    };
+  }
+}
