@@ -34,7 +34,9 @@ public final class Sentinel implements Service {
   private static final Logger log = LoggerFactory.getLogger(Sentinel.class);
 
   private final EventLoop loop =
-      new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("sentinel"), NioIoHandler.newFactory()).next();
+      new MultiThreadIoEventLoopGroup(
+              1, new DefaultThreadFactory("sentinel"), NioIoHandler.newFactory())
+          .next();
   private final CountDownLatch shutdown = new CountDownLatch(1);
   private final List<GroupDriver> groups = new ArrayList<>();
   private @Nullable ControlServer controlPort;
@@ -55,7 +57,9 @@ public final class Sentinel implements Service {
       sentinel.open(settings, config);
     } catch (RuntimeException e) {
       sentinel.close();
-      throw e instanceof UncheckedIOException ? new StartupException("dir: " + e.getMessage(), e) : e;
+      throw e instanceof UncheckedIOException
+          ? new StartupException("dir: " + e.getMessage(), e)
+          : e;
     }
     return sentinel;
   }
@@ -80,7 +84,9 @@ public final class Sentinel implements Service {
 
   private void open(Settings settings, SentinelConfig config) {
     if (!config.ignored().isEmpty()) {
-      log.info("These sentinel options have no effect in Redoubt: {}", String.join(", ", config.ignored()));
+      log.info(
+          "These sentinel options have no effect in Redoubt: {}",
+          String.join(", ", config.ignored()));
     }
     var clients = new ClientPort(settings, loop, shutdown::countDown);
     int port = clients.bind();

@@ -42,9 +42,7 @@ public final class ControlServer implements AutoCloseable {
 
   private final EventLoopGroup loop =
       new MultiThreadIoEventLoopGroup(
-          1,
-          new DefaultThreadFactory("control", /* daemon= */ true),
-          NioIoHandler.newFactory());
+          1, new DefaultThreadFactory("control", /* daemon= */ true), NioIoHandler.newFactory());
   private final List<Server> listeners = new ArrayList<>();
   private final Settings settings;
   private final BindableService service;

@@ -176,7 +176,9 @@ public final class Membership {
     return true;
   }
 
-  /** Promises a lease to the primary at the other end of a link, unless that link is out of date. */
+  /**
+   * Promises a lease to the primary at the other end of a link, unless that link is out of date.
+   */
   public synchronized boolean grant(LinkIdentity link, Probe probe) {
     if (!(duty instanceof Duty.Follow) || !isCurrent(link)) {
       return false;
@@ -185,7 +187,8 @@ public final class Membership {
       logEpoch = link.epoch();
       host.persistSoon(stateWith(record));
     }
-    grantedUntil = Math.max(grantedUntil, host.nowNanos() + MILLISECONDS.toNanos(probe.leaseMillis()));
+    grantedUntil =
+        Math.max(grantedUntil, host.nowNanos() + MILLISECONDS.toNanos(probe.leaseMillis()));
     return true;
   }
 

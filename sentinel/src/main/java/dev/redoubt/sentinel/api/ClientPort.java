@@ -59,7 +59,8 @@ public final class ClientPort {
                 new ChannelInitializer<>() {
                   @Override
                   protected void initChannel(Channel channel) {
-                    var connection = new Connection(++lastClientId, channel, gate, commands, holding);
+                    var connection =
+                        new Connection(++lastClientId, channel, gate, commands, holding);
                     connections.add(connection);
                     channel.closeFuture().addListener(_ -> connections.remove(connection));
                     channel.pipeline().addLast(connection);

@@ -52,7 +52,8 @@ final class CommandTable {
       command = commands.get(name + "|" + Ascii.toLowerCase(args.get(1).toLatin1()));
       if (command == null) {
         throw new Refusal(
-            "ERR unknown subcommand '%s'. Try %s HELP.".formatted(quote(args, 1), Ascii.toUpperCase(name)));
+            "ERR unknown subcommand '%s'. Try %s HELP."
+                .formatted(quote(args, 1), Ascii.toUpperCase(name)));
       }
     }
     if (command.arity() > 0 ? args.count() != command.arity() : args.count() < -command.arity()) {

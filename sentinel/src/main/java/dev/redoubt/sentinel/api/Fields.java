@@ -30,7 +30,8 @@ final class Fields {
   static Map<String, Object> ofReplica(GroupView view, Instance replica) {
     String flags = (replica.down() ? DOWN : "") + "slave";
     Map<String, Object> fields = common(view, replica.address().toString(), replica, flags);
-    NodeStatus status = replica.status() == null ? NodeStatus.getDefaultInstance() : replica.status();
+    NodeStatus status =
+        replica.status() == null ? NodeStatus.getDefaultInstance() : replica.status();
     fields.put("info-refresh", replica.silenceMillis());
     fields.put("role-reported", status.getRole() == NodeStatus.Role.PRIMARY ? "master" : "slave");
     fields.put("master-link-status", status.getUpstreamLinked() ? "ok" : "err");
@@ -50,7 +51,8 @@ final class Fields {
     return fields;
   }
 
-  private static Map<String, Object> common(GroupView view, String name, Instance instance, String flags) {
+  private static Map<String, Object> common(
+      GroupView view, String name, Instance instance, String flags) {
     var fields = new LinkedHashMap<String, Object>();
     fields.put("name", name);
     fields.put("ip", instance.address().host());

@@ -47,7 +47,9 @@ final class Info {
 
   private static boolean isWanted(String section, List<String> asked) {
     return asked.isEmpty()
-        || asked.stream().map(Ascii::toLowerCase).anyMatch(s -> s.equals(section) || EVERY_SECTION.contains(s));
+        || asked.stream()
+            .map(Ascii::toLowerCase)
+            .anyMatch(s -> s.equals(section) || EVERY_SECTION.contains(s));
   }
 
   private static String section(String title, List<String> lines) {

@@ -37,7 +37,8 @@ final class SentinelCommands {
   void addTo(CommandTable table) {
     table.add("role", 1, this::role);
     table.add("sentinel|get-master-addr-by-name", 3, this::primaryAddress);
-    table.add("sentinel|master", 3, (s, args) -> write(s.reply, Fields.ofPrimary(group(args).view())));
+    table.add(
+        "sentinel|master", 3, (s, args) -> write(s.reply, Fields.ofPrimary(group(args).view())));
     table.add("sentinel|masters", 2, this::primaries);
     table.add("sentinel|replicas", 3, this::replicas);
     table.add("sentinel|slaves", 3, this::replicas);
@@ -96,7 +97,9 @@ final class SentinelCommands {
   private void failover(Session session, Args args) {
     boolean lossAccepted = args.count() == 4 && args.get(3).is("ALLOW-DATA-LOSS");
     // Valkey's COORDINATED asks for what every planned failover here does.
-    if (args.count() > 3 && !lossAccepted && !(args.count() == 4 && args.get(3).is("COORDINATED"))) {
+    if (args.count() > 3
+        && !lossAccepted
+        && !(args.count() == 4 && args.get(3).is("COORDINATED"))) {
       throw new Refusal("ERR syntax error");
     }
     switch (group(args).demandFailover(lossAccepted)) {

@@ -71,7 +71,8 @@ final class SessionCommands {
         name = validName(args, at + 1);
         at += 2;
       } else {
-        throw new Refusal("ERR Syntax error in HELLO option '" + CommandTable.quote(args, at) + "'");
+        throw new Refusal(
+            "ERR Syntax error in HELLO option '" + CommandTable.quote(args, at) + "'");
       }
     }
     if (!session.authenticated) {

@@ -103,9 +103,11 @@ public final class SentinelConfig {
         update(group(line, words.get(0)).withDownAfter(millis));
       }
       case "sentinel-pass" -> peerPassword = arguments(line, "PASSWORD").getFirst();
-      case "announce-ip" -> announcedHost = oneWord(line, "host", arguments(line, "HOST").getFirst());
+      case "announce-ip" ->
+          announcedHost = oneWord(line, "host", arguments(line, "HOST").getFirst());
       case "announce-port" ->
-          announcedPort = number(line, "port", arguments(line, "PORT").getFirst(), 0, Types.MAX_PORT);
+          announcedPort =
+              number(line, "port", arguments(line, "PORT").getFirst(), 0, Types.MAX_PORT);
       default -> {
         if (!WITHOUT_EFFECT.contains(option)) {
           throw line.mistake("unknown or unsupported option 'sentinel " + option + "'");
@@ -133,7 +135,8 @@ public final class SentinelConfig {
 
   private static List<String> arguments(Directive line, String... expected) {
     if (line.words().size() != 1 + expected.length) {
-      throw line.mistake("expected 'sentinel " + option(line) + " " + String.join(" ", expected) + "'");
+      throw line.mistake(
+          "expected 'sentinel " + option(line) + " " + String.join(" ", expected) + "'");
     }
     return line.words().subList(1, line.words().size());
   }

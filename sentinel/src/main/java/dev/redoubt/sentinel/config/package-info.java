@@ -1,5 +1,6 @@
 /**
- * The {@code sentinel} lines of a config file, as immutable values. Read {@link dev.redoubt.sentinel.config.SentinelConfig} first.
+ * The {@code sentinel} lines of a config file, as immutable values. Read {@link
+ * dev.redoubt.sentinel.config.SentinelConfig} first.
  */
 @NullMarked
 package dev.redoubt.sentinel.config;

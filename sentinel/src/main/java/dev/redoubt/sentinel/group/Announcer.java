@@ -28,7 +28,9 @@ final class Announcer {
 
   void announce(GroupView now) {
     GroupView before = announced;
-    if (before != null && now.epoch() != before.epoch() && now.phase() == GroupView.Phase.SWITCHING) {
+    if (before != null
+        && now.epoch() != before.epoch()
+        && now.phase() == GroupView.Phase.SWITCHING) {
       return; // Clients act on the switch, so it waits until the new primary takes writes.
     }
     announced = now;
@@ -45,7 +47,8 @@ final class Announcer {
     }
     GroupView comparable = to.equals(from) ? before : null;
     announcePrimary(comparable, now);
-    announceAll("slave", comparable == null ? List.of() : comparable.replicas(), now.replicas(), to);
+    announceAll(
+        "slave", comparable == null ? List.of() : comparable.replicas(), now.replicas(), to);
     announceAll("sentinel", before == null ? List.of() : before.sentinels(), now.sentinels(), to);
   }
 
@@ -69,7 +72,8 @@ final class Announcer {
     }
   }
 
-  private void announceAll(String kind, List<Instance> before, List<Instance> now, Endpoint primary) {
+  private void announceAll(
+      String kind, List<Instance> before, List<Instance> now, Endpoint primary) {
     for (Instance instance : now) {
       Instance was = find(instance.id(), before);
       if (was == null) {
@@ -99,7 +103,8 @@ final class Announcer {
 
   private String other(String kind, Instance instance, Endpoint primary) {
     String name = kind.equals("sentinel") ? instance.id() : instance.address().toString();
-    return String.join(" ", kind, name, words(instance.address()), "@", config.name(), words(primary));
+    return String.join(
+        " ", kind, name, words(instance.address()), "@", config.name(), words(primary));
   }
 
   private static String words(Endpoint address) {

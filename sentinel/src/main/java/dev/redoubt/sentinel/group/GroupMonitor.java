@@ -178,7 +178,9 @@ public final class GroupMonitor {
       return;
     }
     sendOrders(toFence);
-    view = GroupView.of(config, record, nodes, poll, current.consensus().hasLeader(), otherVoters(current));
+    view =
+        GroupView.of(
+            config, record, nodes, poll, current.consensus().hasLeader(), otherVoters(current));
     announcer.announce(view);
   }
 
@@ -191,7 +193,8 @@ public final class GroupMonitor {
     }
     if (seat == null) {
       var consensus =
-          new MicroRaftConsensus(sentinelId(), record, stored.getRaft(), new RaftHost(), awake, random);
+          new MicroRaftConsensus(
+              sentinelId(), record, stored.getRaft(), new RaftHost(), awake, random);
       seat = new Seat(consensus, new Leadership(consensus, nodes, peers, announcer, awake));
     }
     return seat;

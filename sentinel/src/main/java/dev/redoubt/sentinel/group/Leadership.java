@@ -9,7 +9,9 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a sentinel does while it leads the Raft group: one change at a time, the most urgent first. */
+/**
+ * What a sentinel does while it leads the Raft group: one change at a time, the most urgent first.
+ */
 final class Leadership {
   private static final Logger log = LoggerFactory.getLogger(Leadership.class);
 

@@ -128,7 +128,8 @@ final class Nodes {
     Contact contact = contacts.get(Records.endpoint(member.getAddress()));
     if (contact == null || (contact.status == null && !contact.refused)) {
       return contact != null
-          && awake.since(contact.heardAt) > Math.max(config.downAfterMillis(), FIRST_CONTACT_MILLIS);
+          && awake.since(contact.heardAt)
+              > Math.max(config.downAfterMillis(), FIRST_CONTACT_MILLIS);
     }
     return statusOf(member) == null;
   }
@@ -148,7 +149,8 @@ final class Nodes {
   boolean isOrderDue(Endpoint address, Order order) {
     Contact contact = contacts.get(address);
     if (contact == null
-        || (Objects.equals(order, contact.lastOrder) && awake.since(contact.orderedAt) < ORDER_REPEAT_MILLIS)) {
+        || (Objects.equals(order, contact.lastOrder)
+            && awake.since(contact.orderedAt) < ORDER_REPEAT_MILLIS)) {
       return false;
     }
     contact.lastOrder = order;

@@ -50,7 +50,8 @@ final class Recovery {
   }
 
   Step next(boolean lossAccepted) {
-    boolean allEmpty = absent.isEmpty() && occupants.stream().noneMatch(o -> o.position().getHasKeys());
+    boolean allEmpty =
+        absent.isEmpty() && occupants.stream().noneMatch(o -> o.position().getHasKeys());
     if (allEmpty || (lossAccepted && !occupants.isEmpty())) {
       return promote(longest(occupants.stream()));
     }

@@ -15,7 +15,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The Raft leader's upkeep within an epoch: who is in sync, and which nodes and sentinels belong. */
+/**
+ * The Raft leader's upkeep within an epoch: who is in sync, and which nodes and sentinels belong.
+ */
 final class Roster {
   /** A sentinel that vanishes before it has a vote must not keep its place from others. */
   private static final long LONGEST_LEARNER_SILENCE_MILLIS = 10_000;
@@ -57,12 +59,16 @@ final class Roster {
       boolean stale =
           !Records.isInSync(member) && status != null && status.getIncarnation() != incarnation;
       members.add(
-          member.toBuilder().setInSyncIncarnation(stale ? Records.OUT_OF_SYNC : incarnation).build());
+          member.toBuilder()
+              .setInSyncIncarnation(stale ? Records.OUT_OF_SYNC : incarnation)
+              .build());
     }
     commit(record.toBuilder().clearMembers().addAllMembers(members));
   }
 
-  /** Starts one change that brings the record, or else the Raft group, in line with what is seen. */
+  /**
+   * Starts one change that brings the record, or else the Raft group, in line with what is seen.
+   */
   void catchUp(GroupRecord record) {
     List<Member> members = members(record);
     List<Watcher> sentinels = sentinels(record);

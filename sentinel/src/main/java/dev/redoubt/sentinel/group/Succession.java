@@ -79,7 +79,9 @@ final class Succession {
     var heirs = new ArrayList<Member>();
     for (Member member : record.getMembersList()) {
       NodeStatus status = nodes.inSyncStatusOf(member);
-      if (status != null && status.getPriority() > 0 && !member.getId().equals(record.getPrimaryId())) {
+      if (status != null
+          && status.getPriority() > 0
+          && !member.getId().equals(record.getPrimaryId())) {
         heirs.add(member);
       }
     }
@@ -87,7 +89,9 @@ final class Succession {
   }
 
   static boolean isFenced(@Nullable NodeStatus status, GroupRecord record) {
-    return status != null && status.getFenced() && status.getRecord().getEpoch() == record.getEpoch();
+    return status != null
+        && status.getFenced()
+        && status.getRecord().getEpoch() == record.getEpoch();
   }
 
   /** Returns the first record of the next epoch, with only the given members still in sync. */
@@ -119,7 +123,9 @@ final class Succession {
     return new Step.Commit(nextEpoch(record, best(fenced, true).getId(), fenced).build());
   }
 
-  /** The primary has drained its log, so all in-sync members hold the same, whatever they last said. */
+  /**
+   * The primary has drained its log, so all in-sync members hold the same, whatever they last said.
+   */
   private GroupRecord handOver(GroupRecord record, List<Member> heirs) {
     var inSync = new ArrayList<>(heirs);
     inSync.add(Records.primary(record));

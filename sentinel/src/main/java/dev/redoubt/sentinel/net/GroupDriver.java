@@ -24,7 +24,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
 
-/** Runs one group's monitor in the real world. It is made, used and closed on the sentinel's thread. */
+/**
+ * Runs one group's monitor in the real world. It is made, used and closed on the sentinel's thread.
+ */
 public final class GroupDriver implements MonitorHost, AutoCloseable {
   private static final String FILE_KIND = "redoubt-sentinel";
   private static final int FILE_VERSION = 1;
@@ -48,12 +50,20 @@ public final class GroupDriver implements MonitorHost, AutoCloseable {
     this.config = config;
     this.around = around;
     String fileName = URLEncoder.encode(config.name(), UTF_8) + ".state";
-    file = new StateFile<>(around.stateFolder().resolve(fileName), FILE_KIND, FILE_VERSION, SentinelState.parser());
+    file =
+        new StateFile<>(
+            around.stateFolder().resolve(fileName),
+            FILE_KIND,
+            FILE_VERSION,
+            SentinelState.parser());
     Optional<SentinelState> stored = file.read();
     monitor = new GroupMonitor(config, around.ownAddress(), stored, this, new SecureRandom());
     started = true;
     ticks =
-        around.loop().scheduleWithFixedDelay(() -> run(monitor::tick), 0, AwakeClock.TICK_MILLIS, MILLISECONDS);
+        around
+            .loop()
+            .scheduleWithFixedDelay(
+                () -> run(monitor::tick), 0, AwakeClock.TICK_MILLIS, MILLISECONDS);
   }
 
   public GroupMonitor monitor() {
@@ -131,7 +141,11 @@ public final class GroupDriver implements MonitorHost, AutoCloseable {
         new ControlLink.Listener<>() {
           @Override
           public void opened() {
-            post(() -> sentinels.send(address, Listener.newBuilder().setSentinelId(monitor.sentinelId()).build()));
+            post(
+                () ->
+                    sentinels.send(
+                        address,
+                        Listener.newBuilder().setSentinelId(monitor.sentinelId()).build()));
           }
 
           @Override

@@ -13,7 +13,8 @@ import java.util.random.RandomGenerator;
 
 /**
  * MicroRaft's clock and task queue. Its heartbeats are set in whole seconds, so its time runs
- * faster than ours; that also shrinks its own election jitter to nothing, so delays are spread here.
+ * faster than ours; that also shrinks its own election jitter to nothing, so delays are spread
+ * here.
  */
 final class FastTime implements RaftNodeExecutor, InstantSource {
   private static final int SPEED_UP = 20;

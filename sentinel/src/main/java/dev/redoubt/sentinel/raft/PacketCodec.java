@@ -52,50 +52,100 @@ final class PacketCodec {
   static @Nullable RaftMessage decode(String groupId, Peer sender, RaftPacket packet) {
     return switch (packet.getKind()) {
       case PRE_VOTE ->
-          MODELS.createPreVoteRequestBuilder().setGroupId(groupId).setSender(sender).setTerm(packet.getTerm())
-              .setLastLogIndex(packet.getLogIndex()).setLastLogTerm(packet.getLogTerm()).build();
+          MODELS
+              .createPreVoteRequestBuilder()
+              .setGroupId(groupId)
+              .setSender(sender)
+              .setTerm(packet.getTerm())
+              .setLastLogIndex(packet.getLogIndex())
+              .setLastLogTerm(packet.getLogTerm())
+              .build();
       case PRE_VOTE_REPLY ->
-          MODELS.createPreVoteResponseBuilder().setGroupId(groupId).setSender(sender).setTerm(packet.getTerm())
-              .setGranted(packet.getGranted()).build();
+          MODELS
+              .createPreVoteResponseBuilder()
+              .setGroupId(groupId)
+              .setSender(sender)
+              .setTerm(packet.getTerm())
+              .setGranted(packet.getGranted())
+              .build();
       case VOTE ->
-          MODELS.createVoteRequestBuilder().setGroupId(groupId).setSender(sender).setTerm(packet.getTerm())
-              .setLastLogIndex(packet.getLogIndex()).setLastLogTerm(packet.getLogTerm())
-              .setSticky(packet.getSticky()).build();
+          MODELS
+              .createVoteRequestBuilder()
+              .setGroupId(groupId)
+              .setSender(sender)
+              .setTerm(packet.getTerm())
+              .setLastLogIndex(packet.getLogIndex())
+              .setLastLogTerm(packet.getLogTerm())
+              .setSticky(packet.getSticky())
+              .build();
       case VOTE_REPLY ->
-          MODELS.createVoteResponseBuilder().setGroupId(groupId).setSender(sender).setTerm(packet.getTerm())
-              .setGranted(packet.getGranted()).build();
+          MODELS
+              .createVoteResponseBuilder()
+              .setGroupId(groupId)
+              .setSender(sender)
+              .setTerm(packet.getTerm())
+              .setGranted(packet.getGranted())
+              .build();
       case APPEND ->
-          MODELS.createAppendEntriesRequestBuilder().setGroupId(groupId).setSender(sender).setTerm(packet.getTerm())
-              .setPreviousLogIndex(packet.getLogIndex()).setPreviousLogTerm(packet.getLogTerm())
+          MODELS
+              .createAppendEntriesRequestBuilder()
+              .setGroupId(groupId)
+              .setSender(sender)
+              .setTerm(packet.getTerm())
+              .setPreviousLogIndex(packet.getLogIndex())
+              .setPreviousLogTerm(packet.getLogTerm())
               .setCommitIndex(packet.getCommitIndex())
               .setLogEntries(packet.getEntriesList().stream().map(LogCodec::decode).toList())
               .setQuerySequenceNumber(packet.getQuerySequence())
-              .setFlowControlSequenceNumber(packet.getFlowSequence()).build();
+              .setFlowControlSequenceNumber(packet.getFlowSequence())
+              .build();
       case APPEND_ACCEPTED ->
-          MODELS.createAppendEntriesSuccessResponseBuilder().setGroupId(groupId).setSender(sender).setTerm(packet.getTerm())
+          MODELS
+              .createAppendEntriesSuccessResponseBuilder()
+              .setGroupId(groupId)
+              .setSender(sender)
+              .setTerm(packet.getTerm())
               .setLastLogIndex(packet.getLogIndex())
               .setQuerySequenceNumber(packet.getQuerySequence())
-              .setFlowControlSequenceNumber(packet.getFlowSequence()).build();
+              .setFlowControlSequenceNumber(packet.getFlowSequence())
+              .build();
       case APPEND_REFUSED ->
-          MODELS.createAppendEntriesFailureResponseBuilder().setGroupId(groupId).setSender(sender).setTerm(packet.getTerm())
+          MODELS
+              .createAppendEntriesFailureResponseBuilder()
+              .setGroupId(groupId)
+              .setSender(sender)
+              .setTerm(packet.getTerm())
               .setExpectedNextIndex(packet.getLogIndex())
               .setQuerySequenceNumber(packet.getQuerySequence())
-              .setFlowControlSequenceNumber(packet.getFlowSequence()).build();
+              .setFlowControlSequenceNumber(packet.getFlowSequence())
+              .build();
       case SNAPSHOT ->
-          MODELS.createInstallSnapshotRequestBuilder().setGroupId(groupId).setSender(sender).setTerm(packet.getTerm())
+          MODELS
+              .createInstallSnapshotRequestBuilder()
+              .setGroupId(groupId)
+              .setSender(sender)
+              .setTerm(packet.getTerm())
               .setSenderLeader(packet.getFromLeader())
-              .setSnapshotIndex(packet.getLogIndex()).setSnapshotTerm(packet.getLogTerm())
+              .setSnapshotIndex(packet.getLogIndex())
+              .setSnapshotTerm(packet.getLogTerm())
               .setTotalSnapshotChunkCount(1)
               .setSnapshotChunk(packet.hasSnapshot() ? LogCodec.decode(packet.getSnapshot()) : null)
               .setSnapshottedMembers(Peer.of(packet.getSnapshotHoldersList()))
               .setGroupMembersView(LogCodec.decode(packet.getMembers()))
               .setQuerySequenceNumber(packet.getQuerySequence())
-              .setFlowControlSequenceNumber(packet.getFlowSequence()).build();
+              .setFlowControlSequenceNumber(packet.getFlowSequence())
+              .build();
       case SNAPSHOT_REPLY ->
-          MODELS.createInstallSnapshotResponseBuilder().setGroupId(groupId).setSender(sender).setTerm(packet.getTerm())
-              .setSnapshotIndex(packet.getLogIndex()).setRequestedSnapshotChunkIndex(0)
+          MODELS
+              .createInstallSnapshotResponseBuilder()
+              .setGroupId(groupId)
+              .setSender(sender)
+              .setTerm(packet.getTerm())
+              .setSnapshotIndex(packet.getLogIndex())
+              .setRequestedSnapshotChunkIndex(0)
               .setQuerySequenceNumber(packet.getQuerySequence())
-              .setFlowControlSequenceNumber(packet.getFlowSequence()).build();
+              .setFlowControlSequenceNumber(packet.getFlowSequence())
+              .build();
       case UNKNOWN, UNRECOGNIZED -> null;
     };
   }
