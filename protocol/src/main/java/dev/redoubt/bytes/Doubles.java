@@ -1,5 +1,7 @@
 package dev.redoubt.bytes;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -14,8 +16,11 @@ public final class Doubles {
   /** Whole numbers up to here are written in full. */
   private static final double LARGEST_PLAIN_INTEGER = 0x1p62;
 
-  /** So many digits always fit a long. */
-  private static final int MAX_SHORT_LENGTH = 18;
+  /** Up to twenty decimals. */
+  private static final int MAX_SHORT_LENGTH = 21;
+
+  /** One more digit still fits a long. */
+  private static final long MAX_SHORT_DIGITS = 100_000_000_000_000_000L;
 
   private static final long LARGEST_EXACT_INTEGER = 1L << 53;
   private static final double[] POWERS_OF_TEN =
@@ -77,7 +82,7 @@ public final class Doubles {
     int decimals = -1;
     for (int i = 0; i < length; i++) {
       int letter = Memory.getByte(address + i);
-      if (letter >= '0' && letter <= '9') {
+      if (letter >= '0' && letter <= '9' && digits < MAX_SHORT_DIGITS) {
         digits = digits * 10 + (letter - '0');
       } else if (letter == '.' && decimals < 0 && length > 1) {
         decimals = length - 1 - i;
@@ -85,11 +90,21 @@ public final class Doubles {
         return INFINITY.contentEquals(address, length) ? Double.POSITIVE_INFINITY : Double.NaN;
       }
     }
-    if (decimals <= 0) {
-      return (double) digits;
+    return decimals <= 0 ? (double) digits : divide(digits, POWERS_OF_TEN[decimals]);
+  }
+
+  /**
+   * Rounds correctly. Exact doubles need only divide. Otherwise the remainder is exact, and the
+   * error in dividing it is far less than such a fraction can come to halfway between two doubles.
+   */
+  private static double divide(long digits, double power) {
+    double rounded = (double) digits;
+    double quotient = rounded / power;
+    if (digits <= LARGEST_EXACT_INTEGER) {
+      return quotient;
     }
-    // Dividing one exact double by another rounds just once, and so correctly.
-    return digits <= LARGEST_EXACT_INTEGER ? digits / POWERS_OF_TEN[decimals] : Double.NaN;
+    double remainder = Math.fma(-quotient, power, rounded) + (double) (digits - (long) rounded);
+    return quotient + remainder / power;
   }
 
   private static double parseAny(String text, boolean mustFit) {
@@ -136,14 +151,18 @@ public final class Doubles {
     return word.length();
   }
 
-  /** A number as C's {@code %.17g} spells it, so that 1.1 is {@code 1.1000000000000001}. */
-  public static String withAllDigits(double value) {
-    if (Math.copySign(1, value) < 0) {
-      return "-" + withAllDigits(-value);
+  /** As {@link #write}, but like C's {@code %.17g}, so that 1.1 is {@code 1.1000000000000001}. */
+  public static int writeAllDigits(double value, long address) {
+    if (Double.isInfinite(value)
+        || (value == Math.rint(value) && Math.abs(value) <= LARGEST_EXACT_INTEGER)) {
+      return write(value, address);
     }
-    if (Double.isInfinite(value)) {
-      return INFINITY.toString();
-    }
+    byte[] text = withAllDigits(value).getBytes(US_ASCII);
+    Memory.copy(text, 0, address, text.length);
+    return text.length;
+  }
+
+  private static String withAllDigits(double value) {
     BigDecimal rounded = new BigDecimal(value, ALL_DIGITS).stripTrailingZeros();
     int exponent = rounded.precision() - rounded.scale() - 1;
     if (exponent >= MIN_PLAIN_EXPONENT && exponent < ALL_DIGITS.getPrecision()) {

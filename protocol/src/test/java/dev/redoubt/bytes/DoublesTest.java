@@ -34,6 +34,8 @@ class DoublesTest {
     "-INFinity, -inf",
     "4.9e-324, 5e-324",
     "9007199254740993, 9007199254740992",
+    "4503599627370496.5, 4503599627370496",
+    "4503599627370497.5, 4503599627370498",
     "4611686018427387904, 4611686018427387904",
     "4611686018427388928, 4611686018427389000",
     "1e19, 1e+19",
@@ -70,13 +72,14 @@ class DoublesTest {
   @CsvSource({
     "2, 2",
     "-0.0, -0",
-    "1.1, 1.1000000000000001",
+    "-1.1, -1.1000000000000001",
     "1e20, 1e+20",
     "1e-7, 9.9999999999999995e-08",
     "-Infinity, -inf"
   })
   void spellsAllDigits(double value, String spelling) {
-    assertThat(Doubles.withAllDigits(value)).isEqualTo(spelling);
+    buffer.advance(Doubles.writeAllDigits(value, buffer.reserve(Doubles.MAX_LENGTH)));
+    assertThat(buffer.view(new Slice())).hasToString(spelling);
   }
 
   @Test
@@ -96,7 +99,7 @@ class DoublesTest {
     Random random = new Random(2);
     for (int i = 0; i < 20_000; i++) {
       long digits = random.nextLong() >> random.nextInt(Long.SIZE);
-      String text = BigDecimal.valueOf(digits, random.nextInt(18)).toPlainString();
+      String text = BigDecimal.valueOf(digits, random.nextInt(22)).toPlainString();
       assertThat(Doubles.parse(Slice.constant(text))).as(text).isEqualTo(Double.parseDouble(text));
     }
   }

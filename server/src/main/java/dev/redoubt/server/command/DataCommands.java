@@ -18,5 +18,6 @@ public final class DataCommands {
     ListEndCommands.declare(table);
     SetCommands.declare(table);
     SetAlgebraCommands.declare(table);
+    SortedSetCommands.declare(table);
   }
 }

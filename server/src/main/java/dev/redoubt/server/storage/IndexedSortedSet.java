@@ -8,6 +8,7 @@ import dev.redoubt.server.storage.table.HashTable;
 import dev.redoubt.server.storage.tree.Element;
 import dev.redoubt.server.storage.tree.ScoreTree;
 import dev.redoubt.server.storage.tree.TreeCursor;
+import java.util.function.LongConsumer;
 
 /**
  * A large sorted set. Each element is a block of its own, which a table finds by member and a tree
@@ -66,20 +67,19 @@ final class IndexedSortedSet implements SortedSetForm {
     long header = allocator.allocate(HEADER_BYTES);
     tables.create(header);
     ScoreTree.create(allocator, header + TREE, entry.heap.limits().treeNodeBytes);
-    packed.rewind();
-    for (int rank = 0; rank < packed.size(); rank++) {
-      long original = packed.elementAt(rank);
-      long element = allocator.duplicate(original, Element.size(original));
-      tables.insert(header, Blob.read(element, stored).hash(), element);
-      ScoreTree.insert(allocator, header + TREE, element, stored);
-    }
+    packed.forEach(
+        original -> {
+          long element = allocator.duplicate(original, Element.size(original));
+          tables.insert(header, name(element, stored).hash(), element);
+          ScoreTree.insert(allocator, header + TREE, element, stored);
+        });
     Memory.copy(header, entry.recode(Encoding.INDEXED_ZSET, HEADER_BYTES), HEADER_BYTES);
     allocator.free(header, HEADER_BYTES);
   }
 
   @Override
-  public int size() {
-    return (int) HashTable.size(table());
+  public long size() {
+    return HashTable.size(table());
   }
 
   @Override
@@ -114,6 +114,12 @@ final class IndexedSortedSet implements SortedSetForm {
   }
 
   @Override
+  public long scan(long position, long count, LongConsumer visitor) {
+    long start = position & (HashTable.END - 1);
+    return HashTable.scan(table(), start, HashTable.END, count, visitor) % HashTable.END;
+  }
+
+  @Override
   public void insert(Slice member, double score) {
     entry.beforeChange();
     ScoreTree.insert(allocator, tree(), addToTable(member, score), member);
@@ -127,7 +133,12 @@ final class IndexedSortedSet implements SortedSetForm {
   }
 
   @Override
-  public void remove(long element, Slice member) {
+  public void remove(long element) {
+    if (size() == 1) {
+      entry.deleteEmptied();
+      return;
+    }
+    Slice member = name(element, stored);
     entry.beforeChange();
     ScoreTree.remove(allocator, tree(), element, member);
     tables.remove(table(), member.hash(), element);
@@ -138,8 +149,7 @@ final class IndexedSortedSet implements SortedSetForm {
   public void removeRange(int from, int to) {
     for (int left = to - from; left > 0; left--) {
       rewind();
-      long element = elementAt(from);
-      remove(element, Blob.read(element, stored));
+      remove(elementAt(from));
     }
   }
 
@@ -164,11 +174,10 @@ final class IndexedSortedSet implements SortedSetForm {
   /** Puts every element of the table into the tree, which is empty. */
   void fillTree() {
     HashTable.forEach(
-        table(),
-        element -> ScoreTree.insert(allocator, tree(), element, Blob.read(element, stored)));
+        table(), element -> ScoreTree.insert(allocator, tree(), element, name(element, stored)));
   }
 
-  long table() {
+  private long table() {
     return entry.value();
   }
 

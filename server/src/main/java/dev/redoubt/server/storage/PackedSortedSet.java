@@ -32,7 +32,7 @@ final class PackedSortedSet implements SortedSetForm {
   }
 
   @Override
-  public int size() {
+  public long size() {
     return entry.exists() ? Memory.getInt(entry.value()) : 0;
   }
 
@@ -89,7 +89,7 @@ final class PackedSortedSet implements SortedSetForm {
   @Override
   public long elementAt(int rank) {
     if (rank >= offsets.length) {
-      offsets = Arrays.copyOf(offsets, size() + 1);
+      offsets = Arrays.copyOf(offsets, (int) size() + 1);
     }
     for (; lastKnownRank < rank; lastKnownRank++) {
       int offset = offsets[lastKnownRank];
@@ -117,12 +117,20 @@ final class PackedSortedSet implements SortedSetForm {
 
   @Override
   public void rescore(long element, Slice member, double score) {
-    remove(element, member);
+    cut(element);
     insert(member, score);
   }
 
   @Override
-  public void remove(long element, Slice member) {
+  public void remove(long element) {
+    if (size() == 1) {
+      entry.deleteEmptied();
+    } else {
+      cut(element);
+    }
+  }
+
+  private void cut(long element) {
     splice(element, Element.size(element), 0, -1);
   }
 
@@ -152,7 +160,7 @@ final class PackedSortedSet implements SortedSetForm {
 
   private long splice(long at, int removedBytes, int insertedBytes, int addedElements) {
     long room = entry.splice((int) (at - entry.value()), removedBytes, insertedBytes);
-    Memory.putInt(entry.value(), size() + addedElements);
+    Memory.putInt(entry.value(), (int) size() + addedElements);
     return room;
   }
 

@@ -2,14 +2,11 @@ package dev.redoubt.server.storage;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.tree.Element;
+import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
 
-/** What {@link SortedSetValue} needs of an encoding. Elements are {@link Element} addresses. */
-sealed interface SortedSetForm permits PackedSortedSet, IndexedSortedSet {
-  int size();
-
-  /** The element with this member, or 0. */
-  long find(Slice member);
-
+/** What {@link SortedSetValue} needs of an encoding. Each row is an {@link Element}. */
+sealed interface SortedSetForm extends Rows permits PackedSortedSet, IndexedSortedSet {
   /** -1 if the member is missing. */
   int rank(Slice member);
 
@@ -17,7 +14,7 @@ sealed interface SortedSetForm permits PackedSortedSet, IndexedSortedSet {
 
   int countBelow(Slice member, boolean orEqual);
 
-  /** Comes before {@link #elementAt}, and again after each write. */
+  /** Comes before {@link #elementAt} and {@link #random}, and again after each write. */
   void rewind();
 
   long elementAt(int rank);
@@ -27,9 +24,20 @@ sealed interface SortedSetForm permits PackedSortedSet, IndexedSortedSet {
 
   void rescore(long element, Slice member, double score);
 
-  /** The set has other elements. */
-  void remove(long element, Slice member);
-
   /** The range is not empty, and the set has other elements. */
   void removeRange(int from, int to);
+
+  /** In order. */
+  @Override
+  default void forEach(LongConsumer visitor) {
+    rewind();
+    for (int rank = 0, size = (int) size(); rank < size; rank++) {
+      visitor.accept(elementAt(rank));
+    }
+  }
+
+  @Override
+  default long random(RandomGenerator random) {
+    return elementAt(random.nextInt((int) size()));
+  }
 }

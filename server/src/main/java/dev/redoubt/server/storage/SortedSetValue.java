@@ -2,15 +2,18 @@ package dev.redoubt.server.storage;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
-import dev.redoubt.server.storage.table.HashTable;
 import dev.redoubt.server.storage.tree.Element;
+import java.util.function.LongConsumer;
 import java.util.function.ObjDoubleConsumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A key seen as a sorted set: members in the order of their scores, then of their bytes.
  *
  * <p>Ranges are by rank, from 0, and exclude their end. A bound by score or by member becomes a
- * rank through {@code countBelow}. No score is NaN, which stands for a missing member.
+ * rank through {@code countBelow}. No score is NaN, which stands for a missing member. Visitors get
+ * a member for the length of the visit, and must not write to the set.
  */
 public final class SortedSetValue {
   private final Entry entry;
@@ -26,7 +29,7 @@ public final class SortedSetValue {
   }
 
   public int size() {
-    return form().size();
+    return (int) form().size();
   }
 
   /** True also of a missing key. */
@@ -57,37 +60,33 @@ public final class SortedSetValue {
 
   /** This view's one cursor, valid until the next write. */
   public Cursor cursor() {
-    cursor.form = form();
-    cursor.form.rewind();
+    cursor.form = rewound();
     return cursor;
   }
 
-  /** Visits all in order. A member is valid for its visit, which must not write to this set. */
+  /** Visits all in order. */
   public void forEach(ObjDoubleConsumer<Slice> visitor) {
-    Cursor at = cursor();
-    for (int rank = 0, size = size(); rank < size; rank++) {
-      at.moveTo(rank);
-      visitor.accept(at.member(), at.score());
-    }
+    form().forEach(showingElementsTo(visitor));
   }
 
-  /**
-   * Visits about {@code count} members, or all of a packed set, and returns the position to go on
-   * from. A scan begins and ends with position 0.
-   */
+  /** As {@link Database#scan}. */
   public long scan(long position, long count, ObjDoubleConsumer<Slice> visitor) {
-    if (isPacked()) {
-      forEach(visitor);
-      return 0;
-    }
-    long next =
-        HashTable.scan(
-            indexed.table(),
-            position & (HashTable.END - 1),
-            HashTable.END,
-            count,
-            element -> visitor.accept(Blob.read(element, cursor.member), Element.score(element)));
-    return next % HashTable.END;
+    return form().scan(position, count, showingElementsTo(visitor));
+  }
+
+  /** Null if the key is missing. Valid until the next call. */
+  public @Nullable Slice randomMember(RandomGenerator random) {
+    return entry.exists() ? Blob.read(rewound().random(random), cursor.member) : null;
+  }
+
+  /** Visits {@code count} different random members, or all if there are no more than that. */
+  public void sample(long count, RandomGenerator random, ObjDoubleConsumer<Slice> visitor) {
+    rewound().sample(count, random, showingElementsTo(visitor));
+  }
+
+  /** Visits {@code count} random members, each chosen afresh. The set must not be empty. */
+  public void draw(long count, RandomGenerator random, ObjDoubleConsumer<Slice> visitor) {
+    rewound().draw(count, random, showingElementsTo(visitor));
   }
 
   /**
@@ -126,15 +125,10 @@ public final class SortedSetValue {
   public boolean remove(Slice member) {
     SortedSetForm form = form();
     long element = form.find(member);
-    if (element == 0) {
-      return false;
+    if (element != 0) {
+      form.remove(element);
     }
-    if (form.size() == 1) {
-      entry.deleteEmptied();
-    } else {
-      form.remove(element, member);
-    }
-    return true;
+    return element != 0;
   }
 
   public void removeRange(int from, int to) {
@@ -184,7 +178,7 @@ public final class SortedSetValue {
     return true;
   }
 
-  private boolean canPack(int members, int memberBytes, long otherBytes) {
+  private boolean canPack(long members, int memberBytes, long otherBytes) {
     EncodingLimits limits = entry.heap.limits();
     return members <= limits.zsetMaxListpackEntries
         && memberBytes <= limits.zsetMaxListpackValue
@@ -216,6 +210,16 @@ public final class SortedSetValue {
 
   private SortedSetForm form() {
     return isPacked() ? packed : indexed;
+  }
+
+  private SortedSetForm rewound() {
+    SortedSetForm form = form();
+    form.rewind();
+    return form;
+  }
+
+  private LongConsumer showingElementsTo(ObjDoubleConsumer<Slice> visitor) {
+    return element -> visitor.accept(Blob.read(element, cursor.member), Element.score(element));
   }
 
   /** Reads members by rank, in any order. Neighbouring ranks are the cheapest. */
