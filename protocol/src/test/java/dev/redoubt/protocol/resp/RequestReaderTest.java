@@ -1,0 +1,80 @@
+package dev.redoubt.protocol.resp;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.redoubt.bytes.Slice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RequestReaderTest {
+  private final RequestReader reader = new RequestReader();
+  private final Args args = new Args();
+
+  @AfterEach
+  void release() {
+    reader.release();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void findsTheSameRequestsHoweverTheBytesArrive(long seed) {
+    Random random = new Random(seed);
+    List<List<String>> sent = Stream.generate(() -> request(random)).limit(2000).toList();
+    String wire =
+        sent.stream()
+            .map(words -> random.nextInt(5) == 0 ? String.join(" ", words) + "\r\n" : array(words))
+            .collect(joining());
+
+    List<List<String>> received = new ArrayList<>();
+    for (int from = 0; from < wire.length(); ) {
+      int to = Math.min(wire.length(), from + 1 + random.nextInt(1 << random.nextInt(11)));
+      reader.append(Slice.constant(wire.substring(from, to)));
+      from = to;
+      while (reader.next(args)) {
+        if (random.nextInt(10) == 0) {
+          reader.rewindTo(args);
+        } else {
+          received.add(args.texts(0));
+          assertThat(args.encoded().toString()).isEqualTo(array(received.getLast()));
+        }
+      }
+      reader.compact();
+    }
+    assertThat(received).isEqualTo(sent);
+    assertThat(reader.unreadBytes()).isZero();
+  }
+
+  @Test
+  void aLineWithoutEndIsRefused() {
+    reader.append(Slice.constant("x".repeat(70_000)));
+    assertThatThrownBy(() -> reader.next(args)).hasMessageEndingWith("too big inline request");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"*11\r\n", "*1\r\n$20000\r\n"})
+  void requestsMustBeSmallBeforeSigningIn(String start) {
+    reader.limit(Integer.MAX_VALUE, false);
+    reader.append(Slice.constant(start));
+    assertThatThrownBy(() -> reader.next(args)).hasMessageContaining("unauthenticated");
+  }
+
+  private static List<String> request(Random random) {
+    return Stream.generate(() -> "w" + "7".repeat(random.nextInt(1 << random.nextInt(8))))
+        .limit(1L + random.nextInt(1 << random.nextInt(7)))
+        .toList();
+  }
+
+  private static String array(List<String> words) {
+    return words.stream()
+        .map(word -> "$" + word.length() + "\r\n" + word + "\r\n")
+        .collect(joining("", "*" + words.size() + "\r\n", ""));
+  }
+}
