@@ -1,6 +1,8 @@
 package dev.redoubt.cli;
 
+import dev.redoubt.cli.service.SentinelCommand;
 import dev.redoubt.cli.service.ServerCommand;
+import dev.redoubt.cli.up.UpCommand;
 import dev.redoubt.protocol.StartupException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,7 +19,7 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Redoubt.Version.class,
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {ServerCommand.class})
+    subcommands = {UpCommand.class, ServerCommand.class, SentinelCommand.class})
 public final class Redoubt {
   private Redoubt() {}
 

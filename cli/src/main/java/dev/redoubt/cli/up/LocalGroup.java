@@ -1,0 +1,105 @@
+package dev.redoubt.cli.up;
+
+import dev.redoubt.protocol.StartupException;
+import dev.redoubt.protocol.resp.RespValue;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Three nodes and three sentinels, each kind on consecutive ports. */
+record LocalGroup(List<Member> nodes, List<Member> sentinels) {
+  static final String NAME = "mymaster";
+  static final int SIZE = 3;
+  static final String PRIMARY = "primary";
+  static final Duration POLL_INTERVAL = Duration.ofMillis(50);
+
+  private static final int QUORUM = 2;
+  private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
+
+  static LocalGroup start(int nodePort, int sentinelPort, Path folder) throws IOException {
+    String primary = Member.HOST + " " + nodePort;
+    List<Member> nodes = new ArrayList<>();
+    List<Member> sentinels = new ArrayList<>();
+    for (int i = 0; i < SIZE; i++) {
+      List<String> settings = new ArrayList<>(List.of("sentinel-managed yes"));
+      if (i > 0) {
+        settings.add("replicaof " + primary);
+      }
+      nodes.add(new Member("node", "server", nodePort + i, folder, settings));
+      String monitor = "sentinel monitor %s %s %d".formatted(NAME, primary, QUORUM);
+      sentinels.add(new Member("sentinel", "sentinel", sentinelPort + i, folder, List.of(monitor)));
+    }
+    return new LocalGroup(nodes, sentinels);
+  }
+
+  List<Member> members() {
+    return Stream.concat(nodes.stream(), sentinels.stream()).toList();
+  }
+
+  /** Returns each member's role, once they all have one. */
+  Map<Member, String> awaitReady() throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
+    while (true) {
+      Map<Member, String> roles = new LinkedHashMap<>();
+      for (Member member : members()) {
+        if (!member.process().isAlive()) {
+          throw new StartupException(member + " exited: " + member.lastLogLine());
+        }
+        roleOf(member).ifPresent(role -> roles.put(member, role));
+      }
+      List<Member> late = members().stream().filter(m -> !roles.containsKey(m)).toList();
+      if (late.isEmpty()) {
+        return roles;
+      }
+      if (System.nanoTime() - deadline > 0) {
+        throw new StartupException(late + " did not join the group; --dir keeps their logs");
+      }
+      Thread.sleep(POLL_INTERVAL);
+    }
+  }
+
+  /** The member's settled role, or nothing while it is silent, syncing or waiting for one. */
+  Optional<String> roleOf(Member member) {
+    if (sentinels.contains(member)) {
+      boolean knowsAll = knowsOthers(member, "SENTINELS") && knowsOthers(member, "REPLICAS");
+      return knowsAll ? Optional.of("sentinel") : Optional.empty();
+    }
+    List<String> role = member.ask("ROLE").map(RespValue::texts).orElse(List.of());
+    if (role.contains("connected")) {
+      return Optional.of("replica of " + role.get(1) + ":" + role.get(2));
+    }
+    return role.contains("master") && isNamedPrimary(member)
+        ? Optional.of(PRIMARY)
+        : Optional.empty();
+  }
+
+  private static boolean knowsOthers(Member sentinel, String kind) {
+    return sentinel
+        .ask("SENTINEL", kind, NAME)
+        .filter(r -> r.elements().size() >= SIZE - 1)
+        .isPresent();
+  }
+
+  private boolean isNamedPrimary(Member node) {
+    String port = String.valueOf(node.endpoint().port());
+    return sentinels.stream()
+        .flatMap(sentinel -> sentinel.ask("SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME).stream())
+        .anyMatch(address -> address.texts().contains(port));
+  }
+
+  void stop() throws InterruptedException {
+    // Sentinels go first, or they would answer the nodes' going with a failover.
+    for (List<Member> kind : List.of(sentinels, nodes)) {
+      kind.forEach(Member::dismiss);
+      for (Member member : kind) {
+        member.awaitStop();
+      }
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.redoubt.cli.up;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.redoubt.protocol.StartupException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "up",
+    description = "Run a primary, two replicas and three sentinels on this machine, until Ctrl-C.",
+    sortOptions = false)
+public final class UpCommand implements Callable<Integer> {
+  private static final int MAX_PORT = 65_535;
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "The first of the nodes' three ports (default: ${DEFAULT-VALUE}).")
+  int nodePort = 6379;
+
+  @Option(
+      names = "--sentinel-port",
+      paramLabel = "PORT",
+      description = "The first of the sentinels' three ports (default: ${DEFAULT-VALUE}).")
+  int sentinelPort = 26_379;
+
+  @Option(
+      names = "--dir",
+      paramLabel = "FOLDER",
+      description = "Where to keep config files, state and logs (default: a temporary folder).")
+  @Nullable Path keptFolder;
+
+  private final PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
+
+  @Override
+  public Integer call() throws IOException, InterruptedException, ExecutionException {
+    checkPorts();
+    Path folder = makeFolder();
+    LocalGroup group = LocalGroup.start(nodePort, sentinelPort, folder);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(group, folder), "shutdown"));
+    out.println("Starting three nodes and three sentinels, with their logs in " + folder);
+    Map<Member, String> roles = group.awaitReady();
+    introduce(roles);
+
+    List<Watcher> watchers = new ArrayList<>();
+    roles.forEach((member, role) -> watchers.add(new Watcher(group, member, role, out)));
+    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      threads.invokeAny(watchers);
+    }
+    return ExitCode.OK;
+  }
+
+  private void checkPorts() {
+    if (Math.abs(nodePort - sentinelPort) < LocalGroup.SIZE) {
+      throw new StartupException("--port and --sentinel-port overlap: each takes three ports");
+    }
+    checkFree(nodePort, "--port");
+    checkFree(sentinelPort, "--sentinel-port");
+  }
+
+  private static void checkFree(int firstPort, String option) {
+    int highest = MAX_PORT - LocalGroup.SIZE + 1;
+    if (firstPort < 1 || firstPort > highest) {
+      throw new StartupException("%s must be from 1 to %d".formatted(option, highest));
+    }
+    for (int port = firstPort; port < firstPort + LocalGroup.SIZE; port++) {
+      try {
+        new ServerSocket(port, 1, InetAddress.ofLiteral(Member.HOST)).close();
+      } catch (IOException e) {
+        throw new StartupException(
+            "cannot use port %d (%s); choose others with %s"
+                .formatted(port, e.getMessage(), option),
+            e);
+      }
+    }
+  }
+
+  private Path makeFolder() throws IOException {
+    if (keptFolder == null) {
+      return Files.createTempDirectory("redoubt-");
+    }
+    try {
+      return Files.createDirectories(keptFolder.toAbsolutePath());
+    } catch (FileSystemException e) {
+      throw new StartupException("--dir: cannot make the folder " + keptFolder, e);
+    }
+  }
+
+  private void introduce(Map<Member, String> roles) {
+    out.println();
+    roles.forEach(
+        (member, role) ->
+            out.printf("  %-15s  pid %-7d  %s%n", member.endpoint(), member.process().pid(), role));
+    Member primary =
+        roles.keySet().stream()
+            .filter(member -> LocalGroup.PRIMARY.equals(roles.get(member)))
+            .findFirst()
+            .orElseThrow();
+    out.printf("%nConnect:          redis-cli -p %d%n", primary.endpoint().port());
+    out.printf(
+        "Find the primary: redis-cli -p %d sentinel get-master-addr-by-name %s%n",
+        sentinelPort, LocalGroup.NAME);
+    out.printf("Try a failover:   kill -9 %d%n", primary.process().pid());
+    out.printf("%nReady. Ctrl-C stops everything.%n");
+  }
+
+  private void stop(LocalGroup group, Path folder) {
+    try {
+      group.stop();
+      if (keptFolder == null) {
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    } catch (IOException | InterruptedException e) {
+      System.err.println("redoubt: could not clean up " + folder + ": " + e);
+    }
+  }
+}
