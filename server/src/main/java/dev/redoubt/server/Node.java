@@ -8,6 +8,7 @@ import dev.redoubt.protocol.net.Transport;
 import dev.redoubt.server.command.DataCommands;
 import dev.redoubt.server.command.ServerCommands;
 import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.net.ClientPort;
 import dev.redoubt.server.storage.EncodingLimits;
@@ -65,6 +66,10 @@ public final class Node implements Service {
 
   public int port() {
     return settings.get(CommonSettings.PORT);
+  }
+
+  CommandTable commands() {
+    return engine.commands();
   }
 
   @Override

@@ -36,6 +36,10 @@ public final class TestNode implements AutoCloseable {
     node = Node.start(arguments);
   }
 
+  public Node service() {
+    return node;
+  }
+
   public Endpoint endpoint() {
     return new Endpoint("127.0.0.1", node.port());
   }

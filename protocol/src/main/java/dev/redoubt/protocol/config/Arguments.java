@@ -15,6 +15,12 @@ record Arguments(Optional<Path> file, List<Directive> directives) {
   private static final String ORIGIN = "command line";
 
   static Arguments read(List<String> arguments) {
+    // Java puts this in place of each byte that the locale lacks, so two passwords could become
+    // one.
+    if (arguments.stream().anyMatch(argument -> argument.contains("\ufffd"))) {
+      throw new StartupException(
+          ORIGIN + ": an argument is not text in this locale; set LC_ALL=C.UTF-8");
+    }
     Optional<Path> file =
         arguments.stream().limit(1).filter(a -> !isOption(a)).findAny().map(Path::of);
     var config = new ConfigFile();

@@ -77,11 +77,6 @@ public final class Setting<T> {
     return secret;
   }
 
-  /** Whether only the default value is honoured. */
-  public boolean isFixed() {
-    return fixedBecause != null;
-  }
-
   /** Says why a well-formed value cannot be honoured, if so. */
   Optional<String> objectionTo(T value) {
     String accepted = type.render(defaultValue);

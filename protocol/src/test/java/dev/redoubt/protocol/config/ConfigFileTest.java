@@ -126,6 +126,14 @@ class ConfigFileTest {
   }
 
   @Test
+  void refusesAnArgumentThatTheLocaleMangled() {
+    assertRefused(
+        "command line: an argument is not text in this locale; set LC_ALL=C.UTF-8",
+        "--requirepass",
+        "caf\ufffd");
+  }
+
+  @Test
   void aSentinelKeepsItsOwnDirectives() throws IOException {
     String file = write("s.conf", "# group\nSENTINEL monitor Main 127.0.0.1 6379 2");
 

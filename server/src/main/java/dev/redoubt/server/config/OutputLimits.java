@@ -20,7 +20,7 @@ public record OutputLimits(Limit normal, Limit replica, Limit pubsub) {
       new Type<>() {
         @Override
         public OutputLimits parse(List<String> words, OutputLimits previous) {
-          if (words.isEmpty() || words.size() % 4 != 0) {
+          if (words.size() % 4 != 0) {
             throw new IllegalArgumentException(
                 "Wrong number of arguments in buffer limit configuration.");
           }
