@@ -1,0 +1,95 @@
+package dev.redoubt.replication.link;
+
+import dev.redoubt.replication.log.Position;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A replica's opening words. The introductions go in one batch; {@code PSYNC} follows their
+ * replies, since Redis refuses it while a reply is pending.
+ */
+final class Handshake {
+  private static final Pattern FULL = Pattern.compile("\\+FULLRESYNC (\\w{40}) (\\d{1,18})");
+  private static final Pattern PARTIAL = Pattern.compile("\\+CONTINUE(?: (\\w{40}))?");
+
+  /** The stream will go on from {@code position}, after a snapshot of it if {@code fullSync}. */
+  record Agreement(Position position, boolean fullSync) {}
+
+  private record Introduction(List<String> words, Predicate<String> acceptsReply) {}
+
+  private final Queue<Introduction> unanswered = new ArrayDeque<>();
+  private final @Nullable Position held;
+  private final Consumer<String> sender;
+
+  /** {@code held} is null if the replica has nothing to resume from. */
+  Handshake(LinkSettings settings, @Nullable Position held, Consumer<String> sender) {
+    this.held = held;
+    this.sender = sender;
+    introduce(reply -> isSuccess(reply) || reply.startsWith("-NOAUTH"), "PING");
+    String password = settings.primaryPassword();
+    if (!password.isEmpty()) {
+      introduce(Handshake::isSuccess, "AUTH", password);
+    }
+    // A primary that does not know an option can do without it.
+    introduce(_ -> true, "REPLCONF", "listening-port", Integer.toString(settings.listeningPort()));
+    introduce(_ -> true, "REPLCONF", "capa", "eof", "capa", "psync2");
+  }
+
+  void begin() {
+    StringBuilder batch = new StringBuilder();
+    unanswered.forEach(introduction -> batch.append(Wire.command(introduction.words())));
+    sender.accept(batch.toString());
+  }
+
+  /** Takes the next reply. Returns null while more are needed. */
+  @Nullable Agreement hear(String reply) {
+    Introduction answered = unanswered.poll();
+    if (answered == null) {
+      return agreement(reply);
+    }
+    if (!answered.acceptsReply().test(reply)) {
+      throw refusal(answered.words().getFirst(), reply);
+    }
+    if (unanswered.isEmpty()) {
+      sender.accept(
+          Wire.command(
+              held == null
+                  ? List.of("PSYNC", "?", "-1")
+                  : List.of("PSYNC", held.historyId(), Long.toString(held.offset() + 1))));
+    }
+    return null;
+  }
+
+  private Agreement agreement(String reply) {
+    Matcher full = FULL.matcher(reply);
+    if (full.matches()) {
+      return new Agreement(new Position(full.group(1), Long.parseLong(full.group(2))), true);
+    }
+    Matcher partial = PARTIAL.matcher(reply);
+    if (held == null || !partial.matches()) {
+      throw refusal("PSYNC", reply);
+    }
+    String newId = partial.group(1);
+    return new Agreement(newId == null ? held : new Position(newId, held.offset()), false);
+  }
+
+  private void introduce(Predicate<String> acceptsReply, String... words) {
+    unanswered.add(new Introduction(List.of(words), acceptsReply));
+  }
+
+  private static boolean isSuccess(String reply) {
+    return reply.startsWith("+");
+  }
+
+  private static LinkException refusal(String command, String reply) {
+    boolean password = reply.startsWith("-NOAUTH") || command.equals("AUTH");
+    return new LinkException(
+        "it answered " + command + " with " + reply + (password ? " (check masterauth)" : ""));
+  }
+}

@@ -1,0 +1,20 @@
+package dev.redoubt.replication.link;
+
+/** What links need of a node's settings. They ask at each use, so a change applies at once. */
+public interface LinkSettings {
+  /** Where this node takes clients. */
+  int listeningPort();
+
+  /** Empty if the primary needs none. */
+  String primaryPassword();
+
+  int timeoutSeconds();
+
+  LagLimit lagLimit();
+
+  /**
+   * A replica is dropped when it is {@code hardBytes} behind, or stays {@code softBytes} behind for
+   * {@code softSeconds}. A size of zero is no limit.
+   */
+  record LagLimit(long hardBytes, long softBytes, int softSeconds) {}
+}

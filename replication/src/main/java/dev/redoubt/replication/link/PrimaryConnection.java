@@ -1,0 +1,165 @@
+package dev.redoubt.replication.link;
+
+import dev.redoubt.replication.link.Handshake.Agreement;
+import dev.redoubt.replication.link.PrimaryLink.State;
+import dev.redoubt.replication.log.Position;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** One connection of a {@link PrimaryLink}: the handshake, perhaps a snapshot, then the stream. */
+final class PrimaryConnection extends ChannelInboundHandlerAdapter {
+  private static final int MAX_LINE_BYTES = 4096;
+
+  private final PrimaryLink link;
+  private final LinkSettings settings;
+  private final Channel channel;
+  private final Handshake handshake;
+  private final Future<?> ticker;
+  private final StringBuilder line = new StringBuilder();
+  private @Nullable Position snapshotPosition;
+  private @Nullable IncomingSnapshot snapshot;
+  private boolean streaming;
+  private boolean ended;
+  private volatile int silentSeconds;
+
+  PrimaryConnection(
+      PrimaryLink link,
+      LinkThread thread,
+      LinkSettings settings,
+      Channel channel,
+      @Nullable Position held) {
+    this.link = link;
+    this.settings = settings;
+    this.channel = channel;
+    this.handshake = new Handshake(settings, held, text -> Wire.send(channel, text));
+    this.ticker = thread.everySecond(this::tick);
+  }
+
+  int silentSeconds() {
+    return silentSeconds;
+  }
+
+  boolean isStreaming() {
+    return streaming;
+  }
+
+  void resumeReading() {
+    channel.config().setAutoRead(true);
+  }
+
+  /** Tells the primary how much has arrived, unless that still depends on a load. */
+  void acknowledge() {
+    if (streaming && link.mayAcknowledge()) {
+      Wire.send(channel, Wire.command(List.of("REPLCONF", "ACK", Long.toString(link.received()))));
+    }
+  }
+
+  void end(String reason) {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    ticker.cancel(false);
+    Wire.close(channel);
+    if (snapshot != null) {
+      link.deliver(new Delivery.SnapshotBroke());
+    }
+    link.lost(reason);
+  }
+
+  @Override
+  public void handlerAdded(ChannelHandlerContext context) {
+    handshake.begin();
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object read) {
+    ByteBuf input = (ByteBuf) read;
+    silentSeconds = 0;
+    try {
+      while (input.isReadable() && !streaming && !ended) {
+        readPreamble(input);
+      }
+      if (input.isReadable() && !ended) {
+        link.receiveWrites(input.retain());
+      }
+    } finally {
+      input.release();
+    }
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    // The primary's clients may be waiting for this, so it goes before the engine is woken.
+    acknowledge();
+    if (link.isInboxFull()) {
+      channel.config().setAutoRead(false);
+    }
+    link.announceDeliveries();
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    end(LinkException.describe(cause));
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    end("it closed the connection");
+  }
+
+  private void readPreamble(ByteBuf input) {
+    if (snapshot != null && snapshotPosition != null) {
+      link.deliver(new Delivery.SnapshotBytes(snapshot.take(input)));
+      if (snapshot.isComplete()) {
+        snapshot = null;
+        streaming = true;
+        link.endSnapshot(snapshotPosition);
+      }
+      return;
+    }
+    char next = (char) input.readUnsignedByte();
+    if (next == '\n' && !line.isEmpty()) {
+      hear(line.toString());
+      line.setLength(0);
+    } else if (line.length() == MAX_LINE_BYTES) {
+      throw new LinkException("it does not speak RESP");
+    } else if (next != '\r' && next != '\n') {
+      line.append(next);
+    }
+  }
+
+  private void hear(String reply) {
+    if (snapshotPosition != null) {
+      snapshot = IncomingSnapshot.announcedBy(reply);
+      link.beginSnapshot();
+      return;
+    }
+    Agreement agreement = handshake.hear(reply);
+    if (agreement != null && agreement.fullSync()) {
+      snapshotPosition = agreement.position();
+      link.enter(State.SYNC);
+    } else if (agreement != null) {
+      streaming = true;
+      link.resume(agreement.position());
+    }
+  }
+
+  private void tick() {
+    if (channel.config().isAutoRead()) {
+      silentSeconds = silentSeconds + 1;
+    }
+    if (silentSeconds > settings.timeoutSeconds()) {
+      end("it was silent for longer than repl-timeout");
+    } else if (streaming && link.mayAcknowledge()) {
+      acknowledge();
+    } else if (streaming || snapshot != null) {
+      Wire.send(channel, Wire.KEEPALIVE);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.redoubt.replication.link;
+
+import dev.redoubt.protocol.Endpoint;
+
+/**
+ * What a replica has said of itself by the time it asks for data.
+ *
+ * @param address where it takes clients
+ * @param usesPsync false for {@code SYNC}, whose users neither resume nor acknowledge
+ * @param takesEofMark whether it can read a snapshot without being told the length first
+ * @param takesNewId whether it can resume under another history's id
+ * @param snapshotOnly whether it wants no writes after the snapshot
+ */
+public record ReplicaProfile(
+    Endpoint address,
+    boolean usesPsync,
+    boolean takesEofMark,
+    boolean takesNewId,
+    boolean snapshotOnly) {}

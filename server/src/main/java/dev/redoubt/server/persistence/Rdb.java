@@ -1,0 +1,70 @@
+package dev.redoubt.server.persistence;
+
+/**
+ * The numbers of the RDB format.
+ *
+ * <pre>
+ * file    | "REDIS" | version (4 digits) | item... | END | CRC64 of all before it (8) |
+ * item    | AUX | name | value |   or   | SELECT | length |   or   a key
+ * key     | EXPIRE_MILLIS | deadline (8) | type | name | value |     the first two only if timed
+ * string  | length | bytes |   or   | 11 and a form (6 bits) | as the form says |
+ * length  | 00 and 6 bits |   | 01 and 14 bits |   | 0x80 | 32 bits |   | 0x81 | 64 bits |
+ * </pre>
+ *
+ * <p>Lengths are big-endian, and every other number is little-endian.
+ */
+final class Rdb {
+  static final String MAGIC = "REDIS";
+  static final int VERSION_DIGITS = 4;
+
+  /** The newest that both Redis and Valkey open. */
+  static final int WRITTEN_VERSION = 11;
+
+  static final int OLDEST_VERSION = 6;
+  static final int NEWEST_VERSION = 14;
+
+  static final int TYPE_STRING = 0;
+  static final int TYPE_LIST = 1;
+  static final int TYPE_SET = 2;
+  static final int TYPE_HASH = 4;
+  static final int TYPE_ZSET = 5;
+
+  /** Codes from here up are not types, and no key follows them. */
+  static final int FIRST_OPCODE = 0xF0;
+
+  static final int IDLE_SECONDS = 0xF8;
+  static final int FREQUENCY = 0xF9;
+  static final int AUX = 0xFA;
+  static final int TABLE_SIZES = 0xFB;
+  static final int EXPIRE_MILLIS = 0xFC;
+  static final int EXPIRE_SECONDS = 0xFD;
+  static final int SELECT = 0xFE;
+  static final int END = 0xFF;
+
+  static final int LENGTH_14_BITS = 0x40;
+  static final int LENGTH_32_BITS = 0x80;
+  static final int LENGTH_64_BITS = 0x81;
+
+  static final int STRING_INT8 = 0xC0;
+  static final int STRING_INT16 = 0xC1;
+  static final int STRING_INT32 = 0xC2;
+  static final int STRING_COMPRESSED = 0xC3;
+
+  private Rdb() {}
+
+  /** Names a type for an error message. */
+  static String describeType(int type) {
+    String name =
+        switch (type) {
+          case TYPE_STRING -> "string";
+          case TYPE_LIST, 10, 14, 18 -> "list";
+          case TYPE_SET, 11, 20 -> "set";
+          case TYPE_ZSET, 3, 12, 17 -> "sorted set";
+          case TYPE_HASH, 9, 13, 16, 22, 23, 24, 25 -> "hash";
+          case 6, 7 -> "module value";
+          case 15, 19, 21 -> "stream";
+          default -> "unknown";
+        };
+    return name + ", RDB type " + type;
+  }
+}

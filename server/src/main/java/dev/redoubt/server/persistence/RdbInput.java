@@ -1,0 +1,143 @@
+package dev.redoubt.server.persistence;
+
+import dev.redoubt.bytes.Integers;
+import dev.redoubt.bytes.Memory;
+import dev.redoubt.bytes.NativeBuffer;
+import dev.redoubt.bytes.Slice;
+
+/**
+ * Reads RDB's numbers and strings from bytes that arrive in pieces.
+ *
+ * <p>A read that runs out of bytes throws {@link Starved} and goes back to the last {@link
+ * #commit}. So a caller reads a small item whole, acts on it and commits, and keeps no state for
+ * the places where the item may be cut. A declared length takes no memory until its bytes come.
+ */
+final class RdbInput {
+  static final int MAX_STRING_BYTES = 512 * 1024 * 1024;
+
+  private static final int KEPT_BYTES = 1024 * 1024;
+
+  private final NativeBuffer bytes = new NativeBuffer();
+  private long position;
+  private long committed;
+
+  /** Of the bytes that have been dropped. */
+  private long checksum;
+
+  /** More bytes are needed. */
+  static final class Starved extends Exception {
+    private Starved() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** Where a string is read to. It is valid until the input is next given bytes. */
+  static final class Word {
+    private final Slice view = new Slice();
+    private final NativeBuffer digits = new NativeBuffer();
+
+    void release() {
+      digits.release();
+    }
+
+    private Slice spell(long number) {
+      long address = digits.reserve(Integers.MAX_LENGTH);
+      return view.set(address, Integers.write(number, address));
+    }
+  }
+
+  void append(long address, int length) {
+    checksum = checksum();
+    bytes.dropFirst(committed);
+    if (bytes.size() == 0) {
+      bytes.reset(KEPT_BYTES);
+    }
+    position = 0;
+    committed = 0;
+    bytes.append(address, length);
+  }
+
+  void commit() {
+    committed = position;
+  }
+
+  /** Of everything that is committed. */
+  long checksum() {
+    return Crc64.update(checksum, bytes.address(), committed);
+  }
+
+  boolean hasUnreadBytes() {
+    return position < bytes.size();
+  }
+
+  int readByte() throws Starved {
+    return Memory.getByte(take(1));
+  }
+
+  int readInt() throws Starved {
+    return Memory.getInt(take(Integer.BYTES));
+  }
+
+  long readLong() throws Starved {
+    return Memory.getLong(take(Long.BYTES));
+  }
+
+  double readDouble() throws Starved {
+    return Double.longBitsToDouble(readLong());
+  }
+
+  long readLength() throws Starved {
+    return finishLength(readByte());
+  }
+
+  Slice readBare(int length, Word into) throws Starved {
+    return into.view.set(take(length), length);
+  }
+
+  Slice readString(Word into) throws Starved {
+    int first = readByte();
+    return switch (first) {
+      case Rdb.STRING_INT8 -> into.spell((byte) readByte());
+      case Rdb.STRING_INT16 -> into.spell((short) Memory.getShort(take(Short.BYTES)));
+      case Rdb.STRING_INT32 -> into.spell(readInt());
+      case Rdb.STRING_COMPRESSED -> throw new RdbException("compressed strings are not supported");
+      default -> {
+        long length = finishLength(first);
+        if (length > MAX_STRING_BYTES) {
+          throw new RdbException("a string of " + length + " bytes is longer than 512 MB");
+        }
+        yield readBare((int) length, into);
+      }
+    };
+  }
+
+  void release() {
+    bytes.release();
+  }
+
+  private long finishLength(int first) throws Starved {
+    if (first < Rdb.LENGTH_14_BITS) {
+      return first;
+    }
+    if (first < Rdb.LENGTH_32_BITS) {
+      return (first - Rdb.LENGTH_14_BITS) << Byte.SIZE | readByte();
+    }
+    if (first == Rdb.LENGTH_32_BITS) {
+      return Integer.toUnsignedLong(Integer.reverseBytes(readInt()));
+    }
+    long length = first == Rdb.LENGTH_64_BITS ? Long.reverseBytes(readLong()) : -1;
+    if (length < 0) {
+      throw new RdbException("a length is malformed");
+    }
+    return length;
+  }
+
+  private long take(int count) throws Starved {
+    if (position + count > bytes.size()) {
+      position = committed;
+      throw new Starved();
+    }
+    position += count;
+    return bytes.address() + position - count;
+  }
+}

@@ -1,0 +1,184 @@
+package dev.redoubt.server.persistence;
+
+import dev.redoubt.bytes.NativeBuffer;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.persistence.RdbInput.Starved;
+import dev.redoubt.server.persistence.RdbInput.Word;
+import dev.redoubt.server.storage.Database;
+import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.Keyspace;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Loads an RDB file into an empty keyspace as its bytes arrive. It holds no more of them than the
+ * longest string needs, and the work of a call is in proportion to the bytes that it completes.
+ *
+ * <p>The data can be trusted only once {@link #finish} has returned. The owner must {@link
+ * #release} the reader.
+ */
+public final class RdbReader {
+  /** Auxiliary fields past these bounds are of no use to anyone, and are not kept. */
+  private static final int MAX_NOTES = 64;
+
+  private static final int MAX_NOTE_BYTES = 256;
+
+  private static final int MAX_SHOWN_KEY_BYTES = 128;
+
+  private enum Next {
+    HEADER,
+    ITEM,
+    VALUE,
+    CHECKSUM,
+    NOTHING
+  }
+
+  private final Keyspace keyspace;
+  private final RdbInput input = new RdbInput();
+  private final ValueReader values = new ValueReader(input);
+  private final Word first = new Word();
+  private final Word second = new Word();
+  private final NativeBuffer keyBytes = new NativeBuffer();
+  private final Slice key = new Slice();
+  private final Map<String, String> notes = new HashMap<>();
+  private Next next = Next.HEADER;
+  private Database database;
+  private int type;
+  private long deadline = Entry.NEVER;
+
+  public RdbReader(Keyspace keyspace) {
+    this.keyspace = keyspace;
+    this.database = keyspace.databases().getFirst();
+  }
+
+  /**
+   * Loads all that these bytes complete. The keyspace must be ignoring deadlines.
+   *
+   * @throws RdbException if the file is damaged or holds what cannot be loaded
+   */
+  public void read(long address, int length) {
+    input.append(address, length);
+    try {
+      while (input.hasUnreadBytes()) {
+        step();
+        input.commit();
+      }
+    } catch (Starved _) {
+      // The item is read again when there is more of it.
+    }
+  }
+
+  /**
+   * There are no more bytes.
+   *
+   * @throws RdbException if the file was cut short
+   */
+  public void finish() {
+    if (next != Next.NOTHING) {
+      throw new RdbException("the data ends too soon");
+    }
+  }
+
+  /** The value of an auxiliary field. */
+  public Optional<String> note(String name) {
+    return Optional.ofNullable(notes.get(name));
+  }
+
+  public void release() {
+    input.release();
+    values.release();
+    first.release();
+    second.release();
+    keyBytes.release();
+  }
+
+  private void step() throws Starved {
+    switch (next) {
+      case HEADER -> readHeader();
+      case ITEM -> readItem();
+      case VALUE -> readValue();
+      case CHECKSUM -> readChecksum();
+      case NOTHING -> throw new RdbException("there are bytes after the end of the data");
+    }
+  }
+
+  private void readHeader() throws Starved {
+    String header = input.readBare(Rdb.MAGIC.length() + Rdb.VERSION_DIGITS, first).toLatin1();
+    if (!header.matches(Rdb.MAGIC + "\\d+")) {
+      throw new RdbException("the data is not in Redis's RDB format");
+    }
+    int version = Integer.parseInt(header.substring(Rdb.MAGIC.length()));
+    if (version < Rdb.OLDEST_VERSION || version > Rdb.NEWEST_VERSION) {
+      throw new RdbException("RDB version " + version + " is not supported");
+    }
+    next = Next.ITEM;
+  }
+
+  private void readItem() throws Starved {
+    int code = input.readByte();
+    switch (code) {
+      case Rdb.AUX -> keepNote(input.readString(first), input.readString(second));
+      case Rdb.SELECT -> select(input.readLength());
+      case Rdb.EXPIRE_MILLIS -> deadline = Math.max(0, input.readLong());
+      case Rdb.EXPIRE_SECONDS -> deadline = Math.max(0, 1000L * input.readInt());
+      case Rdb.IDLE_SECONDS -> input.readLength();
+      case Rdb.FREQUENCY -> input.readByte();
+      case Rdb.TABLE_SIZES -> {
+        input.readLength();
+        input.readLength();
+      }
+      case Rdb.END -> next = Next.CHECKSUM;
+      default -> readKey(code);
+    }
+  }
+
+  private void keepNote(Slice name, Slice value) {
+    if (notes.size() < MAX_NOTES && name.length() + value.length() <= MAX_NOTE_BYTES) {
+      notes.put(name.toString(), value.toString());
+    }
+  }
+
+  private void select(long number) {
+    int count = keyspace.databases().size();
+    if (number >= count) {
+      throw new RdbException("it uses database " + number + ", but databases is set to " + count);
+    }
+    database = keyspace.databases().get((int) number);
+  }
+
+  private void readKey(int code) throws Starved {
+    if (code >= Rdb.FIRST_OPCODE) {
+      throw new RdbException("RDB opcode " + code + " is not supported");
+    }
+    Slice name = input.readString(first);
+    keyBytes.truncate(0);
+    keyBytes.append(name);
+    keyBytes.view(key);
+    type = code;
+    next = Next.VALUE;
+  }
+
+  private void readValue() throws Starved {
+    try {
+      values.read(type, database.open(key), deadline);
+    } catch (RdbException e) {
+      Slice shown = new Slice().set(key.address(), Math.min(key.length(), MAX_SHOWN_KEY_BYTES));
+      throw new RdbException(
+          "key '%s' (%s): %s".formatted(shown, Rdb.describeType(type), e.getMessage()), e);
+    } finally {
+      keyspace.closeEntries();
+    }
+    deadline = Entry.NEVER;
+    next = Next.ITEM;
+  }
+
+  private void readChecksum() throws Starved {
+    long stored = input.readLong();
+    // Zero is what a writer with checksums turned off leaves.
+    if (stored != 0 && stored != input.checksum()) {
+      throw new RdbException("the checksum is wrong");
+    }
+    next = Next.NOTHING;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.redoubt.server.persistence;
+
+import dev.redoubt.server.storage.Entry;
+import java.util.Locale;
+import java.util.Map;
+
+/** Frames keys as an RDB file, all but the checksum. */
+final class RdbWriter {
+  private final RdbOutput output;
+  private final ValueWriter values;
+  private int selected = -1;
+
+  RdbWriter(RdbOutput output) {
+    this.output = output;
+    this.values = new ValueWriter(output);
+  }
+
+  void begin(Map<String, String> notes) {
+    output.writeBare(Rdb.MAGIC + String.format(Locale.ROOT, "%04d", Rdb.WRITTEN_VERSION));
+    notes.forEach(
+        (name, value) -> {
+          output.writeByte(Rdb.AUX);
+          output.writeString(name);
+          output.writeString(value);
+        });
+  }
+
+  void write(int database, Entry entry) {
+    if (database != selected) {
+      selected = database;
+      output.writeByte(Rdb.SELECT);
+      output.writeLength(database);
+    }
+    if (entry.deadline() != Entry.NEVER) {
+      output.writeByte(Rdb.EXPIRE_MILLIS);
+      output.writeLong(entry.deadline());
+    }
+    output.writeByte(ValueWriter.typeOf(entry));
+    output.writeString(entry.key());
+    values.write(entry);
+  }
+
+  void end() {
+    output.writeByte(Rdb.END);
+    output.flush();
+  }
+}
