@@ -11,6 +11,7 @@ import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.net.ClientPort;
+import dev.redoubt.server.replication.Replication;
 import dev.redoubt.server.storage.EncodingLimits;
 import io.netty.channel.EventLoopGroup;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class Node implements Service {
   private final Settings settings;
   private final EventLoopGroup loops;
   private final Engine engine;
+  private final Replication replication;
   private final CountDownLatch shutdown = new CountDownLatch(1);
 
   private Node(Settings settings) {
@@ -38,6 +40,7 @@ public final class Node implements Service {
     followEncodingLimits(engine.keyspace().limits());
     DataCommands.declare(engine.commands());
     ServerCommands.declare(engine, shutdown::countDown);
+    replication = new Replication(engine);
   }
 
   /**
@@ -60,6 +63,7 @@ public final class Node implements Service {
 
   private void serve() {
     settings.set(CommonSettings.PORT, new ClientPort(engine, loops).port());
+    replication.start();
     engine.housekeeping().start();
     LOG.info("Ready to accept connections on port {}", port());
   }
@@ -80,6 +84,7 @@ public final class Node implements Service {
   @Override
   public void close() {
     loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
+    replication.close();
     shutdown.countDown();
   }
 

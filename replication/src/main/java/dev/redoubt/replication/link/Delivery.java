@@ -5,9 +5,17 @@ import io.netty.buffer.ByteBuf;
 
 /** Something from the primary, for the engine to act on in the order of arrival. */
 public sealed interface Delivery {
-  /** Bytes, cut anywhere, which whoever takes the delivery must release. */
+  /** Whoever takes a delivery calls this when done with it. */
+  default void release() {}
+
+  /** Bytes, cut anywhere. */
   sealed interface Bytes extends Delivery {
     ByteBuf bytes();
+
+    @Override
+    default void release() {
+      bytes().release();
+    }
   }
 
   /** The data is to be replaced. */

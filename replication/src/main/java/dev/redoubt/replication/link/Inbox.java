@@ -25,9 +25,7 @@ final class Inbox {
   /** Returns false, having released the delivery, once the inbox is closed. */
   synchronized boolean offer(Delivery delivery) {
     if (closed) {
-      if (delivery instanceof Delivery.Bytes refused) {
-        refused.bytes().release();
-      }
+      delivery.release();
       return false;
     }
     deliveries.add(delivery);

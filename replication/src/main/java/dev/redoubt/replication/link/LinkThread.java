@@ -3,14 +3,11 @@ package dev.redoubt.replication.link;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.redoubt.protocol.net.Transport;
 import io.netty.bootstrap.Bootstrap;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.IoHandlerFactory;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import org.slf4j.Logger;
@@ -20,23 +17,18 @@ import org.slf4j.LoggerFactory;
 public final class LinkThread implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(LinkThread.class);
 
-  private final EventLoopGroup group;
-  private final EventLoop loop;
-  private final Class<? extends Channel> channelType;
-
-  /** The transport must be that of the node's clients, since a replica arrives as one. */
-  public LinkThread(IoHandlerFactory transport, Class<? extends Channel> channelType) {
-    this.group = new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("links"), transport);
-    this.loop = group.next();
-    this.channelType = channelType;
-  }
+  private final EventLoopGroup group = Transport.loops("links", 1);
+  private final EventLoop loop = group.next();
 
   EventLoop loop() {
     return loop;
   }
 
   Bootstrap bootstrap() {
-    return new Bootstrap().group(loop).channel(channelType).option(ChannelOption.TCP_NODELAY, true);
+    return new Bootstrap()
+        .group(loop)
+        .channel(Transport.socketChannel())
+        .option(ChannelOption.TCP_NODELAY, true);
   }
 
   void execute(Runnable task) {

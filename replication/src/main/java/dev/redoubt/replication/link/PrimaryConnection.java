@@ -9,6 +9,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** One connection of a {@link PrimaryLink}: the handshake, perhaps a snapshot, then the stream. */
@@ -25,7 +26,7 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
   private @Nullable IncomingSnapshot snapshot;
   private boolean streaming;
   private boolean ended;
-  private volatile int silentSeconds;
+  private final AtomicInteger silentSeconds = new AtomicInteger();
 
   PrimaryConnection(
       PrimaryLink link,
@@ -41,7 +42,7 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
   }
 
   int silentSeconds() {
-    return silentSeconds;
+    return silentSeconds.get();
   }
 
   boolean isStreaming() {
@@ -80,7 +81,7 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelRead(ChannelHandlerContext context, Object read) {
     ByteBuf input = (ByteBuf) read;
-    silentSeconds = 0;
+    silentSeconds.set(0);
     try {
       while (input.isReadable() && !streaming && !ended) {
         readPreamble(input);
@@ -151,10 +152,8 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
   }
 
   private void tick() {
-    if (channel.config().isAutoRead()) {
-      silentSeconds = silentSeconds + 1;
-    }
-    if (silentSeconds > settings.timeoutSeconds()) {
+    boolean listening = channel.config().isAutoRead();
+    if (listening && silentSeconds.incrementAndGet() > settings.timeoutSeconds()) {
       end("it was silent for longer than repl-timeout");
     } else if (streaming && link.mayAcknowledge()) {
       acknowledge();

@@ -1,5 +1,7 @@
 package dev.redoubt.replication.link;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.replication.log.Position;
 import io.netty.buffer.ByteBuf;
@@ -48,8 +50,10 @@ public final class PrimaryLink {
 
   private volatile State state = State.CONNECT;
   private volatile @Nullable PrimaryConnection connection;
+  private volatile @Nullable Channel latestChannel;
   private volatile long received;
   private volatile long attempts;
+  private volatile @Nullable Long upOrDownAtNanos;
 
   /** Of what has been received; null if that cannot be resumed from. */
   private @Nullable String historyId;
@@ -93,6 +97,11 @@ public final class PrimaryLink {
     return state;
   }
 
+  /** The latest socket, to tell its addresses by. There is one before anything is delivered. */
+  public Channel channel() {
+    return requireNonNull(latestChannel);
+  }
+
   /** The offset after the last byte that has arrived. */
   public long received() {
     return received;
@@ -106,6 +115,12 @@ public final class PrimaryLink {
   public int silentSeconds() {
     PrimaryConnection current = connection;
     return current == null ? -1 : current.silentSeconds();
+  }
+
+  /** Since the link last became {@code CONNECTED} or ceased to be; -1 if it never has. */
+  public long secondsSinceUpOrDown() {
+    Long since = upOrDownAtNanos;
+    return since == null ? -1 : Duration.ofNanos(System.nanoTime() - since).toSeconds();
   }
 
   public @Nullable Delivery poll() {
@@ -133,7 +148,7 @@ public final class PrimaryLink {
     if (inbox.isClosed()) {
       return;
     }
-    state = State.CONNECTING;
+    enter(State.CONNECTING);
     long attempt = attempts;
     attempts = attempt + 1;
     Runnable lookUp =
@@ -170,10 +185,11 @@ public final class PrimaryLink {
       Wire.close(channel);
       return;
     }
-    state = State.HANDSHAKE;
+    enter(State.HANDSHAKE);
     Position held = historyId == null ? null : new Position(historyId, received);
     PrimaryConnection fresh = new PrimaryConnection(this, thread, settings, channel, held);
     connection = fresh;
+    latestChannel = channel;
     channel.pipeline().addLast(fresh);
   }
 
@@ -191,6 +207,9 @@ public final class PrimaryLink {
   // What the connection reports.
 
   void enter(State next) {
+    if ((state == State.CONNECTED) != (next == State.CONNECTED)) {
+      upOrDownAtNanos = System.nanoTime();
+    }
     state = next;
   }
 
@@ -223,7 +242,7 @@ public final class PrimaryLink {
   }
 
   private void noteProgress() {
-    state = snapshotsLoaded == snapshotsBegun ? State.CONNECTED : State.SYNC;
+    enter(snapshotsLoaded == snapshotsBegun ? State.CONNECTED : State.SYNC);
     retryMillis = FIRST_RETRY_MILLIS;
     lastTrouble = "";
   }
@@ -253,7 +272,7 @@ public final class PrimaryLink {
 
   void lost(String reason) {
     connection = null;
-    state = State.CONNECT;
+    enter(State.CONNECT);
     if (inbox.isClosed()) {
       return;
     }

@@ -11,6 +11,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.WriteBufferWaterMark;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -103,7 +104,7 @@ public final class ReplicaFeed {
 
   /** Takes over a client's connection, which no longer has handlers. */
   public void attach(Channel client) {
-    client.config().setAutoRead(false);
+    client.config().setAutoRead(false).setOption(ChannelOption.ALLOW_HALF_CLOSURE, false);
     client
         .deregister()
         .addListener(_ -> thread.loop().register(client).addListener(_ -> adopt(client)));

@@ -104,13 +104,17 @@ public final class Backlog {
 
   /** Frees every byte and closes every cursor. For the writer. */
   public synchronized void restartAt(long offset) {
-    cursors.forEach(Cursor::close);
+    closeCursors();
     for (Chunk chunk = head; chunk != null; chunk = chunk.next) {
       chunk.release();
     }
     head = new Chunk(offset);
     tail = head;
     end = offset;
+  }
+
+  void closeCursors() {
+    cursors.forEach(Cursor::close);
   }
 
   /** Returns null if the bytes from {@code offset} on are not all here. */

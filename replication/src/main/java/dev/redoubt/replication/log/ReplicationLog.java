@@ -34,9 +34,9 @@ public final class ReplicationLog {
     return new Position(history.id(), backlog.end());
   }
 
-  /** Makes the data as it is now the start of a history, unless it is part of one. */
+  /** Makes the data as it is now the start of a new history. */
   public void activate() {
-    active = true;
+    activateAt(new Position(History.randomId(), 0));
   }
 
   /** The data is being thrown away. */
@@ -51,8 +51,12 @@ public final class ReplicationLog {
     active = true;
   }
 
-  /** What follows is written by another primary: this node once promoted, or its new primary. */
+  /**
+   * What follows is written by another primary: this node once promoted, or its new primary.
+   * Readers get none of it, since they would file it under the old id.
+   */
   public void continueAs(String historyId) {
+    backlog.closeCursors();
     if (active) {
       history = history.branch(historyId, backlog.end());
     }

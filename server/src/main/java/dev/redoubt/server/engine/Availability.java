@@ -56,6 +56,10 @@ public final class Availability {
     pauses.put(owner, pause);
   }
 
+  public boolean isPaused() {
+    return !pauses.isEmpty();
+  }
+
   public void resume(Object owner) {
     pauses.remove(owner);
     List<Client> woken = new ArrayList<>(waiting);

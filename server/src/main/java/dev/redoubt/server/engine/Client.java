@@ -36,6 +36,7 @@ public final class Client implements Handshake.Party {
   long unreadBytes;
   long unsentAtLastSweep;
   boolean answerIsUnwanted;
+  long writtenOffset;
   @Nullable Command lastCommand;
 
   // The connection's loop reads these two without the engine.
@@ -109,6 +110,11 @@ public final class Client implements Handshake.Party {
     return lastActiveMillis;
   }
 
+  /** The journal's offset after this client's last write. */
+  public long writtenOffset() {
+    return writtenOffset;
+  }
+
   public @Nullable Command lastCommand() {
     return lastCommand;
   }
@@ -151,6 +157,10 @@ public final class Client implements Handshake.Party {
   /** Replies that are held or that the peer has not taken. */
   public long unsentBytes() {
     return heldBytes + connection.unsentBytes();
+  }
+
+  public boolean isReady() {
+    return state == State.READY;
   }
 
   public boolean isSuspended() {

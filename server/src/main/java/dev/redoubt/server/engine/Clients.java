@@ -4,13 +4,17 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The connected clients, oldest first. */
 public final class Clients {
   private final Engine engine;
   private final Set<Client> connected = new LinkedHashSet<>();
-  private final Set<Client> replicas = new LinkedHashSet<>();
+
+  /** The thread of the links removes from it, and must not wait for the engine. */
+  private final Set<Client> replicas = ConcurrentHashMap.newKeySet();
+
   private long lastId;
 
   Clients(Engine engine) {
@@ -42,11 +46,7 @@ public final class Clients {
 
   void listAsReplica(Client client) {
     replicas.add(client);
-    client
-        .connection()
-        .channel()
-        .closeFuture()
-        .addListener(_ -> engine.run(() -> replicas.remove(client)));
+    client.connection().channel().closeFuture().addListener(_ -> replicas.remove(client));
   }
 
   boolean isReplica(Client client) {

@@ -151,7 +151,11 @@ final class Dispatcher {
     }
     command.calls++;
     engine.stats().commands++;
-    engine.journal().endCommand(database, args.encoded(), keyspace.changes() != changesBefore);
+    boolean changed = keyspace.changes() != changesBefore;
+    engine.journal().endCommand(database, args.encoded(), changed);
+    if (changed) {
+      client.writtenOffset = engine.journal().offset();
+    }
     if (outbox.hasGate()) {
       long shown = outbox.lastWrites.afterCommand(keyspace, engine.journal().offset());
       revealed = Math.max(revealed, shown);

@@ -66,6 +66,13 @@ public final class Journal {
     }
   }
 
+  /** Logs an encoded command that changes no data, such as a ping for the replicas. */
+  public void logMessage(Slice command) {
+    if (reader != null) {
+      pending.buffer().append(command);
+    }
+  }
+
   Effect beginEffect() {
     effect.begin(reader != null);
     return effect;

@@ -14,6 +14,9 @@ public final class Stats {
   public long keyspaceMisses;
   public long expiredKeys;
   public long peakBytes;
+  public long fullSyncs;
+  public long partialSyncs;
+  public long refusedPartialSyncs;
 
   Stats() {}
 
@@ -30,6 +33,9 @@ public final class Stats {
     keyspaceMisses = 0;
     expiredKeys = 0;
     peakBytes = 0;
+    fullSyncs = 0;
+    partialSyncs = 0;
+    refusedPartialSyncs = 0;
   }
 
   void countLookup(boolean hit) {

@@ -120,7 +120,7 @@ final class RdbInput {
       return first;
     }
     if (first < Rdb.LENGTH_32_BITS) {
-      return (first - Rdb.LENGTH_14_BITS) << Byte.SIZE | readByte();
+      return ((long) first - Rdb.LENGTH_14_BITS) << Byte.SIZE | readByte();
     }
     if (first == Rdb.LENGTH_32_BITS) {
       return Integer.toUnsignedLong(Integer.reverseBytes(readInt()));

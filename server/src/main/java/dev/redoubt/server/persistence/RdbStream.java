@@ -1,5 +1,6 @@
 package dev.redoubt.server.persistence;
 
+import dev.redoubt.replication.link.SnapshotSource;
 import dev.redoubt.server.storage.Keyspace;
 import dev.redoubt.server.storage.Snapshot;
 import io.netty.buffer.ByteBuf;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The snapshot's cursor waits for the taker. A write to a key that the cursor has not reached
  * cannot, so at worst one copy of the data queues here.
  */
-public final class RdbStream {
+public final class RdbStream implements SnapshotSource {
   private static final int CHUNK_BYTES = 64 * 1024;
 
   /** The cursor rests while this many chunks are waiting, and until half of them are taken. */
@@ -74,12 +75,12 @@ public final class RdbStream {
     return written;
   }
 
-  /** {@code listener} runs on the engine's thread when there is more to poll. */
+  @Override
   public void onProgress(Runnable listener) {
     onProgress = listener;
   }
 
-  /** Returns the next bytes, for the caller to release, or null if none are ready. */
+  @Override
   public @Nullable ByteBuf poll() {
     boolean noneToCome = written;
     ByteBuf chunk = dequeue();
@@ -92,12 +93,13 @@ public final class RdbStream {
     return chunk;
   }
 
-  /** Whether the last byte has been polled. */
+  @Override
   public boolean isExhausted() {
     return exhausted;
   }
 
   /** The taker wants no more. What is left of the snapshot is passed over. */
+  @Override
   public void close() {
     synchronized (chunks) {
       closed = true;

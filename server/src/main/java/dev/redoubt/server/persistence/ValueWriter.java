@@ -1,5 +1,6 @@
 package dev.redoubt.server.persistence;
 
+import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.StringValue;
 
@@ -22,7 +23,37 @@ final class ValueWriter {
   }
 
   void write(Entry entry) {
-    StringValue string = entry.asString();
-    output.writeString(string.range(0, string.length()));
+    switch (entry.type()) {
+      case STRING -> {
+        StringValue string = entry.asString();
+        output.writeString(string.range(0, string.length()));
+      }
+      case LIST -> {
+        output.writeLength(entry.asList().size());
+        entry.asList().forEach(output::writeString);
+      }
+      case SET -> {
+        output.writeLength(entry.asSet().size());
+        entry.asSet().forEach(output::writeString);
+      }
+      case HASH -> {
+        output.writeLength(entry.asHash().size());
+        entry.asHash().forEach(this::writeField);
+      }
+      case ZSET -> {
+        output.writeLength(entry.asSortedSet().size());
+        entry.asSortedSet().forEach(this::writeScored);
+      }
+    }
+  }
+
+  private void writeField(Slice field, Slice value) {
+    output.writeString(field);
+    output.writeString(value);
+  }
+
+  private void writeScored(Slice member, double score) {
+    output.writeString(member);
+    output.writeDouble(score);
   }
 }

@@ -1,0 +1,170 @@
+package dev.redoubt.server.replication;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.replication.link.LinkSettings;
+import dev.redoubt.replication.link.LinkThread;
+import dev.redoubt.replication.link.ReplicaFeed;
+import dev.redoubt.replication.link.ReplicaProfile;
+import dev.redoubt.replication.log.Backlog;
+import dev.redoubt.replication.log.Position;
+import dev.redoubt.replication.log.ReplicationLog;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.persistence.RdbStream;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The replicas of this node. Those that need a snapshot get one each, in turn. */
+public final class Feeds {
+  /** The note in a snapshot that says which database the stream has selected. */
+  static final String STREAM_DATABASE = "repl-stream-db";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Feeds.class);
+  private static final Slice PING = Slice.constant("*1\r\n$4\r\nPING\r\n");
+  private static final Slice GETACK =
+      Slice.constant("*3\r\n$8\r\nREPLCONF\r\n$6\r\nGETACK\r\n$1\r\n*\r\n");
+
+  private final Engine engine;
+  private final ReplicationLog log;
+  private final LinkThread linkThread;
+  private final LinkSettings linkSettings;
+  private final Replay replay;
+  private final Runnable onAcknowledged;
+  private final List<ReplicaFeed> feeds = new CopyOnWriteArrayList<>();
+  private final Queue<ReplicaFeed> awaitingSnapshot = new ArrayDeque<>();
+  private @Nullable RdbStream snapshot;
+  private long pingedAtNanos;
+
+  /** {@code onAcknowledged} runs on the link thread. */
+  Feeds(
+      Engine engine,
+      ReplicationLog log,
+      LinkThread linkThread,
+      LinkSettings linkSettings,
+      Replay replay,
+      Runnable onAcknowledged) {
+    this.engine = engine;
+    this.log = log;
+    this.linkThread = linkThread;
+    this.linkSettings = linkSettings;
+    this.replay = replay;
+    this.onAcknowledged = onAcknowledged;
+  }
+
+  /** Oldest first. Any thread may ask. */
+  public List<ReplicaFeed> all() {
+    return List.copyOf(feeds);
+  }
+
+  public void closeAll(String reason) {
+    all().forEach(feed -> feed.close(reason));
+    feeds.clear();
+    awaitingSnapshot.clear();
+  }
+
+  /**
+   * Turns a client into a replica. The log must be active.
+   *
+   * @param held where the replica stands, or null if it has nothing to resume from
+   */
+  void add(Client client, ReplicaProfile profile, @Nullable Position held) {
+    engine.journal().flush();
+    Backlog.Cursor cursor = held == null ? null : log.resumeFrom(held);
+    ReplicaFeed feed = new ReplicaFeed(linkThread, linkSettings, profile, new Listener());
+    if (feeds.isEmpty()) {
+      pingedAtNanos = System.nanoTime();
+    }
+    feeds.add(feed);
+    client.handOver(feed::attach);
+    if (cursor != null) {
+      LOG.info("Replica {} resumes where it left off", profile.address());
+      engine.stats().partialSyncs++;
+      feed.resume(log.history().id(), cursor);
+    } else {
+      LOG.info("Replica {} needs a full sync", profile.address());
+      engine.stats().fullSyncs++;
+      engine.stats().refusedPartialSyncs += held == null ? 0 : 1;
+      awaitingSnapshot.add(feed);
+      engine.housekeeping().wake();
+    }
+  }
+
+  /** Goes on under another history's id. The replicas learn it when they resume. */
+  void branch(String historyId) {
+    closeAll("this node has a new replication id");
+    log.continueAs(historyId);
+  }
+
+  int countHolding(long offset) {
+    return (int) feeds.stream().filter(feed -> feed.acknowledged() >= offset).count();
+  }
+
+  /** Unless asked, a replica that is a Redis acknowledges only once a second. */
+  void askForAcknowledgements() {
+    broadcast(GETACK);
+  }
+
+  /** Background work. Says whether it could go on at once. */
+  boolean step() {
+    pingIfDue();
+    if (snapshot != null && snapshot.isWritten()) {
+      snapshot = null;
+    }
+    if (snapshot != null) {
+      return snapshot.advance() || snapshot.isWritten();
+    }
+    ReplicaFeed next = engine.keyspace().isSnapshotRunning() ? null : awaitingSnapshot.poll();
+    if (next != null && next.phase() != ReplicaFeed.Phase.CLOSED) {
+      beginSnapshot(next);
+    }
+    return next != null;
+  }
+
+  private void beginSnapshot(ReplicaFeed feed) {
+    // A primary's stream selects its database anew. A replica passes on a stream that will not.
+    engine.journal().restart();
+    var notes = Map.of(STREAM_DATABASE, Integer.toString(replay.selectedDatabase()));
+    snapshot = new RdbStream(engine.keyspace(), notes, engine.housekeeping()::wake);
+    feed.sync(log.position(), snapshot, log.backlog().openAtEnd());
+  }
+
+  private void pingIfDue() {
+    if (feeds.isEmpty()) {
+      return;
+    }
+    long period = SECONDS.toNanos(engine.settings().get(NodeSettings.REPL_PING_REPLICA_PERIOD));
+    long now = System.nanoTime();
+    if (now - pingedAtNanos >= period) {
+      pingedAtNanos = now;
+      broadcast(PING);
+    }
+  }
+
+  /** A paused primary's log stands still, so that a replica can catch up exactly. */
+  private void broadcast(Slice command) {
+    if (!feeds.isEmpty() && !engine.availability().isPaused()) {
+      engine.journal().logMessage(command);
+    }
+  }
+
+  private final class Listener implements ReplicaFeed.Listener {
+    @Override
+    public void acknowledged(ReplicaFeed feed) {
+      onAcknowledged.run();
+    }
+
+    @Override
+    public void closed(ReplicaFeed feed) {
+      feeds.remove(feed);
+    }
+  }
+}

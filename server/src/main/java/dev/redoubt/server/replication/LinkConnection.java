@@ -1,0 +1,37 @@
+package dev.redoubt.server.replication;
+
+import dev.redoubt.server.engine.Connection;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import java.util.function.Consumer;
+
+/** Lets a link stand among the clients, to be listed and killed. It takes no replies. */
+record LinkConnection(Channel channel, Runnable onClose) implements Connection {
+  @Override
+  public void send(ByteBuf replies) {
+    replies.release();
+  }
+
+  @Override
+  public long unsentBytes() {
+    return 0;
+  }
+
+  @Override
+  public void wake() {}
+
+  @Override
+  public void finish() {
+    onClose.run();
+  }
+
+  @Override
+  public void abort() {
+    onClose.run();
+  }
+
+  @Override
+  public void handOver(Consumer<Channel> heir) {
+    onClose.run();
+  }
+}

@@ -1,0 +1,34 @@
+package dev.redoubt.server.replication;
+
+import dev.redoubt.protocol.config.CommonSettings;
+import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.replication.link.LinkSettings;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.config.OutputLimits;
+
+/** A node's settings, as its links see them. Any thread may ask. */
+record NodeLinkSettings(Settings settings) implements LinkSettings {
+  @Override
+  public int listeningPort() {
+    return settings.get(CommonSettings.PORT);
+  }
+
+  @Override
+  public String primaryPassword() {
+    return settings.get(NodeSettings.MASTERAUTH);
+  }
+
+  @Override
+  public int timeoutSeconds() {
+    return settings.get(NodeSettings.REPL_TIMEOUT);
+  }
+
+  /** Dropping a replica for what the backlog keeps anyway would free nothing. */
+  @Override
+  public LagLimit lagLimit() {
+    OutputLimits.Limit limit = settings.get(NodeSettings.CLIENT_OUTPUT_BUFFER_LIMIT).replica();
+    long kept = settings.get(NodeSettings.REPL_BACKLOG_SIZE);
+    long hardBytes = limit.hardBytes() == 0 ? 0 : Math.max(limit.hardBytes(), kept);
+    return new LagLimit(hardBytes, limit.softBytes(), limit.softSeconds());
+  }
+}

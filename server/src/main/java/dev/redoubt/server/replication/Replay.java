@@ -1,0 +1,103 @@
+package dev.redoubt.server.replication;
+
+import dev.redoubt.bytes.NativeBuffer;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.replication.link.PrimaryLink;
+import dev.redoubt.replication.log.Backlog;
+import dev.redoubt.server.engine.Batch;
+import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.storage.Database;
+import io.netty.buffer.ByteBuf;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a primary's stream as the requests of a client, and appends the bytes of each command that
+ * has run to the log, unchanged. It outlasts links, because the database that the stream has
+ * selected is part of a position.
+ */
+final class Replay {
+  private static final int KEPT_BYTES = 256 * 1024;
+
+  private final Engine engine;
+  private final Backlog backlog;
+  private final Batch batch;
+
+  /** What has arrived and has not run. */
+  private final NativeBuffer unfinished = new NativeBuffer();
+
+  private Database database;
+  private @Nullable Client client;
+
+  Replay(Engine engine, Backlog backlog) {
+    this.engine = engine;
+    this.backlog = backlog;
+    batch = new Batch(engine);
+    database = engine.keyspace().databases().getFirst();
+  }
+
+  int selectedDatabase() {
+    return database.number();
+  }
+
+  void select(int number) {
+    List<Database> databases = engine.keyspace().databases();
+    database = databases.get(number >= 0 && number < databases.size() ? number : 0);
+  }
+
+  /** Returns false if the bytes make no sense as a stream of writes. */
+  boolean apply(PrimaryLink link, ByteBuf bytes) {
+    Client primary = client == null || !client.isReady() ? admitClient(link) : client;
+    unfinished.append(bytes.memoryAddress() + bytes.readerIndex(), bytes.readableBytes());
+    primary.requests().append(bytes);
+    batch.add(primary);
+    batch.run();
+    database = primary.database();
+    long ran = unfinished.size() - primary.requests().unreadBytes();
+    if (ran > 0) {
+      backlog.append(unfinished.address(), ran);
+      unfinished.dropFirst(ran);
+    }
+    if (unfinished.size() == 0) {
+      unfinished.reset(KEPT_BYTES);
+    }
+    return primary.isReady();
+  }
+
+  /** Makes a client for the link's present connection. Killing it makes the link reconnect. */
+  Client admitClient(PrimaryLink link) {
+    dismissClient();
+    var connection = new LinkConnection(link.channel(), () -> disconnect(link));
+    Client primary = engine.clients().add(Client.Kind.PRIMARY, connection);
+    primary.select(database);
+    primary.requests().append(unfinished.view(new Slice()));
+    client = primary;
+    return primary;
+  }
+
+  void dismissClient() {
+    Client dismissed = client;
+    client = null;
+    if (dismissed != null) {
+      dismissed.close();
+      dismissed.requests().release();
+    }
+  }
+
+  /** The stream will go on from the end of the log. */
+  void discardUnfinished() {
+    dismissClient();
+    unfinished.release();
+  }
+
+  void release() {
+    batch.release();
+  }
+
+  private void disconnect(PrimaryLink link) {
+    if (client != null) {
+      link.disconnect("its connection was killed");
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.redoubt.server.replication;
+
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.replication.link.LinkSettings;
+import dev.redoubt.replication.link.LinkThread;
+import dev.redoubt.replication.link.PrimaryLink;
+import dev.redoubt.replication.log.Backlog;
+import dev.redoubt.replication.log.History;
+import dev.redoubt.replication.log.ReplicationLog;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.engine.Engine;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A node's role: a primary, or the replica of one.
+ *
+ * <pre>
+ * primary:  commands -> journal -------> log -> {@link Feeds} -> replicas
+ * replica:  link -> {@link Upstream} -> {@link Replay} -> log -> {@link Feeds} -> its own replicas
+ * </pre>
+ *
+ * <p>Either way the log ends exactly where the data stands whenever the engine is free. A change of
+ * role applies writes, so it must not be made from within a command.
+ */
+public final class Replication implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Replication.class);
+  private static final String READ_ONLY = "READONLY You can't write against a read only replica.";
+
+  private final Engine engine;
+  private final Settings settings;
+  private final LinkSettings linkSettings;
+  private final LinkThread linkThread = new LinkThread();
+  private final ReplicationLog log = new ReplicationLog(new Backlog());
+  private final Replay replay;
+  private final Feeds feeds;
+  private final Waits waits;
+  private volatile @Nullable Upstream upstream;
+
+  /** Declares the commands. It needs no engine held, and nor do {@link #start} and closing. */
+  public Replication(Engine engine) {
+    this.engine = engine;
+    settings = engine.settings();
+    linkSettings = new NodeLinkSettings(settings);
+    replay = new Replay(engine, log.backlog());
+    waits = new Waits(engine);
+    feeds = new Feeds(engine, log, linkThread, linkSettings, replay, waits::noteAcknowledgement);
+    engine.housekeeping().add(feeds::step);
+    engine.housekeeping().add(() -> waits.step(feeds));
+    settings.watch(NodeSettings.REPL_BACKLOG_SIZE, log.backlog()::keep);
+    settings.watch(NodeSettings.REPLICA_READ_ONLY, _ -> engine.run(this::guardData));
+    new RoleCommands(this, waits).declare(engine.commands());
+    new SyncCommands(this).declare(engine.commands());
+    ReplicationInfo.declare(engine, this);
+  }
+
+  /** Takes on the role that the settings give. The node's port must be known by now. */
+  public void start() {
+    settings.get(NodeSettings.REPLICAOF).ifPresent(primary -> engine.run(() -> follow(primary)));
+  }
+
+  /** Any thread may ask. */
+  public ReplicationLog log() {
+    return log;
+  }
+
+  /** Any thread may ask. */
+  public Feeds feeds() {
+    return feeds;
+  }
+
+  /** Null on a primary. Any thread may ask. */
+  public @Nullable PrimaryLink link() {
+    Upstream current = upstream;
+    return current == null ? null : current.link();
+  }
+
+  /** How much of the stream the data reflects. */
+  long offset() {
+    engine.journal().flush();
+    return log.backlog().end();
+  }
+
+  /** Becomes a primary, having applied all that the old one was told had arrived. */
+  public void lead() {
+    if (upstream == null) {
+      return;
+    }
+    stopFollowing();
+    engine.availability().setLoading(false);
+    feeds.branch(History.randomId());
+    if (log.isActive()) {
+      recordWrites();
+    }
+    settings.set(NodeSettings.REPLICAOF, Optional.empty());
+    guardData();
+    LOG.info("Now a primary, at offset {}", log.backlog().end());
+  }
+
+  /** Becomes a replica. The data stays until the primary says that it must be replaced. */
+  public void follow(Endpoint primary) {
+    stopFollowing();
+    engine.journal().detach();
+    waits.failAll();
+    upstream =
+        new Upstream(
+            engine,
+            log,
+            feeds,
+            replay,
+            held ->
+                new PrimaryLink(
+                    linkThread, linkSettings, primary, held, engine.housekeeping()::wake));
+    settings.set(NodeSettings.REPLICAOF, Optional.of(primary));
+    guardData();
+    LOG.info("Now a replica of {}", primary);
+  }
+
+  /** Makes a primary log its writes from now on, if it does not already. */
+  public void activateLog() {
+    if (upstream == null && !log.isActive()) {
+      log.activate();
+      recordWrites();
+    }
+  }
+
+  @Override
+  public void close() {
+    engine.run(
+        () -> {
+          stopFollowing();
+          engine.journal().detach();
+          feeds.closeAll("this node is stopping");
+          log.deactivate();
+          replay.release();
+        });
+    linkThread.close();
+  }
+
+  private void stopFollowing() {
+    if (upstream != null) {
+      upstream.close();
+      upstream = null;
+    }
+  }
+
+  private void recordWrites() {
+    Backlog backlog = log.backlog();
+    engine
+        .journal()
+        .attach(bytes -> backlog.append(bytes.address(), bytes.length()), backlog.end());
+  }
+
+  private void guardData() {
+    // The setting, unlike the link, is there before the first client is.
+    boolean replica = settings.get(NodeSettings.REPLICAOF).isPresent();
+    boolean readOnly = replica && settings.get(NodeSettings.REPLICA_READ_ONLY);
+    engine.availability().refuseWrites(readOnly ? READ_ONLY : null);
+    engine.availability().setOwnsExpiry(!replica);
+  }
+}

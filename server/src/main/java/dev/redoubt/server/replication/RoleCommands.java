@@ -1,0 +1,168 @@
+package dev.redoubt.server.replication;
+
+import static dev.redoubt.server.declaration.Flag.ADMIN;
+import static dev.redoubt.server.declaration.Flag.BLOCKING;
+import static dev.redoubt.server.declaration.Flag.FAST;
+import static dev.redoubt.server.declaration.Flag.LOADING;
+import static dev.redoubt.server.declaration.Flag.NOSCRIPT;
+import static dev.redoubt.server.declaration.Flag.STALE;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.replication.link.PrimaryLink;
+import dev.redoubt.replication.link.ReplicaFeed;
+import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.CommandException;
+import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.engine.CommandTable;
+import dev.redoubt.server.engine.Housekeeping;
+import java.util.List;
+
+/** The replication commands that applications and operators send. */
+final class RoleCommands {
+  private static final String WAIT_ON_REPLICA =
+      "ERR WAIT cannot be used with replica instances. Please also note that since Redis 4.0 if a"
+          + " replica is configured to be writable (which is not the default) writes to replicas"
+          + " are just local and are not propagated.";
+
+  /** A host is shown in the lines of {@code INFO}, which these would break. */
+  private static final CharMatcher NOT_IN_HOSTS =
+      CharMatcher.inRange('!', '~').negate().or(CharMatcher.anyOf(",="));
+
+  private static final int MAX_HOST_LENGTH = 255;
+
+  private final Replication replication;
+  private final Waits waits;
+
+  RoleCommands(Replication replication, Waits waits) {
+    this.replication = replication;
+    this.waits = waits;
+  }
+
+  void declare(CommandTable table) {
+    CommandFamily server = table.family("server");
+    for (String name : List.of("REPLICAOF", "SLAVEOF")) {
+      server
+          .command(name + " <host port|NO ONE>", "Makes this node a replica, or a primary.")
+          .arity(3)
+          .flags(ADMIN, NOSCRIPT, LOADING, STALE)
+          .runs(this::replicaof);
+    }
+    server
+        .command("ROLE", "Says whether this node is a primary or a replica.")
+        .flags(NOSCRIPT, LOADING, STALE, FAST)
+        .categories(Category.ADMIN, Category.DANGEROUS)
+        .runs(call -> role(call.reply()));
+    table
+        .family("generic", Category.BLOCKING, Category.CONNECTION)
+        .command("WAIT numreplicas timeout", "Waits until replicas have this client's writes.")
+        .flags(BLOCKING)
+        .runs(this::await);
+  }
+
+  static String host(String word) {
+    if (word.isEmpty() || word.length() > MAX_HOST_LENGTH || NOT_IN_HOSTS.matchesAnyOf(word)) {
+      throw new CommandException("ERR Invalid host name");
+    }
+    return word;
+  }
+
+  private void replicaof(Call call) {
+    if (call.arg(1).is("NO") && call.arg(2).is("ONE")) {
+      changeRole(call, replication::lead);
+      return;
+    }
+    int port = (int) call.integer(2, 0, 0xFFFF, "ERR Invalid master port");
+    String host = host(call.arg(1).toString());
+    PrimaryLink link = replication.link();
+    if (link != null
+        && link.primary().port() == port
+        && Ascii.equalsIgnoreCase(link.primary().host(), host)) {
+      call.reply().status("OK Already connected to specified master");
+    } else {
+      changeRole(call, () -> replication.follow(new Endpoint(host, port)));
+    }
+  }
+
+  /** The change is made after this command, lest the writes that it applies count as its own. */
+  private static void changeRole(Call call, Runnable change) {
+    Client client = call.client();
+    Housekeeping housekeeping = call.engine().housekeeping();
+    client.suspend(() -> {});
+    housekeeping.add(
+        new Housekeeping.Job() {
+          @Override
+          public boolean step() {
+            housekeeping.remove(this);
+            change.run();
+            client.resume(Reply::ok);
+            return false;
+          }
+        });
+    housekeeping.wake();
+  }
+
+  private void role(Reply reply) {
+    PrimaryLink link = replication.link();
+    if (link == null) {
+      primaryRole(reply);
+      return;
+    }
+    reply.array(5);
+    reply.bulk("slave");
+    reply.bulk(link.primary().host());
+    reply.integer(link.primary().port());
+    PrimaryLink.State state = link.state();
+    reply.bulk(Ascii.toLowerCase(state.name()));
+    reply.integer(state == PrimaryLink.State.CONNECTED ? replication.offset() : -1);
+  }
+
+  private void primaryRole(Reply reply) {
+    List<ReplicaFeed> online =
+        replication.feeds().all().stream()
+            .filter(feed -> feed.phase() == ReplicaFeed.Phase.STREAMING)
+            .toList();
+    reply.array(3);
+    reply.bulk("master");
+    reply.integer(replication.offset());
+    reply.array(online.size());
+    for (ReplicaFeed feed : online) {
+      reply.array(3);
+      reply.bulk(feed.profile().address().host());
+      reply.bulk(feed.profile().address().port());
+      reply.bulk(Math.max(0, feed.acknowledged()));
+    }
+  }
+
+  private void await(Call call) {
+    if (replication.link() != null) {
+      throw new CommandException(WAIT_ON_REPLICA);
+    }
+    long replicas = call.integer(1);
+    long deadline = deadline(call, 2);
+    // The client may have last written in a history that has since been replaced.
+    long offset = Math.min(call.client().writtenOffset(), replication.offset());
+    int holding = replication.feeds().countHolding(offset);
+    if (holding >= replicas) {
+      call.reply().integer(holding);
+    } else {
+      waits.add(call.client(), offset, replicas, deadline);
+    }
+  }
+
+  private static long deadline(Call call, int index) {
+    String misspelt = "ERR timeout is not an integer or out of range";
+    long millis = call.integer(index, Long.MIN_VALUE, Long.MAX_VALUE, misspelt);
+    if (millis < 0) {
+      throw new CommandException("ERR timeout is negative");
+    }
+    if (millis > Long.MAX_VALUE - call.now()) {
+      throw new CommandException("ERR timeout is out of range");
+    }
+    return millis == 0 ? Waits.NO_DEADLINE : call.now() + millis;
+  }
+}

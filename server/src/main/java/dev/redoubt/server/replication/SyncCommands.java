@@ -1,0 +1,116 @@
+package dev.redoubt.server.replication;
+
+import static dev.redoubt.server.declaration.Flag.ADMIN;
+import static dev.redoubt.server.declaration.Flag.ALLOW_BUSY;
+import static dev.redoubt.server.declaration.Flag.LOADING;
+import static dev.redoubt.server.declaration.Flag.NOSCRIPT;
+import static dev.redoubt.server.declaration.Flag.NO_MULTI;
+import static dev.redoubt.server.declaration.Flag.STALE;
+
+import com.google.common.base.Ascii;
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.replication.link.PrimaryLink;
+import dev.redoubt.replication.link.ReplicaProfile;
+import dev.redoubt.replication.log.Position;
+import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.CommandException;
+import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.engine.CommandTable;
+import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The commands by which a client becomes a replica. */
+final class SyncCommands {
+  /** What a client has said with {@code REPLCONF}. */
+  private static final class Introduction {
+    @Nullable String host;
+    int port;
+    boolean takesEofMark;
+    boolean takesNewId;
+    boolean snapshotOnly;
+  }
+
+  private final Replication replication;
+  private final Map<Client, Introduction> introductions = new WeakHashMap<>();
+
+  SyncCommands(Replication replication) {
+    this.replication = replication;
+  }
+
+  void declare(CommandTable table) {
+    CommandFamily server = table.family("server");
+    server
+        .command("REPLCONF [option value]...", "Tells a primary about its replica.")
+        .flags(ADMIN, NOSCRIPT, LOADING, STALE, ALLOW_BUSY)
+        .runs(this::replconf);
+    server
+        .command("PSYNC replicationid offset", "Starts or resumes replication from this node.")
+        .arity(-3)
+        .flags(ADMIN, NOSCRIPT, NO_MULTI)
+        .runs(this::psync);
+    server
+        .command("SYNC", "Starts replication from this node.")
+        .flags(ADMIN, NOSCRIPT, NO_MULTI)
+        .runs(call -> feed(call, false, null));
+  }
+
+  private void replconf(Call call) {
+    if (call.count() % 2 == 0) {
+      throw CommandException.syntax();
+    }
+    Introduction said = introductions.computeIfAbsent(call.client(), _ -> new Introduction());
+    for (int i = 1; i < call.count(); i += 2) {
+      String option = call.arg(i).toLatin1();
+      switch (Ascii.toLowerCase(option)) {
+        case "listening-port" -> said.port = (int) call.integer(i + 1);
+        case "ip-address" -> said.host = RoleCommands.host(call.arg(i + 1).toString());
+        case "rdb-only" -> said.snapshotOnly = call.integer(i + 1, 0, 1) == 1;
+        case "capa" -> {
+          said.takesEofMark |= call.arg(i + 1).is("EOF");
+          said.takesNewId |= call.arg(i + 1).is("PSYNC2");
+        }
+        case "ack", "getack" -> {
+          // Neither has a reply, and links deal in acknowledgements by themselves.
+          return;
+        }
+        default -> throw new CommandException("ERR Unrecognized REPLCONF option: " + option);
+      }
+    }
+    call.reply().ok();
+  }
+
+  private void psync(Call call) {
+    long nextByte = call.integer(2);
+    boolean fresh = call.arg(1).is("?");
+    feed(call, true, fresh ? null : new Position(call.arg(1).toLatin1(), nextByte - 1));
+  }
+
+  private void feed(Call call, boolean usesPsync, @Nullable Position held) {
+    PrimaryLink link = replication.link();
+    if (link != null
+        && (link.state() != PrimaryLink.State.CONNECTED || !replication.log().isActive())) {
+      throw new CommandException("NOMASTERLINK Can't SYNC while not connected with my master");
+    }
+    if (call.reply().mark() > 0) {
+      throw new CommandException("ERR SYNC and PSYNC are invalid with pending output");
+    }
+    replication.activateLog();
+    replication.feeds().add(call.client(), profile(call.client(), usesPsync), held);
+  }
+
+  private ReplicaProfile profile(Client client, boolean usesPsync) {
+    Introduction said = introductions.getOrDefault(client, new Introduction());
+    var peer = (InetSocketAddress) client.connection().channel().remoteAddress();
+    String host = said.host != null ? said.host : NetUtil.toAddressString(peer.getAddress());
+    return new ReplicaProfile(
+        new Endpoint(host, said.port),
+        usesPsync,
+        said.takesEofMark,
+        said.takesNewId,
+        said.snapshotOnly);
+  }
+}

@@ -1,0 +1,170 @@
+package dev.redoubt.server.replication;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Ints;
+import dev.redoubt.replication.link.Delivery;
+import dev.redoubt.replication.link.PrimaryLink;
+import dev.redoubt.replication.log.Position;
+import dev.redoubt.replication.log.ReplicationLog;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.engine.Housekeeping;
+import dev.redoubt.server.persistence.RdbException;
+import dev.redoubt.server.persistence.RdbReader;
+import dev.redoubt.server.storage.Database;
+import dev.redoubt.server.storage.Expiry;
+import io.netty.buffer.ByteBuf;
+import java.time.Duration;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Follows one primary: acts on what the link delivers, as background work of the engine.
+ *
+ * <p>From the first byte of a snapshot until one has been loaded whole, the log is inactive and
+ * clients are told that the node is loading. What a failed load had stored is thrown away.
+ */
+final class Upstream implements Housekeeping.Job {
+  private static final Logger LOG = LoggerFactory.getLogger(Upstream.class);
+
+  /** The next snapshot is likely to fail too, and each one costs the primary. */
+  private static final Duration PAUSE_AFTER_BAD_DATA = Duration.ofSeconds(5);
+
+  private final Engine engine;
+  private final ReplicationLog log;
+  private final Feeds feeds;
+  private final Replay replay;
+  private final Function<@Nullable Position, PrimaryLink> linkFrom;
+  private volatile PrimaryLink link;
+  private @Nullable RdbReader load;
+
+  /** {@code linkFrom} makes a link that asks to resume from a position, or for a full sync. */
+  Upstream(
+      Engine engine,
+      ReplicationLog log,
+      Feeds feeds,
+      Replay replay,
+      Function<@Nullable Position, PrimaryLink> linkFrom) {
+    this.engine = engine;
+    this.log = log;
+    this.feeds = feeds;
+    this.replay = replay;
+    this.linkFrom = linkFrom;
+    link = linkFrom.apply(log.isActive() ? log.position() : null);
+    link.start(Duration.ZERO);
+    engine.housekeeping().add(this);
+  }
+
+  PrimaryLink link() {
+    return link;
+  }
+
+  /** Stops receiving, and applies all that was received but for an unfinished command. */
+  void close() {
+    do {
+      link.close();
+    } while (step());
+    abandonLoad();
+    replay.discardUnfinished();
+    engine.housekeeping().remove(this);
+  }
+
+  @Override
+  public boolean step() {
+    Delivery delivery = link.poll();
+    if (delivery == null) {
+      if (link.state() != PrimaryLink.State.CONNECTED) {
+        replay.dismissClient();
+      }
+      return false;
+    }
+    try {
+      actOn(delivery);
+    } catch (RdbException e) {
+      startOver("its snapshot cannot be loaded: " + e.getMessage());
+    } finally {
+      delivery.release();
+    }
+    return true;
+  }
+
+  private void actOn(Delivery delivery) {
+    switch (delivery) {
+      case Delivery.SnapshotBegan _ -> beginLoad();
+      case Delivery.SnapshotBytes(ByteBuf bytes) -> continueLoad(bytes);
+      case Delivery.SnapshotBroke _ -> abandonLoad();
+      case Delivery.SnapshotEnded(Position position, Runnable onLoaded) -> {
+        finishLoad(position);
+        onLoaded.run();
+      }
+      case Delivery.Resumed(String historyId) -> {
+        if (!historyId.equals(log.history().id())) {
+          feeds.branch(historyId);
+        }
+        replay.admitClient(link);
+      }
+      case Delivery.Writes(ByteBuf bytes) -> {
+        if (!replay.apply(link, bytes)) {
+          startOver("its stream of writes is malformed");
+        }
+      }
+    }
+  }
+
+  private void beginLoad() {
+    forgetHistory();
+    engine.availability().setLoading(true);
+    deleteAllKeys();
+    load = new RdbReader(engine.keyspace());
+  }
+
+  private void continueLoad(ByteBuf bytes) {
+    engine.keyspace().setExpiry(Expiry.IGNORE);
+    requireNonNull(load).read(bytes.memoryAddress() + bytes.readerIndex(), bytes.readableBytes());
+  }
+
+  private void finishLoad(Position position) {
+    RdbReader finished = requireNonNull(load);
+    finished.finish();
+    replay.select(finished.note(Feeds.STREAM_DATABASE).map(Ints::tryParse).orElse(0));
+    finished.release();
+    load = null;
+    log.activateAt(position);
+    engine.availability().setLoading(false);
+    replay.admitClient(link);
+    LOG.info("Loaded the snapshot of the primary {}", link.primary());
+  }
+
+  private void abandonLoad() {
+    if (load != null) {
+      load.release();
+      load = null;
+      deleteAllKeys();
+    }
+  }
+
+  private void startOver(String reason) {
+    LOG.error("Cannot follow the primary {}: {}", link.primary(), reason);
+    link.close();
+    for (Delivery unused = link.poll(); unused != null; unused = link.poll()) {
+      unused.release();
+    }
+    abandonLoad();
+    forgetHistory();
+    link = linkFrom.apply(null);
+    link.start(PAUSE_AFTER_BAD_DATA);
+  }
+
+  private void forgetHistory() {
+    feeds.closeAll("this node needs a full sync itself");
+    log.deactivate();
+    replay.discardUnfinished();
+  }
+
+  private void deleteAllKeys() {
+    engine.keyspace().databases().forEach(Database::flush);
+    engine.keyspace().closeEntries();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.redoubt.server.replication;
+
+import dev.redoubt.protocol.resp.RespClient;
+import dev.redoubt.server.TestNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.Random;
+
+/** Seeded writes of every type, among them those whose effect depends on time or chance. */
+final class RandomWrites {
+  private static final int PIPELINE = 100;
+
+  /** Each {@code #} becomes a random number. */
+  private static final List<String> COMMANDS =
+      List.of(
+          "SET s# v#",
+          "SET s# v# EX 10000#",
+          "APPEND s# #",
+          "INCRBYFLOAT n# 0.#",
+          "EXPIRE l# 10000#",
+          "DEL s# h#",
+          "RENAME s# s#",
+          "COPY z# z# REPLACE",
+          "MOVE l# 1",
+          "RPUSH l# # #",
+          "LPOP l#",
+          "SADD t# # m#",
+          "SPOP t#",
+          "HSET h# f# #",
+          "HINCRBY h# f# #",
+          "ZADD z# # m#",
+          "ZINCRBY z# 0.# m#",
+          "ZPOPMIN z#");
+
+  private final RespClient client;
+  private final Random random;
+
+  RandomWrites(TestNode node, long seed) throws IOException {
+    this.client = node.connect();
+    this.random = new Random(seed);
+  }
+
+  void send(int pipelines) throws IOException {
+    for (int i = 0; i < pipelines; i++) {
+      int database = random.nextInt(Nodes.DATABASES);
+      client.call("SWAPDB", "" + database, "" + random.nextInt(Nodes.DATABASES));
+      client.call("SELECT", "" + database);
+      for (int j = 0; j < PIPELINE; j++) {
+        String command = COMMANDS.get(random.nextInt(COMMANDS.size()));
+        while (command.contains("#")) {
+          command = command.replaceFirst("#", "" + random.nextInt(40));
+        }
+        client.send(command.split(" ", -1));
+      }
+      for (int j = 0; j < PIPELINE; j++) {
+        client.receive();
+      }
+    }
+  }
+}
