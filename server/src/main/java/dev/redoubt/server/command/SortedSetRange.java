@@ -57,6 +57,10 @@ final class SortedSetRange {
     to = from + kept;
   }
 
+  By by() {
+    return by;
+  }
+
   int from() {
     return from;
   }

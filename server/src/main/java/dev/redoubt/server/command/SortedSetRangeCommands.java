@@ -104,6 +104,10 @@ final class SortedSetRangeCommands {
   private void store(Call call) {
     SortedSetValue source = query(call, 2, null, false);
     Entry copy = call.database().draft();
+    if (range.by() == By.RANK) {
+      // Only then does Redis size the copy first, which shows in the sign of a zero score.
+      copy.asSortedSet().expect(range.size());
+    }
     copy.asSortedSet().copyRange(source, range.from(), range.to());
     call.key(1).moveFrom(copy);
     call.reply().integer(range.size());

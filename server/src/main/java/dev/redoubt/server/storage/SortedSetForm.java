@@ -22,6 +22,11 @@ sealed interface SortedSetForm extends Rows permits PackedSortedSet, IndexedSort
   /** The member is not in the set. */
   void insert(Slice member, double score);
 
+  /** As {@link #insert}, for an element that comes after all the others. */
+  default void append(Slice member, double score) {
+    insert(member, score);
+  }
+
   void rescore(long element, Slice member, double score);
 
   /** The range is not empty, and the set has other elements. */

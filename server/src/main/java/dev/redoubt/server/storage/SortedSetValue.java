@@ -104,7 +104,8 @@ public final class SortedSetValue {
     SortedSetForm form = form();
     long element = form.find(member);
     if (element == 0) {
-      insert(member, score);
+      makeRoomFor(member);
+      form().insert(member, score);
       return Double.NaN;
     }
     double old = Element.score(element);
@@ -114,11 +115,10 @@ public final class SortedSetValue {
     return old;
   }
 
-  private void insert(Slice member, double score) {
+  private void makeRoomFor(Slice member) {
     if (isPacked() && !canPack(packed.size() + 1, member.length(), entry.valueLength())) {
       indexed.convert(packed);
     }
-    form().insert(member, score);
   }
 
   /** Says whether the member was there. */
@@ -142,38 +142,26 @@ public final class SortedSetValue {
     }
   }
 
-  /**
-   * Copies a range of another set into this one, which is missing. The copy is packed if the limits
-   * allow, whatever the form of the source.
-   */
+  /** Copies a range of another set into this one, which has no members. */
   public void copyRange(SortedSetValue source, int from, int to) {
     Cursor at = source.cursor();
-    if (!canPack(at, from, to)) {
-      indexed.convert(packed);
-    }
     for (int rank = from; rank < to; rank++) {
       at.moveTo(rank);
-      if (isPacked()) {
-        packed.append(at.member(), at.score());
-      } else {
-        indexed.insert(at.member(), at.score());
-      }
+      makeRoomFor(at.member());
+      form().append(at.member(), at.score());
     }
   }
 
   /** Whether the limits would let this set be packed, whatever its form now. */
   public boolean isSmall() {
-    return canPack(cursor(), 0, size());
-  }
-
-  private boolean canPack(Cursor source, int from, int to) {
+    Cursor at = cursor();
     long bytes = 0;
-    for (int rank = from; rank < to; rank++) {
-      source.moveTo(rank);
-      if (!canPack(to - from, source.member().length(), bytes)) {
+    for (int rank = 0, size = size(); rank < size; rank++) {
+      at.moveTo(rank);
+      if (!canPack(size, at.member().length(), bytes)) {
         return false;
       }
-      bytes += Element.size(source.element);
+      bytes += Element.size(at.element);
     }
     return true;
   }

@@ -150,9 +150,20 @@ class SortedSetCommandsTest {
   }
 
   @Test
+  void aZeroKeepsItsSignOnlyIfItWasNeverPacked() {
+    node.ask("ZADD big -0 zero" + ones(200));
+    check(
+        """
+        ZRANGESTORE copy big 0 -1 => 201
+        ZSCORE copy zero => -0
+        ZRANGESTORE copy big 0 1 BYSCORE => 201
+        """);
+    assertThat(node.ask("ZSCORE copy zero")).isEqualTo(packedMembers > 0 ? "0" : "-0");
+  }
+
+  @Test
   void subtractsSmallSetsFromALargeOne() {
-    node.ask(
-        "ZADD big 0 a 0 x" + IntStream.range(0, 200).mapToObj(i -> " 1 " + i).collect(joining()));
+    node.ask("ZADD big 0 a 0 x" + ones(200));
     assertThat(node.ask("ZDIFFSTORE rest 3 big z set")).isEqualTo("200");
   }
 
@@ -177,6 +188,10 @@ class SortedSetCommandsTest {
     RespClient greedy = node.connect();
     assertThatIOException().isThrownBy(() -> greedy.call("ZRANDMEMBER", "z", "-99999999999"));
     assertThat(node.call("ZRANDMEMBER", "z", "99999999999").texts()).hasSize(5);
+  }
+
+  private static String ones(int count) {
+    return IntStream.range(0, count).mapToObj(i -> " 1 " + i).collect(joining());
   }
 
   /** Each line is a request, an arrow, and its reply. */
