@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import dev.redoubt.protocol.resp.Reply;
-import dev.redoubt.server.declaration.KeySpec;
 import dev.redoubt.server.declaration.Syntax;
 import dev.redoubt.server.engine.Command;
 import java.util.ArrayList;
@@ -80,7 +79,11 @@ final class CommandDocs {
   }
 
   private Argument value(String name, int word) {
-    int keySpec = command.keys().stream().map(KeySpec::first).toList().indexOf(word);
+    int keySpec =
+        command.keys().stream()
+            .map(keys -> keys.keyword() == null ? keys.first() : -1)
+            .toList()
+            .indexOf(word);
     Argument value = new Argument(name, keySpec < 0 ? "string" : "key");
     value.texts.put("display_text", name);
     value.keySpec = keySpec;

@@ -45,15 +45,15 @@ final class CommandInfo {
     Arrays.stream(Flag.values())
         .filter(command::has)
         .forEach(flag -> flags.add(Ascii.toLowerCase(flag.name())));
-    if (command.keys().stream().anyMatch(keys -> keys.extent() == Extent.COUNTED)) {
+    if (command.keys().stream().anyMatch(KeySpec::isMovable)) {
       flags.add("movablekeys");
     }
     return flags;
   }
 
-  /** The older description of keys, as first, last and step. It leaves out counted keys. */
+  /** The older description of keys, as first, last and step. It leaves out movable keys. */
   private static void writeKeyRange(Reply reply, List<KeySpec> all) {
-    List<KeySpec> placed = all.stream().filter(keys -> keys.extent() != Extent.COUNTED).toList();
+    List<KeySpec> placed = all.stream().filter(keys -> !keys.isMovable()).toList();
     if (placed.isEmpty()) {
       reply.integer(0);
       reply.integer(0);
@@ -71,8 +71,16 @@ final class CommandInfo {
     reply.map(3);
     reply.bulk("flags");
     writeWords(reply, keys.use().flags());
-    beginRule(reply, "begin_search", "index", 1);
-    writeNumber(reply, "index", counted ? keys.first() - 1 : keys.first());
+    String keyword = keys.keyword();
+    if (keyword == null) {
+      beginRule(reply, "begin_search", "index", 1);
+      writeNumber(reply, "index", counted ? keys.first() - 1 : keys.first());
+    } else {
+      beginRule(reply, "begin_search", "keyword", 2);
+      reply.bulk("keyword");
+      reply.bulk(keyword);
+      writeNumber(reply, "startfrom", keys.first());
+    }
     beginRule(reply, "find_keys", counted ? "keynum" : "range", 3);
     if (counted) {
       writeNumber(reply, "keynumidx", 0);

@@ -111,9 +111,9 @@ final class CommandListing {
     long start = reply.mark();
     long found = 0;
     for (KeySpec keys : keysOfRequest(call, nameAt)) {
-      int first = nameAt + keys.first();
+      int first = keys.start(call.args(), nameAt);
       int end = keys.end(call.args(), nameAt);
-      if (end <= first) {
+      if (end <= first && keys.keyword() == null) {
         throw new CommandException("ERR Invalid arguments specified for command");
       }
       for (int i = first; i < end; i += keys.step(), found++) {

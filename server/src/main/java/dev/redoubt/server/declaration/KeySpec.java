@@ -2,14 +2,42 @@ package dev.redoubt.server.declaration;
 
 import dev.redoubt.bytes.Integers;
 import dev.redoubt.protocol.resp.Args;
+import org.jspecify.annotations.Nullable;
 
-/** Where a run of keys stands in a request: from {@code first}, at every {@code step} words. */
-public record KeySpec(KeyUse use, int first, int step, Extent extent) {
+/**
+ * Where a run of keys stands in a request: from {@code first}, at every {@code step} words. With a
+ * {@code keyword}, the run is optional and follows that word, which is sought from {@code first}
+ * on.
+ */
+public record KeySpec(KeyUse use, int first, int step, Extent extent, @Nullable String keyword) {
   public enum Extent {
     ONE,
     TO_THE_END,
     /** The word before the first key says how many there are. */
     COUNTED
+  }
+
+  public KeySpec(KeyUse use, int first, int step, Extent extent) {
+    this(use, first, step, extent, null);
+  }
+
+  /** Whether the keys can be found only by reading the request. */
+  public boolean isMovable() {
+    return extent == Extent.COUNTED || keyword != null;
+  }
+
+  /** The index of the first key of a request whose name is at {@code nameAt}. */
+  public int start(Args args, int nameAt) {
+    if (keyword == null) {
+      return nameAt + first;
+    }
+    int start = args.count();
+    for (int i = nameAt + first; i < args.count() - 1; i++) {
+      if (args.get(i).is(keyword)) {
+        start = ++i;
+      }
+    }
+    return start;
   }
 
   /** The index past the last key. A request with a wrong count has no keys. */
@@ -19,9 +47,9 @@ public record KeySpec(KeyUse use, int first, int step, Extent extent) {
 
   /** The same for a request that is quoted in another, from {@code nameAt} on. */
   public int end(Args args, int nameAt) {
-    int start = nameAt + first;
+    int start = start(args, nameAt);
     return switch (extent) {
-      case ONE -> start + 1;
+      case ONE -> Math.min(start + 1, args.count());
       case TO_THE_END -> args.count();
       case COUNTED -> {
         long keys = Integers.parse(args.get(start - 1));

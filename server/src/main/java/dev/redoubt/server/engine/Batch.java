@@ -162,7 +162,7 @@ public final class Batch {
   private void announce(Database database, Command command, Args args) {
     for (KeySpec keys : command.keys) {
       int end = keys.end(args);
-      for (int i = keys.first(); i < end && !prefetcher.isFull(); i += keys.step()) {
+      for (int i = keys.start(args, 0); i < end && !prefetcher.isFull(); i += keys.step()) {
         prefetcher.key(database, args.get(i));
       }
     }

@@ -68,6 +68,18 @@ public final class Declaration {
     return this;
   }
 
+  /** The next word is not a key. */
+  public Declaration skipWord() {
+    nextWord++;
+    return this;
+  }
+
+  /** An option that names a key, from word {@code first} on. If it is repeated, the last counts. */
+  public Declaration keyAfter(String keyword, int first, KeyUse use) {
+    keys.add(new KeySpec(use, first, 1, Extent.ONE, keyword));
+    return this;
+  }
+
   /** All the remaining words are keys. */
   public Declaration keys(KeyUse use) {
     return keys(use, 1);
