@@ -1,5 +1,8 @@
 package dev.redoubt.bytes;
 
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /** Longs in decimal. Only one spelling of each is accepted: no plus, spaces, or leading zeros. */
 public final class Integers {
   /** The length of {@code Long.MIN_VALUE}. */
@@ -9,6 +12,11 @@ public final class Integers {
   private static final long SUSPECT = Long.MIN_VALUE;
 
   private static final Slice SMALLEST = Slice.constant(Long.toString(Long.MIN_VALUE));
+
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, power -> power * 10).limit(MAX_LENGTH - 1).toArray();
+  private static final int[] DIGIT_PAIRS =
+      IntStream.range(0, 100).map(n -> ('0' + n / 10) | (('0' + n % 10) << 8)).toArray();
 
   private Integers() {}
 
@@ -55,15 +63,13 @@ public final class Integers {
 
   /** How many characters {@code value} takes. */
   public static int length(long value) {
-    int length = value < 0 ? 2 : 1;
-    long negated = -Math.abs(value);
-    for (long bound = -10; negated <= bound; bound *= 10) {
-      length++;
-      if (bound < Long.MIN_VALUE / 10) {
-        break;
-      }
+    if (value == Long.MIN_VALUE) {
+      return MAX_LENGTH;
     }
-    return length;
+    long magnitude = Math.abs(value) | 1;
+    // A bit is worth about 1233/4096 of a digit, which gives the count or one less.
+    int digits = ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233) >> 12;
+    return digits + (magnitude >= POWERS_OF_TEN[digits] ? 1 : 0) + (value < 0 ? 1 : 0);
   }
 
   /** Spells {@code value} at {@code address} and returns its length. */
@@ -71,11 +77,16 @@ public final class Integers {
     int length = length(value);
     long next = address + length;
     long negated = -Math.abs(value);
-    do {
-      long rest = negated / 10;
-      Memory.putByte(--next, (int) ('0' + rest * 10 - negated));
+    while (negated <= -10) {
+      long rest = negated / 100;
+      next -= 2;
+      Memory.putShort(next, DIGIT_PAIRS[(int) (rest * 100 - negated)]);
       negated = rest;
-    } while (negated != 0);
+    }
+    if (next > address) {
+      // The odd digit. If there is none, this is the place of the sign.
+      Memory.putByte(next - 1, (int) ('0' - negated));
+    }
     if (value < 0) {
       Memory.putByte(address, '-');
     }

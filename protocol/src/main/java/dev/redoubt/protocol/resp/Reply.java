@@ -20,8 +20,8 @@ public final class Reply {
   private static final int CRLF = '\r' | '\n' << 8;
   private static final int MAX_HEADER_BYTES = 1 + Integers.MAX_LENGTH + 2;
 
-  /** Spelling a number to learn its length happens this far ahead of its header. */
-  private static final int NUMBER_HEADER_BYTES = 5;
+  /** A header whose number has one digit. */
+  private static final int SHORT_HEADER_BYTES = 4;
 
   private final NativeBuffer out = new NativeBuffer();
   private boolean resp3;
@@ -113,17 +113,19 @@ public final class Reply {
 
   /** A double, which RESP2 spells as a string. */
   public void real(double value) {
-    long start = out.reserve(NUMBER_HEADER_BYTES + Doubles.MAX_LENGTH + 2);
-    long spelled = start + NUMBER_HEADER_BYTES;
-    int length = Doubles.write(value, spelled);
+    long start = out.reserve(MAX_HEADER_BYTES + Doubles.MAX_LENGTH + 2);
+    long body = start + (resp3 ? 1 : SHORT_HEADER_BYTES);
+    int length = Doubles.write(value, body);
     if (resp3) {
       Memory.putByte(start, ',');
-      out.advance(1);
     } else {
-      out.advance(header(start, '$', length) - start);
+      if (length >= 10) {
+        Memory.copy(body, body + 1, length);
+      }
+      body = header(start, '$', length);
     }
-    Memory.copy(spelled, out.address() + out.size(), length);
-    endLine(length);
+    Memory.putShort(body + length, CRLF);
+    out.advance(body + length + 2 - start);
   }
 
   /** Text for a person to read as it is, such as {@code INFO}'s. */
@@ -226,7 +228,7 @@ public final class Reply {
   private static long header(long at, char type, long number) {
     if (number >= 0 && number < 10) {
       Memory.putInt(at, type | ('0' + (int) number) << 8 | CRLF << 16);
-      return at + 4;
+      return at + SHORT_HEADER_BYTES;
     }
     Memory.putByte(at, type);
     if (number >= 10 && number < 100) {

@@ -31,8 +31,8 @@ final class Node {
   static final int LEAF_SLOT_BYTES = CHILD;
   static final int BRANCH_SLOT_BYTES = WEIGHT + Integer.BYTES;
 
-  /** A search samples one slot in this many. */
-  private static final int STRIDE = 8;
+  /** A search samples one slot in this many, which is one in every cache line of a leaf. */
+  private static final int STRIDE = 4;
 
   private Node() {}
 
@@ -150,21 +150,29 @@ final class Node {
    * for another, so a cold node costs about one cache miss.
    */
   static int keysBelow(long node, long key) {
-    int count = count(node);
-    int slotBytes = slotBytes(node);
-    long end = slot(node, count, slotBytes);
-    int skipped =
-        STRIDE * countBelow(slot(node, STRIDE - 1, slotBytes), end, STRIDE * slotBytes, key);
-    end = slot(node, Math.min(skipped + STRIDE - 1, count), slotBytes);
-    return skipped + countBelow(slot(node, skipped, slotBytes), end, slotBytes, key);
+    // With a constant size, the slots can be loaded before the header has arrived.
+    return isLeaf(node)
+        ? keysBelow(node, key, LEAF_SLOT_BYTES)
+        : keysBelow(node, key, BRANCH_SLOT_BYTES);
   }
 
-  private static int countBelow(long first, long end, int step, long key) {
-    int below = 0;
-    for (long at = first; at < end; at += step) {
-      below += Memory.getLong(at + KEY) < key ? 1 : 0;
+  private static int keysBelow(long node, long key, int slotBytes) {
+    int count = count(node);
+    int skipped = 0;
+    for (int i = STRIDE - 1; i < count; i += STRIDE) {
+      skipped += STRIDE * oneIfBelow(slot(node, i, slotBytes), key);
+    }
+    int below = skipped;
+    for (int i = skipped; i < Math.min(skipped + STRIDE - 1, count); i++) {
+      below += oneIfBelow(slot(node, i, slotBytes), key);
     }
     return below;
+  }
+
+  /** The sign of half the difference, which cannot overflow. A branch would be mispredicted. */
+  private static int oneIfBelow(long slot, long key) {
+    long seen = Memory.getLong(slot + KEY);
+    return (int) ((((seen ^ key) >> 1) - (~seen & key)) >>> 63);
   }
 
   /** How many slots come no later than this key and member. Only a tie reads any element. */
