@@ -136,6 +136,13 @@ public final class Slice {
     return new String(toBytes(), ISO_8859_1);
   }
 
+  /** {@link #toLatin1} up to the first zero byte: all that Redis quotes of a word in an error. */
+  public String toCString() {
+    String text = toLatin1();
+    int zero = text.indexOf(0);
+    return zero < 0 ? text : text.substring(0, zero);
+  }
+
   /** The bytes read as UTF-8. */
   @Override
   public String toString() {

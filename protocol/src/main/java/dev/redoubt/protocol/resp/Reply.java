@@ -3,6 +3,7 @@ package dev.redoubt.protocol.resp;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import dev.redoubt.bytes.Doubles;
 import dev.redoubt.bytes.Integers;
 import dev.redoubt.bytes.Memory;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * becomes the type that Redis sends in its place. An aggregate is its header, then its elements.
  */
 public final class Reply {
+  private static final CharMatcher LINE_BREAKS = CharMatcher.anyOf("\r\n");
   private static final int CRLF = '\r' | '\n' << 8;
   private static final int MAX_HEADER_BYTES = 1 + Integers.MAX_LENGTH + 2;
 
@@ -59,7 +61,7 @@ public final class Reply {
    * quote a client's words with {@link Slice#toLatin1}.
    */
   public void error(String message) {
-    line('-', message);
+    line('-', LINE_BREAKS.trimTrailingFrom(message));
   }
 
   public void integer(long value) {

@@ -67,7 +67,7 @@ final class CommandTable {
   }
 
   static String quote(Args args, int index) {
-    return Ascii.truncate(args.get(index).toLatin1(), MAX_QUOTED_BYTES, "");
+    return Ascii.truncate(args.get(index).toCString(), MAX_QUOTED_BYTES, "");
   }
 
   private static Refusal unknownCommand(Args args) {

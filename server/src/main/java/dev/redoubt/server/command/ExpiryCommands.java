@@ -67,7 +67,7 @@ final class ExpiryCommands {
       } else if (option.is("LT")) {
         onlyIfSooner = true;
       } else {
-        throw new CommandException("ERR Unsupported option " + option.toLatin1());
+        throw new CommandException("ERR Unsupported option " + option.toCString());
       }
     }
     if (onlyIfUntimed && (onlyIfTimed || onlyIfLater || onlyIfSooner)) {

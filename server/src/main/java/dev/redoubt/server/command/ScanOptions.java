@@ -1,10 +1,14 @@
 package dev.redoubt.server.command;
 
 import dev.redoubt.bytes.Glob;
+import dev.redoubt.bytes.Integers;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
+import java.math.BigInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the {@code SCAN} family has in common: the cursor, the options and the reply's shape. */
@@ -13,17 +17,22 @@ record ScanOptions(@Nullable Slice pattern, long count, @Nullable Slice type, bo
 
   private static final int DEFAULT_COUNT = 10;
   private static final int MAX_CURSOR_BYTES = 64;
+  private static final Pattern LOOSE_CURSOR = Pattern.compile("\\s*([+-]?\\d+)");
+  private static final String INVALID_CURSOR = "ERR invalid cursor";
 
+  /** Redis refuses a plain negative integer, and reads anything else as C's strtoull does. */
   static long cursor(Call call, int index) {
     Slice text = call.arg(index);
-    try {
-      if (text.length() <= MAX_CURSOR_BYTES) {
-        return Long.parseUnsignedLong(text.toLatin1().stripLeading());
-      }
-    } catch (NumberFormatException _) {
-      // Refused below.
+    if (Integers.isValid(text)) {
+      return call.integer(index, 0, Long.MAX_VALUE, INVALID_CURSOR);
     }
-    throw new CommandException("ERR invalid cursor");
+    if (text.length() <= MAX_CURSOR_BYTES) {
+      Matcher loose = LOOSE_CURSOR.matcher(text.toCString());
+      if (loose.matches() && new BigInteger(loose.group(1)).abs().bitLength() <= Long.SIZE) {
+        return new BigInteger(loose.group(1)).longValue();
+      }
+    }
+    throw new CommandException(INVALID_CURSOR);
   }
 
   static ScanOptions parse(Call call, int first) {

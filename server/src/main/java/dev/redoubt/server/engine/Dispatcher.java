@@ -208,6 +208,6 @@ final class Dispatcher {
   }
 
   private static String quote(Slice word, int maxBytes) {
-    return new Slice().set(word.address(), Math.min(word.length(), maxBytes)).toLatin1();
+    return new Slice().set(word.address(), Math.min(word.length(), maxBytes)).toCString();
   }
 }
