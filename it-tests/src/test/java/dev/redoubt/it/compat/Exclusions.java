@@ -1,0 +1,75 @@
+package dev.redoubt.it.compat;
+
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** The requests that are never sent, because no two servers need agree or the cost is too high. */
+final class Exclusions {
+  private static final Set<String> TIME_TO_LIVE_AFTER_KEY =
+      Set.of("EXPIRE", "PEXPIRE", "SETEX", "PSETEX");
+  private static final Set<String> RANDOM_READS =
+      Set.of("SRANDMEMBER", "HRANDFIELD", "ZRANDMEMBER");
+  private static final long MAX_STRING_BYTES = 512 << 20;
+  private static final int LARGE = 5000;
+
+  private Exclusions() {}
+
+  static boolean allow(Request request) {
+    return !(racesTheClock(request)
+        || rangesMixedScoresByName(request)
+        || isHuge(request)
+        || hasNoCounterpart(request)
+        || wrapsItsIndex(request));
+  }
+
+  private static boolean racesTheClock(Request request) {
+    return IntStream.range(2, request.words().size())
+        .filter(index -> isTimeToLive(request, index))
+        .anyMatch(
+            index -> {
+              long time = request.number(index);
+              boolean mayTie =
+                  (request.has("GT") || request.has("LT"))
+                      && Values.EDGE_INTEGERS.contains(request.word(index));
+              return time > 0 && (time < Values.MIN_TIME_TO_LIVE || mayTie);
+            });
+  }
+
+  private static boolean isTimeToLive(Request request, int index) {
+    String before = request.word(index - 1);
+    return before.equalsIgnoreCase("EX")
+        || before.equalsIgnoreCase("PX")
+        || (index == 2 && TIME_TO_LIVE_AFTER_KEY.contains(request.name()));
+  }
+
+  /** Redis's answer then depends on the random heights in its skip list. */
+  private static boolean rangesMixedScoresByName(Request request) {
+    int key = request.name().equals("ZRANGESTORE") ? 2 : 1;
+    boolean byName = request.name().matches("Z.*LEX.*") || request.has("BYLEX");
+    return byName && !request.word(key).startsWith(Vocabulary.LEX_FAMILY);
+  }
+
+  /**
+   * {@code HDECRBY} is compared with {@code HINCRBY}, which takes an amount that can be negated.
+   */
+  private static boolean hasNoCounterpart(Request request) {
+    long amount = request.number(3);
+    return request.name().equals("HDECRBY")
+        && (request.words().size() != 4
+            || amount == Long.MIN_VALUE
+            || !request.word(3).equals("" + amount));
+  }
+
+  /** A fault of Redis 8.8, which cuts this index to 32 bits and so sets some other element. */
+  private static boolean wrapsItsIndex(Request request) {
+    return request.name().equals("LSET") && request.number(2) != (int) request.number(2);
+  }
+
+  private static boolean isHuge(Request request) {
+    long number = request.number(2);
+    if (RANDOM_READS.contains(request.name())) {
+      return number < -LARGE && number != Long.MIN_VALUE;
+    }
+    return request.name().equals("SETRANGE") && number > LARGE && number < MAX_STRING_BYTES;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.redoubt.it.compat;
+
+import dev.redoubt.server.declaration.Syntax;
+import java.util.List;
+
+/** Chooses a word for each placeholder in a command's syntax, by the placeholder's name. */
+final class Vocabulary {
+  /** Sorted sets under these keys have one score, as lexical ranges require. */
+  static final String LEX_FAMILY = "lex";
+
+  /** A placeholder, at {@code index} among the terms that a command's syntax expanded to. */
+  record Slot(Usage command, List<Syntax> terms, int index) {
+    boolean has(String keyword) {
+      return terms.contains(new Syntax.Keyword(keyword));
+    }
+
+    boolean ranges(String kind) {
+      return command.name().contains(kind) || has("BY" + kind);
+    }
+
+    /** How often the term after this one occurs. */
+    long following() {
+      return terms.stream().skip(index).filter(terms.get(index + 1)::equals).count();
+    }
+  }
+
+  private final Values values;
+  private final List<String> families;
+
+  Vocabulary(Values values, List<String> families) {
+    this.values = values;
+    this.families = families;
+  }
+
+  String wordFor(String placeholder, Slot slot) {
+    return switch (placeholder) {
+      case "key", "source" -> slot.ranges("LEX") ? lexKey() : key(slot.command().family());
+      case "destination", "newkey" -> key(slot.command().family());
+      case "numkeys", "numfields" -> values.chance(92) ? "" + slot.following() : values.count();
+      case "member", "field", "pivot" -> values.member();
+      case "value", "element" -> values.value();
+      case "score", "weight" -> values.decimal();
+      case "increment", "decrement" -> amount(slot);
+      case "start", "stop", "end", "min", "max" -> bound(slot);
+      case "index", "rank", "offset" -> values.index();
+      case "count", "limit", "length" -> values.count();
+      case "seconds", "milliseconds" -> values.timeToLive();
+      case "unix-time-seconds" -> values.deadline(1);
+      case "unix-time-milliseconds" -> values.deadline(1000);
+      case "db", "index1", "index2" -> database();
+      case "cursor" -> values.chance(80) ? "0" : values.integer(0, 20);
+      case "pattern" -> values.pattern();
+      case "type" -> values.pick(List.of("string", "hash", "LIST", "set", "zset", "none"));
+      default ->
+          throw new IllegalArgumentException(
+              "Vocabulary has no words for '%s' in %s"
+                  .formatted(placeholder, slot.command().name()));
+    };
+  }
+
+  /** Mostly a key that the family's own commands use, so that its type is mostly right. */
+  String key(String family) {
+    if (values.chance(1)) {
+      return values.odd();
+    }
+    boolean own = families.contains(family) && values.chance(96);
+    return (own ? family : values.pick(families)) + ":" + values.below(1 + values.below(5));
+  }
+
+  String lexKey() {
+    return LEX_FAMILY + ":" + values.below(2);
+  }
+
+  String database() {
+    return values.chance(90) ? "" + values.below(2) : values.integer(-1, 16);
+  }
+
+  private String amount(Slot slot) {
+    boolean fractional =
+        slot.command().name().endsWith("FLOAT") || slot.command().family().equals("sorted-set");
+    return fractional ? values.decimal() : values.integer(-20, 20);
+  }
+
+  private String bound(Slot slot) {
+    if (slot.ranges("LEX")) {
+      return values.lexBound();
+    }
+    boolean byScore = slot.ranges("SCORE") || slot.command().name().equals("ZCOUNT");
+    return byScore ? values.scoreBound() : values.index();
+  }
+}
