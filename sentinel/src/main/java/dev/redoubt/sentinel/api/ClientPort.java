@@ -48,7 +48,8 @@ public final class ClientPort {
    */
   public int bind() {
     var gate = new Gate(settings);
-    var commands = new Commands(gate, groups, new Info(settings, groups, connections), onShutdown);
+    var commands =
+        new Commands(gate, groups, new SentinelInfo(settings, groups, connections), onShutdown);
     ServerBootstrap bootstrap =
         new ServerBootstrap()
             .group(loop)

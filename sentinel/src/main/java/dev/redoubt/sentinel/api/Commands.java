@@ -16,7 +16,7 @@ final class Commands {
 
   private final CommandTable table = new CommandTable();
 
-  Commands(Gate gate, List<GroupMonitor> groups, Info info, Runnable onShutdown) {
+  Commands(Gate gate, List<GroupMonitor> groups, SentinelInfo info, Runnable onShutdown) {
     new SessionCommands(gate).addTo(table);
     new SentinelCommands(groups).addTo(table);
     table.add("subscribe", -2, (session, args) -> session.subscriptions.subscribe(args, false));

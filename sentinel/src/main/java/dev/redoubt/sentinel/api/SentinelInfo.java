@@ -11,10 +11,10 @@ import java.util.Collection;
 import java.util.List;
 
 /** A sentinel's {@code INFO}. */
-final class Info {
+final class SentinelInfo {
   private final InfoReport report;
 
-  Info(Settings settings, List<GroupMonitor> groups, Collection<Connection> connections) {
+  SentinelInfo(Settings settings, List<GroupMonitor> groups, Collection<Connection> connections) {
     report = new InfoReport(settings, SessionCommands.MODE);
     report.add(
         Section.SERVER,
