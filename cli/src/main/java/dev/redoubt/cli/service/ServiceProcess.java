@@ -7,6 +7,7 @@ import io.micronaut.context.exceptions.BeanInstantiationException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.security.Security;
 import java.util.concurrent.CountDownLatch;
 
 /** Runs a service until a client, a signal or the end of its parent stops it. */
@@ -31,6 +32,9 @@ public final class ServiceProcess {
   }
 
   static void run(ServiceFactory.Starter starter) throws InterruptedException {
+    // A peer may come back at a new address, and the JVM would hold on to the old answer for 30 s.
+    Security.setProperty("networkaddress.cache.ttl", "1");
+    Security.setProperty("networkaddress.cache.negative.ttl", "1");
     new ServiceProcess(starter).run();
   }
 

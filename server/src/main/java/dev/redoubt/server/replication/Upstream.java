@@ -63,6 +63,7 @@ final class Upstream implements Housekeeping.Job {
 
   /** Stops receiving, and applies all that was received but for an unfinished command. */
   void close() {
+    // A step that meets bad data replaces the link.
     do {
       link.close();
     } while (step());

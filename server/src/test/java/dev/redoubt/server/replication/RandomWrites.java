@@ -1,5 +1,7 @@
 package dev.redoubt.server.replication;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
@@ -53,7 +55,7 @@ final class RandomWrites {
         client.send(command.split(" ", -1));
       }
       for (int j = 0; j < PIPELINE; j++) {
-        client.receive();
+        assertThat(client.receive().text()).doesNotContain("unknown command", "READONLY");
       }
     }
   }

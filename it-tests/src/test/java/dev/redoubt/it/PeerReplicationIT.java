@@ -1,0 +1,145 @@
+package dev.redoubt.it;
+
+import static dev.redoubt.it.support.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.redoubt.it.support.Child;
+import dev.redoubt.it.support.NeedsPeers;
+import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Programs;
+import dev.redoubt.it.support.Server;
+import dev.redoubt.protocol.resp.RespClient;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Links with a real Redis or Valkey at the other end. */
+@NeedsPeers
+class PeerReplicationIT {
+  private static final List<String> DATABASES = List.of("0", "7");
+
+  /** Each {@code @} becomes a prefix for keys, and each {@code #} the number of the round. */
+  private static final List<String> WRITES =
+      List.of(
+          "SET @string# value#",
+          "SET @timed# # EX 100000",
+          "INCRBYFLOAT @float 0.1",
+          "RPUSH @list # element#",
+          "EXPIRE @list 100000",
+          "SADD @numbers #",
+          "SADD @set a# b#",
+          "SPOP @set",
+          "HSET @hash field# #",
+          "HINCRBY @hash count 3",
+          "ZADD @zset #.25 member# -inf lowest");
+
+  @RegisterExtension final Processes processes = new Processes();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"redis", "valkey"})
+  void aPeerThatFollowsUsGetsTheSameDataAndResumes(String kind) throws IOException {
+    Server primary = processes.node();
+    Server peer = kind.equals("redis") ? processes.redis() : processes.valkey();
+    write(primary, "saved:");
+    follow(peer, primary);
+    write(primary, "streamed:");
+    assertConverges(peer, primary);
+
+    assertThat(primary.call("CLIENT", "KILL", "TYPE", "replica").number()).isEqualTo(1);
+    write(primary, "resumed:");
+    try (RespClient client = primary.connect()) {
+      client.call("HDECRBY", "resumed:hash", "count", "1");
+      assertThat(client.call("WAIT", "1", "0").number()).isEqualTo(1);
+    }
+
+    assertConverges(peer, primary);
+    assertThat(primary.info("sync_full")).isEqualTo("1");
+    assertThat(primary.info("sync_partial_ok")).isEqualTo("1");
+  }
+
+  @ParameterizedTest(name = "repl-diskless-sync {0}")
+  @ValueSource(strings = {"yes", "no"})
+  void weFollowRedis(String diskless) throws IOException {
+    Server redis =
+        processes.redis("--repl-diskless-sync", diskless, "--repl-diskless-sync-delay", "0");
+    redis.call("MSET", "text", "value", "number", "70000");
+    Server replica = processes.node();
+    follow(replica, redis);
+    write(redis, "streamed:");
+
+    assertConverges(replica, redis);
+  }
+
+  @Test
+  void redisCliFetchesASnapshotThatRedisOpens() throws IOException {
+    Server primary = processes.node();
+    write(primary, "saved:");
+    Child fetch =
+        processes.run(Programs.peer("redis-cli"), "-p", "" + primary.port(), "--rdb", "copy.rdb");
+    assertThat(fetch.awaitExit()).as(fetch.output()).isZero();
+
+    Server redis = processes.redis("--dir", fetch.folder().toString(), "--dbfilename", "copy.rdb");
+    assertThat(contents(redis)).isNotEmpty().isEqualTo(contents(primary));
+  }
+
+  private static void follow(Server replica, Server primary) {
+    replica.call("REPLICAOF", Server.HOST, "" + primary.port());
+    eventually("the link is up").until(() -> replica.info("master_link_status").equals("up"));
+  }
+
+  private static void write(Server server, String prefix) throws IOException {
+    try (RespClient client = server.connect()) {
+      for (String database : DATABASES) {
+        client.call("SELECT", database);
+        for (int round = 0; round < 150; round++) {
+          for (String write : WRITES) {
+            String command = write.replace("@", prefix).replace("#", "" + round);
+            assertThat(client.call(command.split(" ", -1)).isError()).as(command).isFalse();
+          }
+        }
+      }
+    }
+  }
+
+  private static void assertConverges(Server replica, Server primary) throws IOException {
+    eventually("the replica has caught up")
+        .until(() -> replica.info("slave_repl_offset").equals(primary.info("master_repl_offset")));
+    assertThat(contents(replica)).isNotEmpty().isEqualTo(contents(primary));
+  }
+
+  private static Map<String, String> contents(Server server) throws IOException {
+    Map<String, String> contents = new TreeMap<>();
+    try (RespClient client = server.connect()) {
+      for (String database : DATABASES) {
+        client.call("SELECT", database);
+        for (String key : client.call("KEYS", "*").texts()) {
+          long deadline = client.call("PEXPIRETIME", key).number();
+          contents.put(database + " " + key, deadline + " " + value(client, key));
+        }
+      }
+    }
+    return contents;
+  }
+
+  private static Object value(RespClient client, String key) throws IOException {
+    return switch (client.call("TYPE", key).text()) {
+      case "string" -> client.call("GET", key).text();
+      case "list" -> client.call("LRANGE", key, "0", "-1").texts();
+      case "zset" -> client.call("ZRANGE", key, "0", "-1", "WITHSCORES").texts();
+      case "set" -> client.call("SMEMBERS", key).texts().stream().sorted().toList();
+      default -> {
+        List<String> words = client.call("HGETALL", key).texts();
+        Map<String, String> fields = new TreeMap<>();
+        for (int i = 0; i < words.size(); i += 2) {
+          fields.put(words.get(i), words.get(i + 1));
+        }
+        yield fields;
+      }
+    };
+  }
+}
