@@ -76,7 +76,16 @@ final class Replay {
     return primary;
   }
 
-  void dismissClient() {
+  /** Keeps the primary among the clients for as long as the link is up, writes or none. */
+  void listWhileConnected(PrimaryLink link) {
+    if (link.state() != PrimaryLink.State.CONNECTED) {
+      dismissClient();
+    } else if (client == null) {
+      admitClient(link);
+    }
+  }
+
+  private void dismissClient() {
     Client dismissed = client;
     client = null;
     if (dismissed != null) {

@@ -76,9 +76,7 @@ final class Upstream implements Housekeeping.Job {
   public boolean step() {
     Delivery delivery = link.poll();
     if (delivery == null) {
-      if (link.state() != PrimaryLink.State.CONNECTED) {
-        replay.dismissClient();
-      }
+      replay.listWhileConnected(link);
       return false;
     }
     try {
@@ -134,7 +132,6 @@ final class Upstream implements Housekeeping.Job {
     load = null;
     log.activateAt(position);
     engine.availability().setLoading(false);
-    replay.admitClient(link);
     LOG.info("Loaded the snapshot of the primary {}", link.primary());
   }
 

@@ -45,6 +45,7 @@ class RoleTest {
         });
     assertThat(info(primary, "slave0"))
         .startsWith("ip=127.0.0.1,port=" + port + ",state=online,offset=" + offset + ",lag=");
+    assertThat(replica.ask("CLIENT LIST TYPE master")).contains("addr=127.0.0.1:" + primaryPort);
     assertThat(replica.ask("CONFIG GET replicaof"))
         .isEqualTo("[replicaof, 127.0.0.1 %d]", primaryPort);
     assertThat(replica.ask("SLAVEOF 127.0.0.1 " + primaryPort))
@@ -133,20 +134,16 @@ class RoleTest {
 
   @Test
   void onlyThePrimaryDeletesAnExpiredKey() throws IOException {
-    Cable cable = nodes.cableTo(primary);
-    TestNode replica = nodes.replicaOf(cable.endpoint());
-    primary.ask("WAIT 1 0");
-    // Exactly the SELECT and the SET get through, and not the deletion that follows them.
-    String deadline = Long.toString(System.currentTimeMillis() + 1000);
-    cable.allow(
-        encoded("SELECT", "0").length() + encoded("SET", "k", "v", "PXAT", deadline).length());
-    primary.ask("SET k v PXAT " + deadline);
-    awaitInfo(primary, "expired_keys", "1");
+    TestNode replica = nodes.replicaOf(primary.endpoint());
+    // Sent together, so that the pause stops expiry before the key's time can come.
+    RespClient writer = primary.connect();
+    writer.send("SET", "k", "v", "PX", "1");
+    writer.call("CLIENT", "PAUSE", "3600000", "WRITE");
 
     eventually(() -> assertThat(replica.ask("DBSIZE")).isEqualTo("1"));
-    assertThat(replica.ask("GET k")).isEqualTo("nil");
+    eventually(() -> assertThat(replica.ask("GET k")).isEqualTo("nil"));
     assertThat(replica.ask("DBSIZE")).isEqualTo("1");
-    cable.mend();
+    primary.ask("CLIENT UNPAUSE");
     eventually(() -> assertThat(replica.ask("DBSIZE")).isEqualTo("0"));
   }
 
