@@ -83,7 +83,7 @@ final class RdbOutput {
 
   private void writeLittleEndian(long value, int bytes) {
     for (int i = 0; i < bytes; i++) {
-      writeByte((int) (value >>> Byte.SIZE * i));
+      writeByte((int) (value >>> (Byte.SIZE * i)));
     }
   }
 

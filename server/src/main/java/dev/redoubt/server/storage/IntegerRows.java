@@ -55,7 +55,7 @@ final class IntegerRows implements Rows {
 
   @Override
   public long size() {
-    return (entry.valueLength() - HEADER_BYTES) / width();
+    return ((long) entry.valueLength() - HEADER_BYTES) / width();
   }
 
   @Override
