@@ -30,7 +30,8 @@ final class Crc64 {
       long word = crc ^ Memory.getLong(next);
       crc = 0;
       for (int row = 0; row < Long.BYTES; row++) {
-        crc ^= TABLE[row << Byte.SIZE | (int) (word >>> (56 - Byte.SIZE * row)) & 0xFF];
+        int value = (int) (word >>> (56 - Byte.SIZE * row)) & 0xFF;
+        crc ^= TABLE[(row << Byte.SIZE) | value];
       }
     }
     for (; next < end; next++) {

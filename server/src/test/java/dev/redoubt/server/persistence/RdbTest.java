@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RdbTest {
+  private static final List<ValueType> TYPES = List.of(ValueType.values());
   private static final String HEADER = "REDIS0011";
   private static final String UNSUMMED_END = "\u00ff" + "\0".repeat(8);
 
@@ -162,7 +163,7 @@ class RdbTest {
   }
 
   private static void writeAtRandom(Keyspace keyspace, Random random) {
-    ValueType type = ValueType.values()[random.nextInt(ValueType.values().length)];
+    ValueType type = TYPES.get(random.nextInt(TYPES.size()));
     Database database = keyspace.databases().get(random.nextInt(2));
     Entry entry = database.open(slice(type + "\0\u00ff" + random.nextInt(60)));
     for (int i = random.nextInt(40) == 0 ? 600 : 1; i > 0; i--) {
