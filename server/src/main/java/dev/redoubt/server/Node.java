@@ -4,16 +4,15 @@ import dev.redoubt.protocol.Service;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.logging.Logging;
-import dev.redoubt.protocol.net.Transport;
 import dev.redoubt.server.command.DataCommands;
 import dev.redoubt.server.command.ServerCommands;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.net.ClientLoops;
 import dev.redoubt.server.net.ClientPort;
 import dev.redoubt.server.replication.Replication;
 import dev.redoubt.server.storage.EncodingLimits;
-import io.netty.channel.EventLoopGroup;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -28,15 +27,16 @@ public final class Node implements Service {
   private static final int MAX_DEFAULT_LOOPS = 8;
 
   private final Settings settings;
-  private final EventLoopGroup loops;
+  private final ClientLoops loops;
   private final Engine engine;
   private final Replication replication;
   private final CountDownLatch shutdown = new CountDownLatch(1);
 
   private Node(Settings settings) {
     this.settings = settings;
-    loops = Transport.loops("clients", loopCount(settings));
+    loops = new ClientLoops(loopCount(settings));
     engine = new Engine(settings, loops.next());
+    loops.start(engine);
     followEncodingLimits(engine.keyspace().limits());
     DataCommands.declare(engine.commands());
     ServerCommands.declare(engine, shutdown::countDown);
@@ -83,6 +83,7 @@ public final class Node implements Service {
 
   @Override
   public void close() {
+    engine.beginStopping();
     loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
     replication.close();
     shutdown.countDown();

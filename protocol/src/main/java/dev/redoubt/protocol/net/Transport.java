@@ -6,6 +6,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
@@ -30,9 +31,11 @@ public final class Transport {
 
   public static EventLoopGroup loops(String name, int threads) {
     return new MultiThreadIoEventLoopGroup(
-        threads,
-        new DefaultThreadFactory(name, true),
-        EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        threads, new DefaultThreadFactory(name, true), ioHandlers());
+  }
+
+  public static IoHandlerFactory ioHandlers() {
+    return EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory();
   }
 
   public static Class<? extends SocketChannel> socketChannel() {

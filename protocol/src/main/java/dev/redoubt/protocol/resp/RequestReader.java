@@ -28,9 +28,9 @@ public final class RequestReader {
   private static final long INCOMPLETE = 0;
   private static final long CRLF = '\r' | '\n' << 8;
 
-  private final NativeBuffer input = new NativeBuffer();
   private final List<NativeBuffer> inlineRequests = new ArrayList<>();
   private final Slice line = new Slice();
+  private NativeBuffer input = new NativeBuffer();
   private long maxWordBytes = 512 * 1024 * 1024;
   private boolean authenticated = true;
 
@@ -105,6 +105,19 @@ public final class RequestReader {
       position = 0;
     }
     releaseInlineRequests();
+  }
+
+  /**
+   * Goes on in a copy of its buffer, so that the requests returned so far stay valid whatever is
+   * done with the reader. Returns what frees them.
+   */
+  public Runnable relocate() {
+    List<NativeBuffer> old = new ArrayList<>(inlineRequests);
+    inlineRequests.clear();
+    old.add(input);
+    input = new NativeBuffer();
+    input.append(old.getLast().address(), old.getLast().size());
+    return () -> old.forEach(NativeBuffer::release);
   }
 
   public void release() {

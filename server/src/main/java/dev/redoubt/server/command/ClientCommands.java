@@ -6,9 +6,11 @@ import static dev.redoubt.server.declaration.Flag.NOSCRIPT;
 import static dev.redoubt.server.declaration.Flag.STALE;
 
 import com.google.common.base.Ascii;
+import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.protocol.session.Handshake;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.ClientOptions;
 import dev.redoubt.server.engine.ClientOptions.Replies;
 import dev.redoubt.server.engine.Command;
@@ -65,6 +67,9 @@ final class ClientCommands {
             "Closes the connections that match every filter.")
         .flags(ADMIN)
         .runs(ClientList::kill);
+    client("UNBLOCK client-id [TIMEOUT|ERROR]", "Ends a connection's wait for keys.")
+        .flags(ADMIN)
+        .runs(ClientCommands::unblock);
     ClientPause pause = new ClientPause();
     client("PAUSE milliseconds [WRITE|ALL]", "Makes writes, or all commands, wait for a time.")
         .flags(ADMIN)
@@ -83,6 +88,22 @@ final class ClientCommands {
       action.accept(call);
       call.reply().ok();
     };
+  }
+
+  private static void unblock(Call call) {
+    if (call.count() > 4) {
+      throw CommandException.syntax();
+    }
+    boolean withError = call.count() == 4 && call.arg(3).is("ERROR");
+    if (call.count() == 4 && !withError && !call.arg(3).is("TIMEOUT")) {
+      throw new CommandException("ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR");
+    }
+    Client client = call.engine().clients().withId(call.integer(2));
+    Consumer<Reply> answer =
+        withError
+            ? reply -> reply.error("UNBLOCKED client unblocked via CLIENT UNBLOCK")
+            : Reply::nilArray;
+    call.reply().flag(client != null && call.engine().blocking().unblock(client, answer));
   }
 
   private static void getName(Call call) {

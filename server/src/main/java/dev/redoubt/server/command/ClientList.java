@@ -10,6 +10,8 @@ import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.ClientOptions;
 import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.CommandException;
+import dev.redoubt.server.engine.Transaction;
+import dev.redoubt.server.engine.Watches;
 import io.netty.channel.Channel;
 import io.netty.channel.unix.UnixChannel;
 import java.net.InetSocketAddress;
@@ -67,6 +69,7 @@ final class ClientList {
     Channel channel = client.connection().channel();
     ClientOptions options = client.options();
     Command last = client.lastCommand();
+    Transaction transaction = client.transaction();
     long output = client.unsentBytes();
     return String.join(
         " ",
@@ -79,7 +82,9 @@ final class ClientList {
         "idle=" + (now - client.lastActiveMillis()) / 1000,
         "flags=" + flags(client),
         "db=" + client.database().number(),
-        "sub=0 psub=0 ssub=0 multi=-1 watch=0",
+        "sub=0 psub=0 ssub=0",
+        "multi=" + (transaction == null ? -1 : transaction.size()),
+        "watch=" + Watches.keysWatchedBy(client),
         "qbuf=" + client.unreadBytes(),
         "qbuf-free=0 argv-mem=0 multi-mem=0 obl=0 oll=0",
         "omem=" + output,
@@ -159,6 +164,7 @@ final class ClientList {
     String flags =
         (client.isReplica() ? "S" : "")
             + (client.kind() == Client.Kind.PRIMARY ? "M" : "")
+            + (client.transaction() != null ? "x" : "")
             + (client.isSuspended() ? "b" : "")
             + (client.options().noEvict ? "e" : "")
             + (client.touchesKeys() ? "" : "T");

@@ -62,7 +62,7 @@ final class CommandInfo {
     }
     KeySpec last = placed.getLast();
     reply.integer(placed.getFirst().first());
-    reply.integer(last.extent() == Extent.ONE ? last.first() : -1);
+    reply.integer(last.extent() == Extent.ONE ? last.first() : last.last());
     reply.integer(last.step());
   }
 
@@ -87,7 +87,7 @@ final class CommandInfo {
       writeNumber(reply, "firstkey", 1);
       writeNumber(reply, "keystep", keys.step());
     } else {
-      writeNumber(reply, "lastkey", keys.extent() == Extent.ONE ? 0 : -1);
+      writeNumber(reply, "lastkey", keys.last());
       writeNumber(reply, "keystep", keys.step());
       writeNumber(reply, "limit", 0);
     }

@@ -51,11 +51,13 @@ final class ConnectionCommands {
     connection
         .command("RESET", "Makes this connection as it was when it opened.")
         .flags(AT_ANY_TIME)
+        .neverQueued()
         .runs(ConnectionCommands::reset);
     connection
         .command("QUIT", "Closes this connection after its replies.")
         .flags(AT_ANY_TIME)
         .arity(-1)
+        .neverQueued()
         .runs(ConnectionCommands::quit);
   }
 
@@ -81,6 +83,7 @@ final class ConnectionCommands {
   /** The library's name and version stay, since it is still the same library. */
   private static void reset(Call call) {
     Client client = call.client();
+    client.detachAll();
     client.select(call.numbered(0));
     client.setAuthenticated(!call.engine().gate().requiresPassword());
     client.setName("");

@@ -12,10 +12,12 @@ public final class DataCommands {
     KeyCommands.declare(table);
     ExpiryCommands.declare(table);
     DatabaseCommands.declare(table);
+    TransactionCommands.declare(table);
     HashCommands.declare(table);
     HashListingCommands.declare(table);
     ListCommands.declare(table);
     ListEndCommands.declare(table);
+    QueueCommands.declare(table);
     SetCommands.declare(table);
     SetAlgebraCommands.declare(table);
     SortedSetCommands.declare(table);

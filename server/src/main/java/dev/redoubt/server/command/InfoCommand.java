@@ -67,6 +67,8 @@ final class InfoCommand {
     fields.put("maxclients", engine.settings().get(NodeSettings.MAXCLIENTS));
     fields.put(
         "blocked_clients", engine.clients().all().stream().filter(Client::isSuspended).count());
+    fields.put("total_watched_keys", engine.watches().watchedKeys());
+    fields.put("total_blocking_keys", engine.blocking().keys());
   }
 
   private void memory(Fields fields) {

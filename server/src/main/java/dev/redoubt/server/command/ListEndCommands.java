@@ -7,7 +7,6 @@ import static dev.redoubt.server.declaration.KeyUse.TAKE;
 import static dev.redoubt.server.storage.list.End.HEAD;
 import static dev.redoubt.server.storage.list.End.TAIL;
 
-import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.engine.Call;
@@ -25,26 +24,6 @@ final class ListEndCommands {
     CommandFamily lists = table.family("list", Category.LIST);
     declareEnd(lists, "L", "head", HEAD);
     declareEnd(lists, "R", "tail", TAIL);
-    lists
-        .write(
-            "LMPOP numkeys key... <LEFT|RIGHT> [COUNT count]",
-            "Pops from the first of several lists that exists.")
-        .countedKeys(TAKE)
-        .runs(ListEndCommands::lmpop);
-    lists
-        .write(
-            "LMOVE source destination <LEFT|RIGHT> <LEFT|RIGHT>",
-            "Pops from one list and pushes on another.")
-        .flags(DENYOOM)
-        .key(TAKE)
-        .key(INSERT)
-        .runs(call -> move(call, end(call.arg(3)), end(call.arg(4))));
-    lists
-        .write("RPOPLPUSH source destination", "Moves the tail of one list to the head of another.")
-        .flags(DENYOOM)
-        .key(TAKE)
-        .key(INSERT)
-        .runs(call -> move(call, TAIL, HEAD));
   }
 
   private static void declareEnd(CommandFamily lists, String initial, String place, End end) {
@@ -67,13 +46,6 @@ final class ListEndCommands {
         .flags(FAST)
         .key(TAKE)
         .runs(call -> pop(call, end));
-  }
-
-  private static End end(Slice word) {
-    if (!word.is("LEFT") && !word.is("RIGHT")) {
-      throw CommandException.syntax();
-    }
-    return word.is("LEFT") ? HEAD : TAIL;
   }
 
   private static void push(Call call, ListValue list, End end) {
@@ -124,43 +96,12 @@ final class ListEndCommands {
     }
   }
 
-  private static void popUpTo(long limit, ListValue list, End end, Reply reply) {
+  static void popUpTo(long limit, ListValue list, End end, Reply reply) {
     long count = Math.min(limit, list.size());
     reply.array(count);
     if (count > 0) {
       ListCommands.write(list.cursorFrom(end), count, reply);
       list.drop(end, count);
-    }
-  }
-
-  private static void lmpop(Call call) {
-    int endWord = 2 + (int) Math.min(Counts.ofKeys(call, 1), call.count());
-    End end = end(call.arg(endWord));
-    long count = Counts.toPop(call, endWord + 1);
-    for (int i = 2; i < endWord; i++) {
-      ListValue list = call.key(i).asList();
-      if (list.exists()) {
-        call.reply().array(2);
-        call.reply().bulk(call.arg(i));
-        popUpTo(count, list, end, call.reply());
-        return;
-      }
-    }
-    call.reply().nilArray();
-  }
-
-  private static void move(Call call, End from, End to) {
-    ListValue source = call.key(1).asList();
-    if (!source.exists()) {
-      call.reply().nil();
-    } else if (call.arg(1).contentEquals(call.arg(2))) {
-      call.reply().bulk(source.peek(from));
-      source.rotate(from, to);
-    } else {
-      Slice element = source.peek(from);
-      call.key(2).asList().push(to, element);
-      call.reply().bulk(element);
-      source.drop(from, 1);
     }
   }
 }

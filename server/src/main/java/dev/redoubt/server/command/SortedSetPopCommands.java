@@ -1,16 +1,22 @@
 package dev.redoubt.server.command;
 
+import static dev.redoubt.server.declaration.Flag.BLOCKING;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.KeyUse.TAKE;
 
+import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.storage.SortedSetValue;
+import dev.redoubt.server.storage.ValueType;
 
 /** Taking members from either end of a sorted set. */
 final class SortedSetPopCommands {
+  private static final Slice ZPOPMIN = Slice.constant("ZPOPMIN");
+  private static final Slice ZPOPMAX = Slice.constant("ZPOPMAX");
+
   private SortedSetPopCommands() {}
 
   static void declare(CommandFamily sortedSets) {
@@ -29,7 +35,25 @@ final class SortedSetPopCommands {
             "ZMPOP numkeys key... <MIN|MAX> [COUNT count]",
             "Takes members from the first sorted set that has any.")
         .countedKeys(TAKE)
-        .runs(SortedSetPopCommands::zmpop);
+        .runs(call -> zmpop(call, 1));
+    sortedSets
+        .write(
+            "BZMPOP timeout numkeys key... <MIN|MAX> [COUNT count]",
+            "As ZMPOP, but waits for a sorted set.")
+        .flags(BLOCKING)
+        .skip(1)
+        .countedKeys(TAKE)
+        .runs(call -> zmpop(call, 2));
+    sortedSets
+        .write("BZPOPMIN key... timeout", "Takes the lowest member of the first set, or waits.")
+        .flags(BLOCKING, FAST)
+        .keysButLast(TAKE)
+        .runs(call -> blockingPop(call, false));
+    sortedSets
+        .write("BZPOPMAX key... timeout", "Takes the highest member of the first set, or waits.")
+        .flags(BLOCKING, FAST)
+        .keysButLast(TAKE)
+        .runs(call -> blockingPop(call, true));
   }
 
   private static void zpop(Call call, boolean highest) {
@@ -43,31 +67,55 @@ final class SortedSetPopCommands {
     pop(call.reply(), set, wanted, highest, nested);
   }
 
-  private static void zmpop(Call call) {
-    int endWord = 2 + (int) Math.min(Counts.ofKeys(call, 1), call.count());
+  private static void blockingPop(Call call, boolean highest) {
+    int timeoutWord = call.count() - 1;
+    long timeout = Timeouts.fromSeconds(call, timeoutWord);
+    for (int i = 1; i < timeoutWord; i++) {
+      SortedSetValue set = call.key(i).asSortedSet();
+      if (set.size() > 0) {
+        call.logAs(highest ? ZPOPMAX : ZPOPMIN).add(call.arg(i));
+        call.reply().array(3);
+        call.reply().bulk(call.arg(i));
+        take(call.reply(), set, 1, highest, false);
+        return;
+      }
+    }
+    Timeouts.block(call, ValueType.ZSET, 1, timeoutWord, timeout);
+  }
+
+  /** In the blocking form, a timeout stands before the count of keys. */
+  private static void zmpop(Call call, int countWord) {
+    int endWord = countWord + 1 + (int) Math.min(Counts.ofKeys(call, countWord), call.count());
     boolean highest = call.arg(endWord).is("MAX");
     if (!highest && !call.arg(endWord).is("MIN")) {
       throw CommandException.syntax();
     }
     long wanted = Counts.toPop(call, endWord + 1);
-    for (int i = 2; i < endWord; i++) {
+    long timeout = countWord == 1 ? Timeouts.NO_WAIT : Timeouts.fromSeconds(call, 1);
+    for (int i = countWord + 1; i < endWord; i++) {
       SortedSetValue set = call.key(i).asSortedSet();
       if (set.size() > 0) {
+        call.logAs(highest ? ZPOPMAX : ZPOPMIN).add(call.arg(i)).add(Math.min(wanted, set.size()));
         call.reply().array(2);
         call.reply().bulk(call.arg(i));
         pop(call.reply(), set, wanted, highest, true);
         return;
       }
     }
-    call.reply().nilArray();
+    Timeouts.block(call, ValueType.ZSET, countWord + 1, endWord, timeout);
   }
 
   /** With {@code nested}, each member and its score are an array of their own. */
   private static void pop(
       Reply reply, SortedSetValue set, long wanted, boolean highest, boolean nested) {
-    int size = set.size();
-    int count = (int) Math.min(wanted, size);
+    int count = (int) Math.min(wanted, set.size());
     reply.array(nested ? count : 2L * count);
+    take(reply, set, count, highest, nested);
+  }
+
+  private static void take(
+      Reply reply, SortedSetValue set, int count, boolean highest, boolean nested) {
+    int size = set.size();
     SortedSetValue.Cursor cursor = set.cursor();
     for (int i = 0; i < count; i++) {
       cursor.moveTo(highest ? size - 1 - i : i);

@@ -19,5 +19,6 @@ public enum Category {
   SLOW,
   BLOCKING,
   DANGEROUS,
-  CONNECTION
+  CONNECTION,
+  TRANSACTION
 }

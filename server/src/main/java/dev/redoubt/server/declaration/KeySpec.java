@@ -13,6 +13,7 @@ public record KeySpec(KeyUse use, int first, int step, Extent extent, @Nullable 
   public enum Extent {
     ONE,
     TO_THE_END,
+    ALL_BUT_THE_LAST,
     /** The word before the first key says how many there are. */
     COUNTED
   }
@@ -40,6 +41,15 @@ public record KeySpec(KeyUse use, int first, int step, Extent extent, @Nullable 
     return start;
   }
 
+  /** For a run that is not counted: its last key, from the first, or if negative from the end. */
+  public int last() {
+    return switch (extent) {
+      case ONE, COUNTED -> 0;
+      case TO_THE_END -> -1;
+      case ALL_BUT_THE_LAST -> -2;
+    };
+  }
+
   /** The index past the last key. A request with a wrong count has no keys. */
   public int end(Args args) {
     return end(args, 0);
@@ -51,6 +61,7 @@ public record KeySpec(KeyUse use, int first, int step, Extent extent, @Nullable 
     return switch (extent) {
       case ONE -> Math.min(start + 1, args.count());
       case TO_THE_END -> args.count();
+      case ALL_BUT_THE_LAST -> args.count() - 1;
       case COUNTED -> {
         long keys = Integers.parse(args.get(start - 1));
         boolean fits = keys > 0 && keys <= (args.count() - start) / step;

@@ -26,6 +26,9 @@ public final class Availability {
   private @Nullable String writeRefusal;
   private @Nullable String staleRefusal;
 
+  /** Set while a long command has the engine reserved. */
+  @Nullable String busyRefusal;
+
   Availability() {}
 
   public boolean isLoading() {
@@ -64,11 +67,19 @@ public final class Availability {
     pauses.remove(owner);
     List<Client> woken = new ArrayList<>(waiting);
     waiting.clear();
-    woken.forEach(client -> client.resume(reply -> {}));
+    woken.forEach(client -> client.resume(_ -> {}));
   }
 
-  /** The error that this command gets from an ordinary client, if any. */
-  @Nullable String refusal(Command command) {
+  /** The error that an ordinary client's request gets, if any. */
+  @Nullable String admission(Command command, boolean commitsWrites) {
+    if (busyRefusal != null && !command.has(Flag.ALLOW_BUSY)) {
+      return busyRefusal;
+    }
+    return commitsWrites && writeRefusal != null ? writeRefusal : refusal(command);
+  }
+
+  /** The error that the node's role or state earns this command, if any. */
+  public @Nullable String refusal(Command command) {
     if (command.writes && writeRefusal != null) {
       return writeRefusal;
     }
@@ -79,8 +90,10 @@ public final class Availability {
   }
 
   /** Suspends the client if a pause covers the command, and says whether it did. */
-  boolean postpones(Client client, Command command) {
-    if (pauses.isEmpty() || !(command.writes || pauses.containsValue(Pause.ALL))) {
+  boolean postpones(Client client, boolean mayWrite) {
+    if (pauses.isEmpty()
+        || client.kind() == Client.Kind.PRIMARY
+        || !(mayWrite || pauses.containsValue(Pause.ALL))) {
       return false;
     }
     waiting.add(client);

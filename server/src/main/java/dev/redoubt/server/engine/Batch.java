@@ -47,12 +47,23 @@ public final class Batch {
   private final Turn[] turns = new Turn[MAX_REQUESTS];
   private int requestCount;
   private int turnCount;
+  private int currentTurn;
   private int loadedUpTo;
   private long parsedBytes;
 
-  public Batch(Engine engine) {
+  /** Set once the current turn has stepped aside: frees the memory that its requests lie in. */
+  private @Nullable Runnable releaseOldInput;
+
+  /** {@code serveOthers} serves this thread's clients once, with another batch and no waiting. */
+  public Batch(Engine engine, Runnable serveOthers) {
     this.engine = engine;
-    dispatcher = new Dispatcher(engine);
+    dispatcher =
+        new Dispatcher(
+            engine,
+            () -> {
+              stepAside();
+              serveOthers.run();
+            });
     Arrays.setAll(requests, _ -> new Request());
     Arrays.setAll(turns, _ -> new Turn());
   }
@@ -99,12 +110,12 @@ public final class Batch {
     if (turnCount == 0) {
       return;
     }
-    engine.take();
+    engine.take(true);
     try {
       engine.stats().inputBytes += parsedBytes;
       loadedUpTo = 0;
-      for (int turn = 0; turn < turnCount; turn++) {
-        runTurn(turn);
+      for (currentTurn = 0; currentTurn < turnCount; currentTurn++) {
+        runTurn(currentTurn);
       }
     } finally {
       engine.letGo();
@@ -125,6 +136,7 @@ public final class Batch {
   private void runTurn(int number) {
     Turn turn = turns[number];
     Client client = turn.client;
+    client.unreadBytes = client.requests().unreadBytes();
     dispatcher.beginTurn(client);
     for (int i = number == 0 ? 0 : turns[number - 1].end; i < turn.end; i++) {
       if (i >= loadedUpTo) {
@@ -133,14 +145,49 @@ public final class Batch {
       Request request = requests[i];
       if (client.state != Client.State.READY
           || !dispatcher.dispatch(request.args, request.command)) {
-        client.requests().rewindTo(request.args);
+        if (client.isSuspended()) {
+          client.requests().rewindTo(request.args);
+        }
         break;
+      }
+      if (client.state == Client.State.OCCUPIED) {
+        client.state = Client.State.READY;
+        client.connection().wake();
       }
     }
     if (turn.protocolError != null && client.state == Client.State.READY) {
       dispatcher.reject(turn.protocolError);
     }
     dispatcher.endTurn();
+    if (releaseOldInput != null) {
+      releaseOldInput.run();
+      releaseOldInput = null;
+    }
+  }
+
+  /**
+   * Makes it safe for this thread to read and serve its clients in the middle of a command: the
+   * later turns are given back, and the current client's input goes on in a new buffer.
+   */
+  private void stepAside() {
+    Client client = turns[currentTurn].client;
+    engine.runEvenIfBusy(
+        () -> {
+          if (client.state == Client.State.READY) {
+            client.state = Client.State.OCCUPIED;
+          }
+        });
+    if (releaseOldInput == null) {
+      releaseOldInput = client.requests().relocate();
+    }
+    for (; turnCount > currentTurn + 1; turnCount--) {
+      Turn later = turns[turnCount - 1];
+      requestCount = turns[turnCount - 2].end;
+      if (later.end > requestCount) {
+        later.client.requests().rewindTo(requests[requestCount].args);
+      }
+      later.client.connection().wake();
+    }
   }
 
   private void loadWindow(int firstTurn, int first) {

@@ -7,6 +7,7 @@ import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.Keyspace;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a command: its arguments, its keys and its reply. Arguments are counted from the name,
@@ -20,14 +21,34 @@ public final class Call {
   private final Engine engine;
   private final Keyspace keyspace;
   private final Reply reply;
+  private final Dispatcher dispatcher;
+  private final boolean nested;
+  private @Nullable Nesting nesting;
   Client client;
   Command command;
   Args args;
 
-  Call(Engine engine, Reply reply) {
+  /** The keyspace's count of changes when the log last knew of them all. */
+  long loggedChanges;
+
+  Call(Engine engine, Reply reply, Dispatcher dispatcher, boolean nested) {
     this.engine = engine;
     this.keyspace = engine.keyspace();
     this.reply = reply;
+    this.dispatcher = dispatcher;
+    this.nested = nested;
+  }
+
+  /** Whether a transaction or a script runs this command. If so, it must not suspend the client. */
+  public boolean isNested() {
+    return nested;
+  }
+
+  public Nesting nesting() {
+    if (nesting == null) {
+      nesting = new Nesting(this, reply, dispatcher);
+    }
+    return nesting;
   }
 
   public Engine engine() {
@@ -136,6 +157,19 @@ public final class Call {
       engine.stats().countLookup(entry.exists());
     }
     return entry;
+  }
+
+  /** Ends the life of the open entries, noting what the reply may reveal of them. */
+  void closeKeys() {
+    if (engine.outbox().hasGate()) {
+      engine.outbox().lastWrites.afterCommand(keyspace);
+    }
+    keyspace.closeEntries();
+  }
+
+  /** Has the command logged although it changed no key. Nothing may be thrown after this. */
+  public void logAnyway() {
+    keyspace.countOutsideChange();
   }
 
   /**

@@ -1,11 +1,15 @@
 package dev.redoubt.server.engine;
 
+import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.protocol.resp.RequestReader;
 import dev.redoubt.protocol.session.Handshake;
 import dev.redoubt.server.storage.Database;
 import io.netty.channel.Channel;
 import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,15 +24,25 @@ public final class Client implements Handshake.Party {
     PRIMARY
   }
 
+  /** What a feature keeps about one client. */
+  public interface Attachment {
+    /** It has been taken off the client, which may have closed or sent {@code RESET}. */
+    void detached();
+  }
+
   enum State {
     READY,
     SUSPENDED,
+    /** One of its commands has the engine reserved. */
+    OCCUPIED,
     /** It runs nothing more, and closes after its held replies. */
     FINISHING,
     CLOSED
   }
 
   final Queue<Outbox.Held> held = new ArrayDeque<>();
+  final Reply posts = new Reply();
+  boolean hasPosts;
   long heldBytes;
   long overSoftLimitSince;
   boolean touchesKeys = true;
@@ -53,6 +67,8 @@ public final class Client implements Handshake.Party {
   private Database database;
   private boolean resp3;
   private @Nullable Runnable onAbandoned;
+  private @Nullable Transaction transaction;
+  private final Map<Class<?>, Attachment> attachments = new LinkedHashMap<>();
 
   Client(Engine engine, long id, Kind kind, Connection connection) {
     this.engine = engine;
@@ -159,6 +175,72 @@ public final class Client implements Handshake.Party {
     return heldBytes + connection.unsentBytes();
   }
 
+  /**
+   * Where to write what the client did not just ask for, such as a message. It leaves after the
+   * running command's reply, and no later than when the engine is let go.
+   */
+  public Reply post() {
+    if (!hasPosts) {
+      hasPosts = true;
+      engine.outbox().notePosts(this);
+    }
+    posts.useResp3(resp3);
+    return posts;
+  }
+
+  /** The input that has not run: unread, or queued in a transaction. For the connection's loop. */
+  public long unfinishedBytes() {
+    Transaction queued = transaction;
+    return requests.unreadBytes() + (queued == null ? 0 : queued.bytes());
+  }
+
+  /** Null outside {@code MULTI}. */
+  public @Nullable Transaction transaction() {
+    return transaction;
+  }
+
+  public void beginTransaction(Args multi) {
+    transaction = new Transaction(multi);
+  }
+
+  /** The caller releases it. */
+  public @Nullable Transaction takeTransaction() {
+    Transaction taken = transaction;
+    transaction = null;
+    return taken;
+  }
+
+  /** Forgets the queued commands and the watched keys. */
+  public void discardTransaction() {
+    Transaction discarded = takeTransaction();
+    if (discarded != null) {
+      discarded.release();
+    }
+    detach(Watches.Watcher.class);
+  }
+
+  public <T extends Attachment> @Nullable T attachment(Class<T> type) {
+    return attachments.isEmpty() ? null : type.cast(attachments.get(type));
+  }
+
+  /** There is at most one of each class. */
+  public void attach(Attachment attachment) {
+    attachments.put(attachment.getClass(), attachment);
+  }
+
+  public void detach(Class<?> type) {
+    Attachment attachment = attachments.remove(type);
+    if (attachment != null) {
+      attachment.detached();
+    }
+  }
+
+  /** Ends the transaction and takes off every attachment. */
+  public void detachAll() {
+    discardTransaction();
+    List.copyOf(attachments.keySet()).forEach(this::detach);
+  }
+
   public boolean isReady() {
     return state == State.READY;
   }
@@ -181,7 +263,9 @@ public final class Client implements Handshake.Party {
     if (isSuspended()) {
       state = State.READY;
       onAbandoned = null;
-      engine.outbox().post(this, answerIsUnwanted ? _ -> {} : answer);
+      if (!answerIsUnwanted) {
+        answer.accept(post());
+      }
       answerIsUnwanted = false;
       connection.wake();
     }
@@ -217,6 +301,7 @@ public final class Client implements Handshake.Party {
     state = State.CLOSED;
     engine.clients().remove(this);
     engine.outbox().discard(this);
+    detachAll();
     if (onAbandoned != null) {
       onAbandoned.run();
     }

@@ -1,16 +1,18 @@
 package dev.redoubt.server.engine;
 
 import java.util.Comparator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The connected clients, oldest first. */
 public final class Clients {
   private final Engine engine;
-  private final Set<Client> connected = new LinkedHashSet<>();
+  private final Map<Long, Client> connected = new LinkedHashMap<>();
 
   /** The thread of the links removes from it, and must not wait for the engine. */
   private final Set<Client> replicas = ConcurrentHashMap.newKeySet();
@@ -24,8 +26,12 @@ public final class Clients {
   /** The connection's loop must {@link Client#close} it, and release its requests, in the end. */
   public Client add(Client.Kind kind, Connection connection) {
     Client client = new Client(engine, ++lastId, kind, connection);
-    connected.add(client);
+    connected.put(client.id(), client);
     return client;
+  }
+
+  public @Nullable Client withId(long id) {
+    return connected.get(id);
   }
 
   public int count() {
@@ -34,12 +40,12 @@ public final class Clients {
 
   /** A copy, so clients may be closed while it is walked. */
   public List<Client> all() {
-    return List.copyOf(connected);
+    return List.copyOf(connected.values());
   }
 
   /** Adds those whose sockets were handed over to replication, for the operator to see. */
   public List<Client> withReplicas() {
-    return Stream.concat(connected.stream(), replicas.stream())
+    return Stream.concat(connected.values().stream(), replicas.stream())
         .sorted(Comparator.comparingLong(Client::id))
         .toList();
   }
@@ -54,6 +60,6 @@ public final class Clients {
   }
 
   void remove(Client client) {
-    connected.remove(client);
+    connected.remove(client.id());
   }
 }

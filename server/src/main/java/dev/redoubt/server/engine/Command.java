@@ -27,6 +27,8 @@ public final class Command {
   // Copied out of the sets, for the request path.
   final boolean writes;
   final boolean reads;
+  final boolean mayWrite;
+  final boolean isQueued;
   final boolean isBrief;
   final KeySpec[] keys;
   final int firstMember;
@@ -48,6 +50,8 @@ public final class Command {
     flags = EnumSet.copyOf(declared.flags);
     writes = has(Flag.WRITE);
     reads = has(Flag.READONLY);
+    mayWrite = writes || declared.mayWrite;
+    isQueued = declared.isQueued;
     categories = categories(declared.categories);
     isBrief = has(Flag.FAST) || categories.contains(Category.STRING);
     keys = declared.keys.toArray(KeySpec[]::new);
@@ -64,6 +68,9 @@ public final class Command {
     }
     if (has(Flag.ADMIN)) {
       all.addAll(List.of(Category.ADMIN, Category.DANGEROUS));
+    }
+    if (has(Flag.BLOCKING)) {
+      all.add(Category.BLOCKING);
     }
     return all;
   }
@@ -106,6 +113,10 @@ public final class Command {
 
   public Set<Category> categories() {
     return EnumSet.copyOf(categories);
+  }
+
+  public Handler handler() {
+    return handler;
   }
 
   public List<KeySpec> keys() {

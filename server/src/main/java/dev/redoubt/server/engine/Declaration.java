@@ -29,6 +29,8 @@ public final class Declaration {
   int arity;
   int firstMember = Integer.MAX_VALUE;
   int memberStep;
+  boolean mayWrite;
+  boolean isQueued = true;
 
   private final Consumer<Command> registry;
   private int nextWord;
@@ -60,6 +62,30 @@ public final class Declaration {
   /** For when Redis's arity is not the one that follows from the syntax. */
   public Declaration arity(int words) {
     arity = words;
+    return this;
+  }
+
+  /** It is not flagged as a write, but can add to the log, so it waits while writes are paused. */
+  public Declaration mayWrite() {
+    mayWrite = true;
+    return this;
+  }
+
+  /** It runs at once even inside a transaction. */
+  public Declaration neverQueued() {
+    isQueued = false;
+    return this;
+  }
+
+  /** Passes over words that are no keys. */
+  public Declaration skip(int words) {
+    nextWord += words;
+    return this;
+  }
+
+  /** All the remaining words but the last are keys. */
+  public Declaration keysButLast(KeyUse use) {
+    keys.add(new KeySpec(use, nextWord, 1, Extent.ALL_BUT_THE_LAST));
     return this;
   }
 

@@ -1,54 +1,47 @@
 package dev.redoubt.server.engine;
 
-import com.google.common.base.Ascii;
-import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.declaration.Flag;
-import dev.redoubt.server.declaration.OutOfScope;
 import dev.redoubt.server.engine.ClientOptions.Replies;
-import dev.redoubt.server.storage.Database;
-import dev.redoubt.server.storage.Expiry;
-import dev.redoubt.server.storage.Keyspace;
-import dev.redoubt.server.storage.WrongTypeException;
-import java.nio.BufferOverflowException;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Takes requests through all that surrounds a handler: the checks before, the log after. */
+/**
+ * Decides whether a client's request is refused, postponed, queued or run, and collects replies.
+ */
 final class Dispatcher {
-  private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
-
-  /** An error quotes no more of a request than this. */
-  private static final int QUOTED_BYTES = 128;
-
+  final Runner runner;
   private final Engine engine;
-  private final Keyspace keyspace;
   private final Availability availability;
+  private final Journal journal;
   private final Outbox outbox;
   private final Reply reply = new Reply();
   private final Call call;
+  private final Runnable serveOthers;
 
   /** How much of the log the undelivered replies reveal. */
   private long revealed = LastWrites.NOTHING;
 
-  Dispatcher(Engine engine) {
+  private boolean hasReserved;
+
+  /** {@code serveOthers} is what this thread does for other clients during a long command. */
+  Dispatcher(Engine engine, Runnable serveOthers) {
     this.engine = engine;
-    keyspace = engine.keyspace();
+    this.serveOthers = serveOthers;
     availability = engine.availability();
+    journal = engine.journal();
     outbox = engine.outbox();
-    call = new Call(engine, reply);
+    runner = new Runner(engine, reply);
+    call = new Call(engine, reply, this, false);
   }
 
   /** The requests until {@link #endTurn} are this client's. */
   void beginTurn(Client client) {
     call.client = client;
-    client.lastActiveMillis = keyspace.now();
-    client.unreadBytes = client.requests().unreadBytes();
+    client.lastActiveMillis = engine.keyspace().now();
     reply.useResp3(client.isResp3());
+    takePosts();
   }
 
   void endTurn() {
@@ -58,7 +51,7 @@ final class Dispatcher {
 
   /** Answers bytes that are no request, and ends the connection. */
   void reject(String error) {
-    fail(error);
+    runner.fail(call.client, error);
     call.client.finish();
   }
 
@@ -66,6 +59,7 @@ final class Dispatcher {
   boolean dispatch(Args args, @Nullable Command command) {
     boolean wantsReply = call.client.options().replies == Replies.ON;
     boolean done = wantsReply ? answer(args, command) : answerSilently(args, command);
+    takePosts();
     if (reply.mark() > Outbox.PIECE_BYTES / 2) {
       endTurn();
     }
@@ -95,31 +89,31 @@ final class Dispatcher {
   private boolean answer(Args args, @Nullable Command command) {
     Client client = call.client;
     if (command == null) {
-      fail(unknown(args));
+      refuse(UnknownCommand.describe(engine.commands(), args), false);
       return true;
     }
-    String refusal = refusal(client, command, args);
+    client.lastCommand = command;
+    Transaction transaction = client.transaction();
+    Transaction committed = transaction != null && isExec(command) ? transaction : null;
+    String refusal = refusal(command, args, committed != null && committed.writes);
     if (refusal != null) {
       command.rejectedCalls++;
-      fail(refusal);
-      return true;
-    }
-    if (client.kind() == Client.Kind.PRIMARY) {
-      keyspace.setExpiry(Expiry.IGNORE);
-    } else if (availability.postpones(client, command)) {
+      refuse(refusal, isExec(command));
+    } else if (availability.postpones(
+        client, command.mayWrite || (committed != null && committed.mayWrite))) {
       return false;
+    } else if (transaction != null && command.isQueued) {
+      transaction.add(command, args);
+      reply.status("QUEUED");
     } else {
-      keyspace.setExpiry(availability.expiry(command.writes));
+      run(command, args, command.handler);
+      engine.blocking().serveReadyKeys();
     }
-    run(client, command, args);
     return true;
   }
 
-  void release() {
-    reply.buffer().release();
-  }
-
-  private @Nullable String refusal(Client client, Command command, Args args) {
+  private @Nullable String refusal(Command command, Args args, boolean commitsWrites) {
+    Client client = call.client;
     if (!command.takes(args.count())) {
       return CommandException.wrongArity(command).getMessage();
     }
@@ -128,86 +122,73 @@ final class Dispatcher {
         && engine.gate().requiresPassword()) {
       return Gate.NO_AUTH;
     }
-    return client.kind() == Client.Kind.PRIMARY ? null : availability.refusal(command);
+    if (client.transaction() != null && command.has(Flag.NO_MULTI)) {
+      return "ERR Command not allowed inside a transaction";
+    }
+    if (client.kind() == Client.Kind.PRIMARY) {
+      return null;
+    }
+    return availability.admission(command, commitsWrites);
   }
 
-  private void run(Client client, Command command, Args args) {
-    Database database = client.database();
-    long changesBefore = keyspace.changes();
-    long replyStart = reply.mark();
-    call.command = command;
-    call.args = args;
-    client.lastCommand = command;
-    // A write's reply is no larger than the data, and a write must not be cut short.
-    reply.buffer().limitGrowth(command.writes ? Long.MAX_VALUE : outbox.limitBytes());
-    try {
-      command.handler.run(call);
-    } catch (RuntimeException | Error e) {
-      if (keyspace.changes() != changesBefore) {
-        throw Engine.halt(command.name(), e);
-      }
-      reply.discardFrom(replyStart);
-      explain(command, e);
+  private static boolean isExec(Command command) {
+    return command.name().equals("exec");
+  }
+
+  /** A refusal dooms the client's transaction, and a refused {@code EXEC} ends it. */
+  private void refuse(String error, boolean isExec) {
+    Client client = call.client;
+    Transaction transaction = client.transaction();
+    if (isExec) {
+      client.discardTransaction();
+      String cause = error.startsWith("ERR ") ? error.substring("ERR ".length()) : error;
+      runner.fail(client, "EXECABORT Transaction discarded because of: " + cause);
+      return;
     }
-    command.calls++;
-    engine.stats().commands++;
-    boolean changed = keyspace.changes() != changesBefore;
-    engine.journal().endCommand(database, args.encoded(), changed);
-    if (changed) {
-      client.writtenOffset = engine.journal().offset();
+    if (transaction != null) {
+      transaction.fail();
     }
-    if (outbox.hasGate()) {
-      long shown = outbox.lastWrites.afterCommand(keyspace, engine.journal().offset());
-      revealed = Math.max(revealed, shown);
+    runner.fail(client, error);
+  }
+
+  /** Runs a command that no other encloses. What it writes is one unit of the log. */
+  void run(Command command, Args args, Command.Handler handler) {
+    journal.beginUnit();
+    runner.run(call, command, args, handler);
+    if (hasReserved) {
+      hasReserved = false;
+      engine.endReservation();
     }
-    keyspace.closeEntries();
+    if (journal.endUnit()) {
+      call.client.writtenOffset = journal.offset();
+    }
+    if (outbox.hasGate() && !journal.isInUnit()) {
+      revealed = Math.max(revealed, outbox.lastWrites.endUnit(journal.offset()));
+    }
     if (!command.isBrief) {
       engine.readClock();
     }
   }
 
-  private void explain(Command command, Throwable failure) {
-    command.failedCalls++;
-    switch (failure) {
-      case CommandException _, WrongTypeException _ -> fail(String.valueOf(failure.getMessage()));
-      case BufferOverflowException _ -> outbox.dropSlowReader(call.client);
-      default -> {
-        LOG.error("{} failed before it changed anything", command.name(), failure);
-        fail("ERR internal error, see the node's log");
-      }
-    }
+  /** As {@link Nesting#serveOthers}. */
+  boolean serveOthers(String busyError) {
+    hasReserved = true;
+    return engine.lend(busyError, serveOthers);
   }
 
-  private void fail(String error) {
-    if (call.client.kind() == Client.Kind.PRIMARY) {
-      LOG.error("A write from the primary was refused, so the data may differ: {}", error);
-    }
-    engine.stats().errorReplies++;
-    reply.buffer().limitGrowth(Long.MAX_VALUE);
-    reply.error(error);
+  /** Forgets the replies so far. */
+  void discardReplies() {
+    reply.discardFrom(0);
   }
 
-  private String unknown(Args args) {
-    String name = quote(args.get(0), QUOTED_BYTES);
-    if (engine.commands().hasCommand(args.get(0))) {
-      return "ERR unknown subcommand '%s'. Try %s HELP."
-          .formatted(quote(args.get(1), QUOTED_BYTES), Ascii.toUpperCase(name));
-    }
-    Optional<String> feature = OutOfScope.featureOf(name);
-    if (feature.isPresent()) {
-      return "ERR unknown command '" + name + "': Redoubt does not support " + feature.get();
-    }
-    StringBuilder rest = new StringBuilder();
-    for (int i = 1; i < args.count() && rest.length() < QUOTED_BYTES; i++) {
-      String word = quote(args.get(i), QUOTED_BYTES - rest.length());
-      rest.append('\'').append(word).append("' ");
-    }
-    return "ERR unknown command '"
-        + name
-        + (rest.isEmpty() ? "'" : "', with args beginning with: " + rest);
+  void release() {
+    reply.buffer().release();
   }
 
-  private static String quote(Slice word, int maxBytes) {
-    return new Slice().set(word.address(), Math.min(word.length(), maxBytes)).toCString();
+  /** What was posted to the client goes between its replies, never into one. */
+  private void takePosts() {
+    if (call.client.hasPosts && outbox.movePosts(call.client, reply)) {
+      revealed = journal.offset();
+    }
   }
 }

@@ -10,6 +10,7 @@ public final class Effect {
   private boolean recording;
   private long start;
   private int words;
+  private int finished;
 
   Effect() {}
 
@@ -34,11 +35,21 @@ public final class Effect {
     end();
   }
 
-  /** All the commands since the buffer was last emptied. */
+  int count() {
+    return finished;
+  }
+
+  void reset(long keptBytes) {
+    commands.buffer().reset(keptBytes);
+    finished = 0;
+  }
+
+  /** All the commands since the last {@link #reset}. */
   NativeBuffer end() {
     if (words > 0) {
       commands.arrayAt(start, words);
       words = 0;
+      finished++;
     }
     start = commands.mark();
     return commands.buffer();

@@ -9,7 +9,6 @@ import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Keyspace;
 import dev.redoubt.server.storage.memory.SlabAllocator;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -27,7 +26,7 @@ public final class Engine {
 
   private static final int EXIT_BROKEN = 70;
 
-  private final ReentrantLock lock = new ReentrantLock();
+  private final Custody custody = new Custody();
   private final Settings settings;
   private final Gate gate;
   private final Keyspace keyspace;
@@ -36,6 +35,9 @@ public final class Engine {
   private final Availability availability = new Availability();
   private final Stats stats = new Stats();
   private final InfoReport info;
+  private final Observers observers = new Observers();
+  private final Watches watches = new Watches(observers);
+  private final Blocking blocking;
   private final Clients clients;
   private final Outbox outbox;
   private final Housekeeping housekeeping;
@@ -51,6 +53,7 @@ public final class Engine {
     settings.watch(NodeSettings.PROTO_MAX_BULK_LEN, bytes -> maxStringBytes = bytes);
     clients = new Clients(this);
     outbox = new Outbox(this);
+    blocking = new Blocking(this);
     housekeeping = new Housekeeping(this, loop);
     housekeeping.add(this::expireSome);
     housekeeping.add(keyspace::reclaimSome);
@@ -59,16 +62,16 @@ public final class Engine {
 
   /** Holds the engine for {@code work}. Its holder may call this too. */
   public void run(Runnable work) {
-    take();
-    try {
-      work.run();
-    } finally {
-      letGo();
-    }
+    hold(false, work);
+  }
+
+  /** For work that touches clients but no data, and so need not wait for a long command. */
+  public void runEvenIfBusy(Runnable work) {
+    hold(true, work);
   }
 
   public <T extends @Nullable Object> T call(Supplier<T> work) {
-    take();
+    take(false);
     try {
       return work.get();
     } finally {
@@ -76,10 +79,22 @@ public final class Engine {
     }
   }
 
-  @SuppressWarnings("LockNotBeforeTry") // Callers pair it with letGo.
-  void take() {
-    lock.lock();
-    if (lock.getHoldCount() == 1) {
+  /** Tells a long command to give up, and stops making anyone wait for it. */
+  public void beginStopping() {
+    runEvenIfBusy(custody::stop);
+  }
+
+  private void hold(boolean evenIfBusy, Runnable work) {
+    take(evenIfBusy);
+    try {
+      work.run();
+    } finally {
+      letGo();
+    }
+  }
+
+  void take(boolean evenIfBusy) {
+    if (custody.take(evenIfBusy)) {
       readClock();
       keyspace.setExpiry(availability.expiry(false));
     }
@@ -87,13 +102,30 @@ public final class Engine {
 
   void letGo() {
     try {
-      if (lock.getHoldCount() == 1) {
+      if (custody.isOutermost() && !isBusy()) {
         keyspace.closeEntries();
         journal.flush();
+        outbox.deliverPosts();
       }
     } finally {
-      lock.unlock();
+      custody.letGo();
     }
+  }
+
+  boolean isBusy() {
+    return custody.isReserved();
+  }
+
+  /** As {@link Nesting#serveOthers}. */
+  boolean lend(String busyError, Runnable meanwhile) {
+    availability.busyRefusal = busyError;
+    custody.lend(meanwhile);
+    return !custody.isStopping();
+  }
+
+  void endReservation() {
+    availability.busyRefusal = null;
+    custody.endReservation();
   }
 
   /** Any thread may ask. */
@@ -101,8 +133,11 @@ public final class Engine {
     return client.kind() == Client.Kind.PRIMARY ? NodeSettings.MAX_STRING_BYTES : maxStringBytes;
   }
 
+  /** Time stands still within a unit of the log. */
   void readClock() {
-    keyspace.setNow(System.currentTimeMillis());
+    if (!journal.isInUnit()) {
+      keyspace.setNow(System.currentTimeMillis());
+    }
   }
 
   /** Stops the process, because data that may be half-changed must not be served or replicated. */
@@ -114,13 +149,21 @@ public final class Engine {
 
   private boolean expireSome() {
     keyspace.setExpiry(availability.expiry(false));
-    return keyspace.expireSome();
+    boolean more = keyspace.expireSome();
+    blocking.serveReadyKeys();
+    return more;
   }
 
   private void onExpired(Database database, Slice key) {
     stats.expiredKeys++;
     journal.logExpiry(database, key);
-    outbox.lastWrites.note(key, journal.offset());
+    if (outbox.hasGate()) {
+      outbox.lastWrites.noteWrite(key);
+      if (!journal.isInUnit()) {
+        outbox.lastWrites.endUnit(journal.offset());
+      }
+    }
+    observers.expired(database, key);
   }
 
   public Settings settings() {
@@ -153,6 +196,18 @@ public final class Engine {
 
   public InfoReport info() {
     return info;
+  }
+
+  public Observers observers() {
+    return observers;
+  }
+
+  public Watches watches() {
+    return watches;
+  }
+
+  public Blocking blocking() {
+    return blocking;
   }
 
   public Clients clients() {

@@ -59,9 +59,12 @@ public final class Housekeeping {
   }
 
   private void runSlice() {
-    if (engine.call(this::stepUntilDeadline)) {
-      wake();
-    }
+    engine.runEvenIfBusy(
+        () -> {
+          if (!engine.isBusy() && stepUntilDeadline()) {
+            wake();
+          }
+        });
   }
 
   private boolean stepUntilDeadline() {

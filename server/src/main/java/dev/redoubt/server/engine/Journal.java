@@ -2,6 +2,7 @@ package dev.redoubt.server.engine;
 
 import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.storage.Database;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +10,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns writes into the log: commands that have the same effect whenever and wherever they are run
  * again. Nothing is encoded while there is no reader.
+ *
+ * <p>What one request writes is a unit. A unit of several commands is logged as a transaction, so
+ * that a reader applies all of it or none.
  */
 public final class Journal {
-  /** Gets the log in order, whole commands at a time, with the engine held. It must not block. */
+  /** Gets the log in order, with the engine held. It must not block. */
   public interface Reader {
     /** The bytes are valid only during the call. */
     void append(Slice commands);
@@ -19,6 +23,8 @@ public final class Journal {
 
   private static final Slice SELECT = Slice.constant("SELECT");
   private static final Slice DEL = Slice.constant("DEL");
+  private static final Slice MULTI = Slice.constant("*1\r\n$5\r\nMULTI\r\n");
+  private static final Slice EXEC = Slice.constant("*1\r\n$4\r\nEXEC\r\n");
   private static final int NO_DATABASE = -1;
 
   /** Pending bytes beyond this are handed over without waiting for the end of the batch. */
@@ -30,6 +36,12 @@ public final class Journal {
   private @Nullable Reader reader;
   private long flushedOffset;
   private int database = NO_DATABASE;
+
+  /** More than one only while a long command lets other clients be served. */
+  private int openUnits;
+
+  private long unitStart;
+  private long unitCommands;
 
   Journal() {}
 
@@ -56,12 +68,18 @@ public final class Journal {
     return flushedOffset + pending.mark();
   }
 
-  /** Hands over what is pending. It happens by itself whenever the engine is let go. */
+  /**
+   * Hands over what is pending, unless that ends in half a unit. It happens by itself whenever the
+   * engine is let go.
+   */
   public void flush() {
     NativeBuffer bytes = pending.buffer();
-    if (reader != null && bytes.size() > 0) {
+    if (reader != null && bytes.size() > 0 && unitCommands == 0) {
       flushedOffset += bytes.size();
-      reader.append(bytes.view(view));
+      for (long from = 0; from < bytes.size(); from += Integer.MAX_VALUE) {
+        int length = (int) Math.min(bytes.size() - from, Integer.MAX_VALUE);
+        reader.append(view.set(bytes.address() + from, length));
+      }
       bytes.reset(2 * PENDING_BYTES);
     }
   }
@@ -73,47 +91,75 @@ public final class Journal {
     }
   }
 
+  void beginUnit() {
+    openUnits++;
+  }
+
+  boolean isInUnit() {
+    return openUnits > 0;
+  }
+
+  /** Says whether it logged anything. */
+  boolean endUnit() {
+    if (--openUnits > 0 || unitCommands == 0) {
+      return false;
+    }
+    if (unitCommands > 1) {
+      long multi = pending.mark();
+      pending.buffer().append(MULTI);
+      pending.moveBefore(unitStart, multi);
+      pending.buffer().append(EXEC);
+    }
+    unitCommands = 0;
+    if (pending.mark() > PENDING_BYTES) {
+      flush();
+    }
+    return true;
+  }
+
   Effect beginEffect() {
     effect.begin(reader != null);
     return effect;
   }
 
   /** Logs the effects that a command named, or else its request, if it changed anything. */
-  void endCommand(Database database, Slice request, boolean changed) {
+  void endCommand(Database database, Args request, boolean changed) {
     if (reader == null) {
       return;
     }
     NativeBuffer effects = effect.end();
     if (changed) {
-      select(database);
-      pending.buffer().append(effects.size() > 0 ? effects.view(view) : request);
-      flushIfLarge();
+      beforeCommands(database, Math.max(1, effect.count()));
+      if (effects.size() > 0) {
+        pending.buffer().append(effects.address(), effects.size());
+      } else {
+        pending.buffer().append(request.encoded());
+      }
     }
-    effects.reset(PENDING_BYTES);
+    effect.reset(PENDING_BYTES);
   }
 
   void logExpiry(Database database, Slice key) {
     if (reader != null) {
-      select(database);
+      beginUnit();
+      beforeCommands(database, 1);
       pending.array(2);
       pending.bulk(DEL);
       pending.bulk(key);
-      flushIfLarge();
+      endUnit();
     }
   }
 
-  private void select(Database selected) {
+  private void beforeCommands(Database selected, int count) {
+    if (unitCommands == 0) {
+      unitStart = pending.mark();
+    }
+    unitCommands += count;
     if (selected.number() != database) {
       database = selected.number();
       pending.array(2);
       pending.bulk(SELECT);
       pending.bulk(database);
-    }
-  }
-
-  private void flushIfLarge() {
-    if (pending.mark() > PENDING_BYTES) {
-      flush();
     }
   }
 }

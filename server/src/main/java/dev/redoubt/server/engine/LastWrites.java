@@ -18,29 +18,51 @@ final class LastWrites {
   private final long[] offsets = new long[SLOTS];
   private long everyKey;
 
+  // The unit of the log that is being written. Where it ends is not yet known.
+  private final int[] writtenSlots = new int[SLOTS];
+  private int writtenCount;
+  private boolean wroteWidely;
+  private boolean readWidely;
+  private long newestRead = NOTHING;
+
   /** Forgets an earlier log, and counts every key as written at {@code offset}. */
   void restartAt(long offset) {
     Arrays.fill(offsets, 0);
     everyKey = offset;
   }
 
-  void note(Slice key, long offset) {
-    offsets[slot(key)] = offset;
+  void noteWrite(Slice key) {
+    if (writtenCount < writtenSlots.length) {
+      writtenSlots[writtenCount++] = slot(key);
+    } else {
+      wroteWidely = true;
+    }
   }
 
-  /** Notes the writes of the command that has just run, and returns what it reveals. */
-  long afterCommand(Keyspace keyspace, long logEnd) {
-    if (keyspace.hasChangedWidely()) {
-      everyKey = logEnd;
-    }
-    long revealed = keyspace.hasChangedWidely() || keyspace.hasReadWidely() ? logEnd : NOTHING;
+  void afterCommand(Keyspace keyspace) {
+    wroteWidely |= keyspace.hasChangedWidely();
+    readWidely |= keyspace.hasReadWidely();
     for (int i = 0; i < keyspace.openEntries(); i++) {
       Entry entry = keyspace.openEntry(i);
       if (entry.isChanged()) {
-        note(entry.key(), logEnd);
+        noteWrite(entry.key());
       }
-      revealed = Math.max(revealed, Math.max(everyKey, offsets[slot(entry.key())]));
+      newestRead = Math.max(newestRead, Math.max(everyKey, offsets[slot(entry.key())]));
     }
+  }
+
+  /** Dates the unit's writes, and returns how much of the log its replies reveal. */
+  long endUnit(long logEnd) {
+    long revealed = writtenCount > 0 || wroteWidely || readWidely ? logEnd : newestRead;
+    while (writtenCount > 0) {
+      offsets[writtenSlots[--writtenCount]] = logEnd;
+    }
+    if (wroteWidely) {
+      everyKey = logEnd;
+    }
+    wroteWidely = false;
+    readWidely = false;
+    newestRead = NOTHING;
     return revealed;
   }
 

@@ -1,13 +1,14 @@
 package dev.redoubt.server.engine;
 
+import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.config.OutputLimits;
 import io.netty.buffer.ByteBuf;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,10 +25,12 @@ public final class Outbox {
   /** Replies travel in pieces of at most this size, and a reply buffer this large is kept. */
   static final int PIECE_BYTES = 256 * 1024;
 
+  private static final int KEPT_POST_BYTES = 4096;
+
   final LastWrites lastWrites = new LastWrites();
   private final Engine engine;
   private final Set<Client> holding = new LinkedHashSet<>();
-  private final Reply posted = new Reply();
+  private final List<Client> posted = new ArrayList<>();
   private volatile OutputLimits.Limit limit = new OutputLimits.Limit(0, 0, 0);
   private @Nullable ReplyGate gate;
 
@@ -70,11 +73,31 @@ public final class Outbox {
     return limit.hardBytes() == 0 ? Long.MAX_VALUE : limit.hardBytes();
   }
 
-  /** Sends a reply that shows no data, from outside the client's own command. */
-  void post(Client client, Consumer<Reply> writer) {
-    posted.useResp3(client.isResp3());
-    writer.accept(posted);
-    deliver(client, posted, LastWrites.NOTHING);
+  void notePosts(Client client) {
+    posted.add(client);
+  }
+
+  /** Adds what was posted to a client to its own replies, unless a write is still half-done. */
+  boolean movePosts(Client client, Reply reply) {
+    if (engine.journal().isInUnit()) {
+      return false;
+    }
+    NativeBuffer posts = client.posts.buffer();
+    reply.buffer().append(posts.address(), posts.size());
+    posts.reset(KEPT_POST_BYTES);
+    client.hasPosts = false;
+    return true;
+  }
+
+  /** A post may tell of any write so far, so it counts as revealing the whole log. */
+  void deliverPosts() {
+    for (int i = 0; i < posted.size(); i++) {
+      Client client = posted.get(i);
+      client.hasPosts = false;
+      deliver(client, client.posts, engine.journal().offset());
+      client.posts.buffer().reset(client.state == Client.State.CLOSED ? 0 : KEPT_POST_BYTES);
+    }
+    posted.clear();
   }
 
   /** Empties {@code reply}, which reveals the log up to {@code offset}. */
@@ -98,7 +121,10 @@ public final class Outbox {
 
   /** Closes a client that is to close after its replies, if none is held. */
   public void finishIfAsked(Client client) {
-    if (client.state == Client.State.FINISHING && client.held.isEmpty() && client.forget()) {
+    if (client.state == Client.State.FINISHING
+        && client.held.isEmpty()
+        && !client.hasPosts
+        && client.forget()) {
       client.connection().finish();
     }
   }
@@ -114,6 +140,9 @@ public final class Outbox {
     client.held.forEach(held -> held.replies.release());
     client.held.clear();
     client.heldBytes = 0;
+    if (!client.hasPosts) {
+      client.posts.buffer().release();
+    }
   }
 
   private void sendOrHold(Client client, ByteBuf replies, long offset) {

@@ -40,12 +40,15 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
   private final AtomicLong queuedBytes = new AtomicLong();
 
   /** Whether the loop has noted it for the next batch. */
-  boolean gathered;
+  boolean awaitsLoop;
+
+  private boolean inputEnded;
+  private boolean removed;
 
   /** With the engine held. */
-  ClientConnection(Engine engine, ClientLoop loop, Channel channel, LongSupplier maxInputBytes) {
+  ClientConnection(Engine engine, Channel channel, LongSupplier maxInputBytes) {
     this.engine = engine;
-    this.loop = loop;
+    this.loop = (ClientLoop) channel.eventLoop();
     this.channel = channel;
     this.maxInputBytes = maxInputBytes;
     this.client = engine.clients().add(Client.Kind.NORMAL, this);
@@ -54,33 +57,19 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     ByteBuf bytes = (ByteBuf) message;
-    int length = bytes.readableBytes();
     try {
       client.requests().append(bytes);
     } finally {
       bytes.release();
     }
-    loop.received(this, length);
-    if (client.requests().unreadBytes() > maxInputBytes.getAsLong()) {
-      LOG.warn("Closing client {}: its requests exceed client-query-buffer-limit", client.id());
-      engine.run(() -> engine.stats().inputLimitDisconnections++);
-      channel.close();
-    }
+    loop.attend(this);
   }
 
-  /** A client that has stopped sending still gets its replies, unless it would wait for them. */
   @Override
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
     if (event instanceof ChannelInputShutdownEvent) {
-      loop.serve();
-      engine.run(
-          () -> {
-            if (client.isSuspended()) {
-              client.close();
-            }
-            client.finish();
-            engine.outbox().finishIfAsked(client);
-          });
+      inputEnded = true;
+      loop.attend(this);
     }
   }
 
@@ -95,14 +84,39 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
   /** The channel has closed, or has been handed over. */
   @Override
   public void handlerRemoved(ChannelHandlerContext context) {
-    loop.serve();
-    engine.run(client::close);
-    client.requests().release();
+    removed = true;
+    loop.attend(this);
   }
 
-  void addRequestsTo(Batch batch) {
-    gathered = false;
+  /** Returns how many bytes of requests were waiting. */
+  long addRequestsTo(Batch batch) {
+    awaitsLoop = false;
+    long bytes = client.requests().unreadBytes();
     batch.add(client);
+    return bytes;
+  }
+
+  /** The end of the input counts only now, when the requests before it have run. */
+  void afterRequests() {
+    if (removed) {
+      engine.runEvenIfBusy(client::close);
+      client.requests().release();
+    } else if (client.unfinishedBytes() > maxInputBytes.getAsLong()) {
+      LOG.warn("Closing client {}: its requests exceed client-query-buffer-limit", client.id());
+      engine.runEvenIfBusy(() -> engine.stats().inputLimitDisconnections++);
+      channel.close();
+    } else if (inputEnded) {
+      engine.runEvenIfBusy(this::finishClient);
+    }
+  }
+
+  /** A client that has stopped sending still gets its replies, unless it would wait for them. */
+  private void finishClient() {
+    if (client.isSuspended()) {
+      client.close();
+    }
+    client.finish();
+    engine.outbox().finishIfAsked(client);
   }
 
   void writeReplies() {
@@ -134,7 +148,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
 
   @Override
   public void wake() {
-    channel.eventLoop().execute(() -> loop.received(this, 0));
+    onLoop(() -> loop.attend(this));
   }
 
   @Override
@@ -161,12 +175,17 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
   }
 
   private void afterReplies(Runnable action) {
-    channel
-        .eventLoop()
-        .execute(
-            () -> {
-              writeReplies();
-              action.run();
-            });
+    onLoop(
+        () -> {
+          writeReplies();
+          action.run();
+        });
+  }
+
+  /** A loop that is stopping closes its channels by itself. */
+  private void onLoop(Runnable task) {
+    if (!loop.isShuttingDown()) {
+      loop.execute(task);
+    }
   }
 }

@@ -2,89 +2,110 @@ package dev.redoubt.server.net;
 
 import dev.redoubt.server.engine.Batch;
 import dev.redoubt.server.engine.Engine;
-import io.netty.util.concurrent.EventExecutor;
-import java.util.ArrayList;
-import java.util.List;
+import io.netty.channel.IoEventLoopGroup;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.ManualIoEventLoop;
+import io.netty.util.concurrent.FastThreadLocalThread;
+import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Serves the connections of one event loop together. Reading only notes a connection; when the loop
- * has read all its sockets, or enough for a full batch, their requests run and their replies leave.
+ * Serves its connections together: Netty reads all that are ready, then their requests run, then
+ * their replies leave. Commands run between Netty's rounds and never inside one, so a long command
+ * can turn the loop itself, to tell the other clients that the node is busy.
  */
-final class ClientLoop {
-  /** Gathering more than this gains nothing, and keeps the first clients waiting. */
-  private static final int ENOUGH_BYTES = 2048;
+final class ClientLoop extends ManualIoEventLoop {
+  private static final Logger LOG = LoggerFactory.getLogger(ClientLoop.class);
 
-  private final EventExecutor loop;
-  private final Batch batch;
-  private final Runnable scheduledServe = this::serveAsScheduled;
-  private final AtomicBoolean scheduled = new AtomicBoolean();
-  private final List<ClientConnection> readable = new ArrayList<>();
+  /** After this much input the replies so far leave, so that the first clients do not wait long. */
+  private static final int BYTES_BETWEEN_WRITES = Integer.getInteger("enough", 64 * 1024);
+
+  /** Scripts recurse. Only what they use of it takes memory. */
+  private static final long STACK_BYTES = 64L * 1024 * 1024;
+
+  private static final long UNTIL_WOKEN = 0;
+
+  private final Queue<ClientConnection> readable = new ArrayDeque<>();
+  private final Queue<ClientConnection> served = new ArrayDeque<>();
   private final Queue<ClientConnection> writable = new ConcurrentLinkedQueue<>();
-  private long gatheredBytes;
 
-  /** Only the loop reads it. */
-  private boolean serving;
-
-  ClientLoop(Engine engine, EventExecutor loop) {
-    this.loop = loop;
-    this.batch = new Batch(engine);
-    loop.terminationFuture().addListener(_ -> batch.release());
+  ClientLoop(IoEventLoopGroup group, IoHandlerFactory handlers) {
+    super(group, null, handlers);
   }
 
-  /** On the loop: the connection has requests to look at. */
-  void received(ClientConnection connection, long bytes) {
-    if (!connection.gathered) {
-      connection.gathered = true;
+  void start(Engine engine, String name) {
+    Thread thread =
+        new FastThreadLocalThread(null, () -> turnUntilShutdown(engine), name, STACK_BYTES);
+    thread.setDaemon(true);
+    setOwningThread(thread);
+    thread.start();
+  }
+
+  /** On the loop: something has happened to the connection's input. */
+  void attend(ClientConnection connection) {
+    if (!connection.awaitsLoop) {
+      connection.awaitsLoop = true;
       readable.add(connection);
-    }
-    gatheredBytes += bytes;
-    if (gatheredBytes >= ENOUGH_BYTES) {
-      serve();
-    } else {
-      schedule();
     }
   }
 
   /** On any thread: the connection has replies to write. */
   void hasOutput(ClientConnection connection) {
     writable.add(connection);
-    if (!(loop.inEventLoop() && serving)) {
-      schedule();
+    if (!inEventLoop()) {
+      wakeup();
     }
   }
 
-  /** On the loop. Writing can close a connection, which asks to be served, so it may recur. */
-  void serve() {
-    if (serving) {
-      return;
-    }
-    serving = true;
-    try {
-      for (int i = 0; i < readable.size(); i++) {
-        readable.get(i).addRequestsTo(batch);
+  @Override
+  protected boolean canBlock() {
+    return readable.isEmpty() && writable.isEmpty();
+  }
+
+  private void turnUntilShutdown(Engine engine) {
+    Batch whileBusy = new Batch(engine, () -> {});
+    Batch batch =
+        new Batch(
+            engine,
+            () -> {
+              runNow();
+              serve(whileBusy);
+            });
+    while (!isTerminated()) {
+      try {
+        run(UNTIL_WOKEN);
+        serve(batch);
+      } catch (RuntimeException e) {
+        LOG.error("A fault in serving clients", e);
       }
-      readable.clear();
-      gatheredBytes = 0;
-      batch.run();
-      for (ClientConnection connection; (connection = writable.poll()) != null; ) {
-        connection.writeReplies();
+    }
+    batch.release();
+    whileBusy.release();
+  }
+
+  private void serve(Batch batch) {
+    long bytes = 0;
+    for (ClientConnection connection; (connection = readable.poll()) != null; ) {
+      bytes += connection.addRequestsTo(batch);
+      served.add(connection);
+      if (bytes >= BYTES_BETWEEN_WRITES) {
+        bytes = 0;
+        finish(batch);
       }
-    } finally {
-      serving = false;
     }
+    finish(batch);
   }
 
-  private void schedule() {
-    if (!scheduled.get() && scheduled.compareAndSet(false, true)) {
-      loop.execute(scheduledServe);
+  private void finish(Batch batch) {
+    batch.run();
+    for (ClientConnection connection; (connection = writable.poll()) != null; ) {
+      connection.writeReplies();
     }
-  }
-
-  private void serveAsScheduled() {
-    scheduled.set(false);
-    serve();
+    for (ClientConnection connection; (connection = served.poll()) != null; ) {
+      connection.afterRequests();
+    }
   }
 }

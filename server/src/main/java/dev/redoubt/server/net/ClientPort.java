@@ -15,28 +15,21 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
 import io.netty.channel.epoll.EpollChannelOption;
-import io.netty.util.concurrent.EventExecutor;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Listens for clients, and turns away those that protected mode or {@code maxclients} forbid. */
 public final class ClientPort {
   private final Engine engine;
   private final Settings settings;
-  private final Map<EventExecutor, ClientLoop> loops = new HashMap<>();
   private final List<Channel> listeners;
   private volatile long maxInputBytes;
 
   /** Starts listening. Closing {@code group} closes the port and its connections. */
-  public ClientPort(Engine engine, EventLoopGroup group) {
+  public ClientPort(Engine engine, ClientLoops group) {
     this.engine = engine;
     this.settings = engine.settings();
-    group.forEach(loop -> loops.put(loop, new ClientLoop(engine, loop)));
     settings.watch(NodeSettings.CLIENT_QUERY_BUFFER_LIMIT, bytes -> maxInputBytes = bytes);
     ServerBootstrap bootstrap =
         new ServerBootstrap()
@@ -49,7 +42,7 @@ public final class ClientPort {
                   @Override
                   protected void initChannel(Channel channel) {
                     keepAlive(channel);
-                    engine.run(() -> admit(channel));
+                    engine.runEvenIfBusy(() -> admit(channel));
                   }
                 });
     listeners =
@@ -73,8 +66,7 @@ public final class ClientPort {
     String refusal = refusal(channel);
     if (refusal == null) {
       engine.stats().connections++;
-      ClientLoop loop = Objects.requireNonNull(loops.get(channel.eventLoop()));
-      channel.pipeline().addLast(new ClientConnection(engine, loop, channel, () -> maxInputBytes));
+      channel.pipeline().addLast(new ClientConnection(engine, channel, () -> maxInputBytes));
     } else {
       engine.stats().rejectedConnections++;
       channel

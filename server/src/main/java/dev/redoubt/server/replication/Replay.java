@@ -33,7 +33,7 @@ final class Replay {
   Replay(Engine engine, Backlog backlog) {
     this.engine = engine;
     this.backlog = backlog;
-    batch = new Batch(engine);
+    batch = new Batch(engine, () -> {});
     database = engine.keyspace().databases().getFirst();
   }
 
@@ -54,7 +54,8 @@ final class Replay {
     batch.add(primary);
     batch.run();
     database = primary.database();
-    long ran = unfinished.size() - primary.requests().unreadBytes();
+    // Half a transaction has not run, and must not count as held if the link breaks now.
+    long ran = unfinished.size() - primary.unfinishedBytes();
     if (ran > 0) {
       backlog.append(unfinished.address(), ran);
       unfinished.dropFirst(ran);

@@ -105,6 +105,7 @@ public final class Replication implements AutoCloseable {
     stopFollowing();
     engine.journal().detach();
     waits.failAll();
+    engine.blocking().failAll(Waits.DEMOTED);
     upstream =
         new Upstream(
             engine,

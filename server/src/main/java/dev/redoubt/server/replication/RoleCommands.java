@@ -13,6 +13,7 @@ import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.replication.link.PrimaryLink;
 import dev.redoubt.replication.link.ReplicaFeed;
+import dev.redoubt.server.command.Timeouts;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Client;
@@ -92,14 +93,21 @@ final class RoleCommands {
   private static void changeRole(Call call, Runnable change) {
     Client client = call.client();
     Housekeeping housekeeping = call.engine().housekeeping();
-    client.suspend(() -> {});
+    boolean waits = !call.isNested();
+    if (waits) {
+      client.suspend(() -> {});
+    } else {
+      call.reply().ok();
+    }
     housekeeping.add(
         new Housekeeping.Job() {
           @Override
           public boolean step() {
             housekeeping.remove(this);
             change.run();
-            client.resume(Reply::ok);
+            if (waits) {
+              client.resume(Reply::ok);
+            }
             return false;
           }
         });
@@ -147,7 +155,7 @@ final class RoleCommands {
     // The client may have last written in a history that has since been replaced.
     long offset = Math.min(call.client().writtenOffset(), replication.offset());
     int holding = replication.feeds().countHolding(offset);
-    if (holding >= replicas) {
+    if (holding >= replicas || call.isNested()) {
       call.reply().integer(holding);
     } else {
       waits.add(call.client(), offset, replicas, deadline);
@@ -155,14 +163,7 @@ final class RoleCommands {
   }
 
   private static long deadline(Call call, int index) {
-    String misspelt = "ERR timeout is not an integer or out of range";
-    long millis = call.integer(index, Long.MIN_VALUE, Long.MAX_VALUE, misspelt);
-    if (millis < 0) {
-      throw new CommandException("ERR timeout is negative");
-    }
-    if (millis > Long.MAX_VALUE - call.now()) {
-      throw new CommandException("ERR timeout is out of range");
-    }
+    long millis = Timeouts.fromMillis(call, index);
     return millis == 0 ? Waits.NO_DEADLINE : call.now() + millis;
   }
 }

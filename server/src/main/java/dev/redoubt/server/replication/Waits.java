@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Waits {
   static final long NO_DEADLINE = Long.MAX_VALUE;
 
-  private static final String DEMOTED =
+  static final String DEMOTED =
       "UNBLOCKED force unblock from blocking operation, instance state changed"
           + " (master -> replica?)";
 

@@ -21,6 +21,7 @@ public final class Database {
   private final int number;
   private final Slice storedKey = new Slice();
   KeyTable table;
+  private long generation;
 
   Database(Keyspace keyspace, int number, KeyTable table) {
     this.keyspace = keyspace;
@@ -38,6 +39,11 @@ public final class Database {
     return table.size();
   }
 
+  /** Rises whenever all the keys are replaced at once. */
+  public long generation() {
+    return generation;
+  }
+
   public long timedKeys() {
     return table.deadlines.count();
   }
@@ -48,7 +54,7 @@ public final class Database {
 
   /** The bytes of {@code key} must outlive the entry. An expired key is missing. */
   public Entry open(Slice key) {
-    Entry entry = keyspace.nextEntry();
+    Entry entry = keyspace.nextEntry().in(this);
     long record = HashTable.find(table.header, key);
     entry.open(table, key, record);
     if (keyspace.hasExpired(entry.deadline())) {
@@ -62,7 +68,7 @@ public final class Database {
    * An entry of no key, in which to build a value for {@link Entry#moveFrom} or only to read it.
    */
   public Entry draft() {
-    Entry entry = keyspace.nextEntry();
+    Entry entry = keyspace.nextEntry().in(this);
     entry.open(null, NO_KEY, 0);
     return entry;
   }
@@ -73,7 +79,7 @@ public final class Database {
    */
   public long scan(long cursor, long count, Consumer<Entry> visitor) {
     keyspace.noteWideRead();
-    Entry entry = keyspace.nextEntry();
+    Entry entry = keyspace.nextEntry().in(this);
     long next =
         HashTable.scan(
             table.header,
@@ -104,12 +110,15 @@ public final class Database {
   /** Deletes every key at once. Their memory is freed in the background. */
   public void flush() {
     keyspace.countWideChange();
+    generation++;
     keyspace.reclaimer.discard(table);
     table = keyspace.newTable();
   }
 
   public void swapWith(Database other) {
     keyspace.countWideChange();
+    generation++;
+    other.generation++;
     KeyTable mine = table;
     table = other.table;
     other.table = mine;

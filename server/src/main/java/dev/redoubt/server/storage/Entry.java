@@ -40,6 +40,8 @@ public final class Entry {
   /** Null for a draft. */
   private @Nullable KeyTable table;
 
+  private int database;
+
   private long record;
   private int meta;
   private long deadline;
@@ -68,6 +70,16 @@ public final class Entry {
     long blob = metaAddress + KeyRecord.valueOffset(meta);
     valueLength = Blob.length(blob);
     value = blob + Blob.prefixBytes(valueLength);
+  }
+
+  Entry in(Database database) {
+    this.database = database.number();
+    return this;
+  }
+
+  /** The number of the database that the key was opened in. */
+  public int database() {
+    return database;
   }
 
   /** A draft's value dies with it. */

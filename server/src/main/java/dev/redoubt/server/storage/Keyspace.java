@@ -173,6 +173,14 @@ public final class Keyspace {
     return expiry == Expiry.DELETE;
   }
 
+  /**
+   * Counts a change to something that is logged but is no key. Like any write, it reveals the log.
+   */
+  public void countOutsideChange() {
+    changes++;
+    wideRead = true;
+  }
+
   void countChange() {
     changes++;
   }

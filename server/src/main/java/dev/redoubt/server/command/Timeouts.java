@@ -1,0 +1,54 @@
+package dev.redoubt.server.command;
+
+import dev.redoubt.bytes.Doubles;
+import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.CommandException;
+import dev.redoubt.server.engine.Wait;
+import dev.redoubt.server.storage.ValueType;
+
+/** How long a blocking command may wait, in milliseconds. 0 is for ever. */
+public final class Timeouts {
+  /** For the form of a command that does not block. */
+  static final long NO_WAIT = -1;
+
+  private Timeouts() {}
+
+  /** The seconds may have a fraction. */
+  static long fromSeconds(Call call, int index) {
+    double seconds = Doubles.parse(call.arg(index));
+    if (Double.isNaN(seconds)) {
+      throw new CommandException("ERR timeout is not a float or out of range");
+    }
+    return checked(call, (long) Math.ceil(seconds * 1000));
+  }
+
+  public static long fromMillis(Call call, int index) {
+    return checked(
+        call,
+        call.integer(
+            index,
+            Long.MIN_VALUE,
+            Long.MAX_VALUE,
+            "ERR timeout is not an integer or out of range"));
+  }
+
+  /** Waits until one of the keys holds {@code type}, and then runs the command again. */
+  static void block(Call call, ValueType type, int firstKey, int endKey, long millis) {
+    if (millis == NO_WAIT) {
+      call.reply().nilArray();
+    } else {
+      Wait wait = new Wait(type, firstKey, endKey, millis, false, call.command().handler());
+      call.engine().blocking().block(call, wait);
+    }
+  }
+
+  private static long checked(Call call, long millis) {
+    if (millis < 0) {
+      throw new CommandException("ERR timeout is negative");
+    }
+    if (millis > Long.MAX_VALUE - call.now()) {
+      throw new CommandException("ERR timeout is out of range");
+    }
+    return millis;
+  }
+}

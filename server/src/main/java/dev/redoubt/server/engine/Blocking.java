@@ -1,0 +1,226 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.resp.Args;
+import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.protocol.resp.RequestReader;
+import dev.redoubt.server.storage.Database;
+import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.Keyspace;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedSet;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The clients that wait for keys. When a command has changed such a key, the waiters' commands are
+ * run again, first come first served, before anyone else's. So a waiter's write is an ordinary one.
+ */
+public final class Blocking implements Observer {
+  private static final class Line {
+    final SequencedSet<Waiter> waiters = new LinkedHashSet<>();
+    int wakingOnLoss;
+  }
+
+  private static final class Waiter {
+    final Client client;
+    final Command command;
+    final Wait wait;
+    final RequestReader request = new RequestReader();
+    final Args args = new Args();
+    final List<KeyMap.Item<Line>> keys = new ArrayList<>();
+    @Nullable Future<?> timer;
+
+    Waiter(Call call, Wait wait) {
+      this.client = call.client();
+      this.command = call.command();
+      this.wait = wait;
+      request.limit(Long.MAX_VALUE, true);
+      request.append(call.args().encoded());
+      request.next(args);
+    }
+  }
+
+  private final Engine engine;
+  private final Dispatcher dispatcher;
+  private final KeyMap<Line> lines = new KeyMap<>();
+  private final Map<Client, Waiter> waiters = new LinkedHashMap<>();
+  private final SequencedSet<KeyMap.Item<Line>> ready = new LinkedHashSet<>();
+
+  /** While a line is walked, those who are done stay in it. */
+  private final List<Waiter> leaving = new ArrayList<>();
+
+  private boolean serving;
+  private boolean blockedAgain;
+
+  Blocking(Engine engine) {
+    this.engine = engine;
+    dispatcher = new Dispatcher(engine, () -> {});
+  }
+
+  /** Suspends the client. If it times out, or if the call is nested, the reply is a null array. */
+  public void block(Call call, Wait wait) {
+    if (call.isNested() || call.client().kind() == Client.Kind.PRIMARY) {
+      call.reply().nilArray();
+    } else if (serving) {
+      blockedAgain = true;
+    } else {
+      enter(new Waiter(call, wait));
+    }
+  }
+
+  /** Ends a client's wait with this reply, and says whether it was waiting. */
+  public boolean unblock(Client client, Consumer<Reply> answer) {
+    boolean waiting = waiters.containsKey(client);
+    if (waiting) {
+      leave(client);
+      client.resume(answer);
+    }
+    return waiting;
+  }
+
+  /** Ends every wait for a write with an error, and then its connection. */
+  public void failAll(String error) {
+    for (Waiter waiter : List.copyOf(waiters.values())) {
+      if (waiter.command.writes) {
+        unblock(waiter.client, reply -> reply.error(error));
+        waiter.client.finish();
+      }
+    }
+  }
+
+  public int keys() {
+    return lines.size();
+  }
+
+  private void enter(Waiter waiter) {
+    Client client = waiter.client;
+    for (int i = waiter.wait.firstKey(); i < waiter.wait.endKey(); i++) {
+      var key = lines.findOrAdd(client.database().number(), waiter.args.get(i), Line::new);
+      if (key.value().waiters.add(waiter)) {
+        key.value().wakingOnLoss += waiter.wait.wakesOnLoss() ? 1 : 0;
+        waiter.keys.add(key);
+      }
+    }
+    if (waiter.wait.timeoutMillis() > 0) {
+      waiter.timer =
+          client
+              .connection()
+              .channel()
+              .eventLoop()
+              .schedule(() -> timeOut(waiter), waiter.wait.timeoutMillis(), TimeUnit.MILLISECONDS);
+    }
+    waiters.put(client, waiter);
+    client.suspend(() -> leave(client));
+    engine.observers().keep(this, true);
+  }
+
+  private void timeOut(Waiter waiter) {
+    engine.runEvenIfBusy(
+        () -> {
+          if (waiter.equals(waiters.get(waiter.client))) {
+            unblock(waiter.client, Reply::nilArray);
+          }
+        });
+  }
+
+  private void leave(Client client) {
+    Waiter waiter = waiters.remove(client);
+    if (waiter != null && serving) {
+      leaving.add(waiter);
+    } else if (waiter != null) {
+      unlink(waiter);
+    }
+  }
+
+  private void unlink(Waiter waiter) {
+    for (var key : waiter.keys) {
+      key.value().waiters.remove(waiter);
+      key.value().wakingOnLoss -= waiter.wait.wakesOnLoss() ? 1 : 0;
+      if (key.value().waiters.isEmpty()) {
+        ready.remove(key);
+        lines.remove(key);
+      }
+    }
+    if (waiter.timer != null) {
+      waiter.timer.cancel(false);
+    }
+    waiter.request.release();
+    engine.observers().keep(this, !lines.isEmpty());
+  }
+
+  @Override
+  public void afterCommand(Call call) {
+    Keyspace keyspace = call.keyspace();
+    if (keyspace.hasChangedWidely()) {
+      lines.items().forEach(ready::add);
+    }
+    for (int i = 0; i < keyspace.openEntries(); i++) {
+      Entry entry = keyspace.openEntry(i);
+      if (entry.isChanged()) {
+        markReady(entry.database(), entry.key());
+      }
+    }
+  }
+
+  @Override
+  public void expired(Database database, Slice key) {
+    markReady(database.number(), key);
+  }
+
+  private void markReady(int database, Slice name) {
+    var key = lines.find(database, name);
+    if (key != null) {
+      ready.add(key);
+    }
+  }
+
+  /** Comes between commands. Serving one key may make further ones ready. */
+  void serveReadyKeys() {
+    while (!ready.isEmpty() && !engine.isBusy()) {
+      serving = true;
+      serve(ready.removeFirst());
+      serving = false;
+      leaving.forEach(this::unlink);
+      leaving.clear();
+    }
+  }
+
+  private void serve(KeyMap.Item<Line> key) {
+    Database database = engine.keyspace().databases().get(key.space());
+    for (Waiter waiter : key.value().waiters) {
+      Entry entry = database.open(key.name());
+      boolean exists = entry.exists();
+      boolean wanted = exists && entry.type() == waiter.wait.type();
+      engine.keyspace().closeEntries();
+      if (!exists && key.value().wakingOnLoss == 0) {
+        return;
+      }
+      if ((wanted || waiter.wait.wakesOnLoss()) && waiters.containsKey(waiter.client)) {
+        retry(waiter);
+      }
+    }
+  }
+
+  private void retry(Waiter waiter) {
+    blockedAgain = false;
+    dispatcher.beginTurn(waiter.client);
+    dispatcher.run(waiter.command, waiter.args, waiter.wait.retry());
+    // However often it is tried, it is one call.
+    waiter.command.calls--;
+    engine.stats().commands--;
+    if (waiter.client.answerIsUnwanted) {
+      dispatcher.discardReplies();
+    }
+    dispatcher.endTurn();
+    if (!blockedAgain) {
+      unblock(waiter.client, _ -> {});
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.Database;
+
+/**
+ * Hears of everything that happens to keys, with no help from the commands. A feature {@linkplain
+ * Observers#keep keeps} one only while it is in use, so that it costs nothing otherwise. It must
+ * not open or change keys.
+ */
+public interface Observer {
+  /**
+   * A command has run, nested or not, and has perhaps failed. The entries that it opened are still
+   * open in {@link Call#keyspace}, where each says whether it has changed.
+   */
+  void afterCommand(Call call);
+
+  /** A key is about to be deleted because its time has come. */
+  void expired(Database database, Slice key);
+}

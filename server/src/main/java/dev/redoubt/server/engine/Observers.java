@@ -1,0 +1,35 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.Database;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** The observers that are in use. */
+public final class Observers {
+  private final Set<Observer> kept = new LinkedHashSet<>();
+
+  /** A copy, so that an observer may leave while it is being told something. */
+  private Observer[] current = {};
+
+  Observers() {}
+
+  /** Adds or removes an observer. Saying the same again does nothing. */
+  public void keep(Observer observer, boolean inUse) {
+    if (inUse ? kept.add(observer) : kept.remove(observer)) {
+      current = kept.toArray(Observer[]::new);
+    }
+  }
+
+  void afterCommand(Call call) {
+    for (Observer observer : current) {
+      observer.afterCommand(call);
+    }
+  }
+
+  void expired(Database database, Slice key) {
+    for (Observer observer : current) {
+      observer.expired(database, key);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.protocol.resp.Args;
+import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.server.storage.Database;
+import dev.redoubt.server.storage.Expiry;
+import dev.redoubt.server.storage.Keyspace;
+import dev.redoubt.server.storage.WrongTypeException;
+import java.nio.BufferOverflowException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one admitted command, and then tells the log and the observers what it did. */
+final class Runner {
+  private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+
+  private final Engine engine;
+  private final Keyspace keyspace;
+  private final Journal journal;
+  private final Outbox outbox;
+  private final Reply reply;
+
+  Runner(Engine engine, Reply reply) {
+    this.engine = engine;
+    this.keyspace = engine.keyspace();
+    this.journal = engine.journal();
+    this.outbox = engine.outbox();
+    this.reply = reply;
+  }
+
+  void run(Call call, Command command, Args args, Command.Handler handler) {
+    Client client = call.client;
+    Database database = client.database();
+    long replyStart = reply.mark();
+    call.command = command;
+    call.args = args;
+    call.loggedChanges = keyspace.changes();
+    keyspace.setExpiry(
+        client.kind() == Client.Kind.PRIMARY
+            ? Expiry.IGNORE
+            : engine.availability().expiry(command.writes));
+    // A write's reply is no larger than the data, and a write must not be cut short.
+    reply.buffer().limitGrowth(command.reads ? outbox.limitBytes() : Long.MAX_VALUE);
+    try {
+      handler.run(call);
+    } catch (RuntimeException | Error e) {
+      recover(call, replyStart, e);
+    }
+    reply.buffer().limitGrowth(Long.MAX_VALUE);
+    command.calls++;
+    engine.stats().commands++;
+    journal.endCommand(database, args, keyspace.changes() != call.loggedChanges);
+    engine.observers().afterCommand(call);
+    call.closeKeys();
+  }
+
+  private void recover(Call call, long replyStart, Throwable failure) {
+    if (keyspace.changes() != call.loggedChanges) {
+      throw Engine.halt(call.command.name(), failure);
+    }
+    reply.discardFrom(replyStart);
+    reply.buffer().limitGrowth(Long.MAX_VALUE);
+    call.command.failedCalls++;
+    switch (failure) {
+      case CommandException _, WrongTypeException _ ->
+          fail(call.client, String.valueOf(failure.getMessage()));
+      case BufferOverflowException _ -> {
+        outbox.dropSlowReader(call.client);
+        fail(call.client, "ERR reply exceeds client-output-buffer-limit");
+      }
+      default -> {
+        LOG.error("{} failed before it changed anything", call.command.name(), failure);
+        fail(call.client, "ERR internal error, see the node's log");
+      }
+    }
+  }
+
+  void fail(Client client, String error) {
+    if (client.kind() == Client.Kind.PRIMARY) {
+      LOG.error("A write from the primary was refused, so the data may differ: {}", error);
+    }
+    engine.stats().errorReplies++;
+    reply.error(error);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.redoubt.server.engine;
+
+import dev.redoubt.protocol.resp.Args;
+import dev.redoubt.protocol.resp.RequestReader;
+
+/** The commands that a client has queued since {@code MULTI}. */
+public final class Transaction {
+  private final RequestReader queue = new RequestReader();
+  private final int openingBytes;
+  private int size;
+  private boolean failed;
+  boolean writes;
+  boolean mayWrite;
+
+  Transaction(Args multi) {
+    openingBytes = multi.encoded().length();
+    queue.limit(Long.MAX_VALUE, true);
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Whether a command was refused instead of being queued. */
+  public boolean hasFailed() {
+    return failed;
+  }
+
+  /** How much of the client's input it stands for. */
+  public long bytes() {
+    return openingBytes + queue.unreadBytes();
+  }
+
+  /** Runs the commands inside {@code call}, each adding its reply. */
+  public void run(Call call) {
+    Args args = new Args();
+    while (queue.next(args)) {
+      call.nesting().run(args);
+    }
+  }
+
+  public void release() {
+    queue.release();
+  }
+
+  void add(Command command, Args args) {
+    if (!failed) {
+      queue.append(args.encoded());
+      size++;
+      writes |= command.writes;
+      mayWrite |= command.mayWrite;
+    }
+  }
+
+  void fail() {
+    failed = true;
+  }
+}

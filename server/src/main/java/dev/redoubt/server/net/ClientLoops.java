@@ -1,0 +1,28 @@
+package dev.redoubt.server.net;
+
+import dev.redoubt.protocol.net.Transport;
+import dev.redoubt.server.engine.Engine;
+import io.netty.channel.IoEventLoop;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.util.concurrent.EventExecutor;
+import java.util.concurrent.Executor;
+
+/** The threads that serve clients. They must be started before they can be shut down. */
+public final class ClientLoops extends MultiThreadIoEventLoopGroup {
+  public ClientLoops(int threads) {
+    super(threads, Transport.ioHandlers());
+  }
+
+  public void start(Engine engine) {
+    int number = 0;
+    for (EventExecutor loop : this) {
+      ((ClientLoop) loop).start(engine, "clients-" + ++number);
+    }
+  }
+
+  @Override
+  protected IoEventLoop newChild(Executor unused, IoHandlerFactory handlers, Object... args) {
+    return new ClientLoop(this, handlers);
+  }
+}

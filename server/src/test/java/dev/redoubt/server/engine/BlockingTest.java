@@ -1,0 +1,98 @@
+package dev.redoubt.server.engine;
+
+import static dev.redoubt.server.TestNode.show;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.redoubt.protocol.resp.RespClient;
+import dev.redoubt.server.TestNode;
+import java.io.IOException;
+import java.time.Duration;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class BlockingTest {
+  @AutoClose private final TestNode node = new TestNode("--io-threads", "2");
+  private int blocked;
+
+  @Test
+  void waitersAreServedInTheOrderTheyCame() throws IOException {
+    RespClient first = block("BLPOP other q 0");
+    RespClient second = block("BLMPOP 0 1 q RIGHT COUNT 2");
+    RespClient third = block("BRPOP q 0");
+    assertThat(node.ask("RPUSH q a b c")).isEqualTo("3");
+    assertThat(show(first.receive())).isEqualTo("[q, a]");
+    assertThat(show(second.receive())).isEqualTo("[q, [c, b]]");
+    node.ask("RPUSH q d");
+    assertThat(show(third.receive())).isEqualTo("[q, d]");
+  }
+
+  @Test
+  void requestsBehindABlockedOneWaitTheirTurn() throws IOException {
+    RespClient client = node.connect();
+    client.send("BZPOPMIN", "z", "0");
+    client.send("ZCARD", "z");
+    client.flush();
+    awaitBlocked(1);
+    node.ask("ZADD z 1 a 2 b");
+    assertThat(show(client.receive())).isEqualTo("[z, a, 1]");
+    assertThat(show(client.receive())).isEqualTo("1");
+  }
+
+  @Test
+  void aMovedElementWakesTheNextWaiter() throws IOException {
+    RespClient last = block("BLPOP c 0");
+    block("BLMOVE b c LEFT LEFT 0");
+    block("BRPOPLPUSH a b 0");
+    node.ask("LPUSH a job");
+    assertThat(show(last.receive())).isEqualTo("[c, job]");
+    assertThat(node.ask("DBSIZE")).isEqualTo("0");
+  }
+
+  @Test
+  void aWaiterSeesOnlyTheEndOfATransactionAndOnlyItsType() throws IOException {
+    RespClient client = block("BLPOP q 0");
+    for (String command : new String[] {"MULTI", "LPUSH q gone", "SET q text", "EXEC", "DEL q"}) {
+      node.ask(command);
+    }
+    node.ask("SELECT 1");
+    node.ask("LPUSH q swapped");
+    node.ask("SWAPDB 0 1");
+    assertThat(show(client.receive())).isEqualTo("[q, swapped]");
+  }
+
+  @Test
+  void aWaitEndsWithItsTimeoutOrByOrder() throws IOException {
+    assertThat(node.ask("BLPOP q 0.01")).isEqualTo("nil");
+    RespClient client = node.connect();
+    long id = client.call("CLIENT", "ID").number();
+    client.send("BLPOP", "q", "0");
+    client.flush();
+    awaitBlocked(1);
+    assertThat(node.ask("CLIENT UNBLOCK " + id + " ERROR")).isEqualTo("1");
+    assertThat(client.receive().text()).startsWith("UNBLOCKED");
+  }
+
+  @Test
+  void aWaiterThatHasGoneTakesNothing() throws IOException {
+    block("BLPOP q 0").close();
+    awaitBlocked(0);
+    node.ask("LPUSH q kept");
+    assertThat(node.ask("LLEN q")).isEqualTo("1");
+    assertThat(node.ask("INFO clients")).contains("total_blocking_keys:0");
+  }
+
+  private RespClient block(String command) throws IOException {
+    RespClient client = node.connect();
+    client.send(command.split(" "));
+    client.flush();
+    awaitBlocked(++blocked);
+    return client;
+  }
+
+  private void awaitBlocked(int count) {
+    await()
+        .pollInterval(Duration.ofMillis(5))
+        .until(() -> node.ask("INFO clients").contains("blocked_clients:" + count + "\r"));
+  }
+}

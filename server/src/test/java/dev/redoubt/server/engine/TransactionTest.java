@@ -1,0 +1,73 @@
+package dev.redoubt.server.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.redoubt.server.TestNode;
+import java.io.IOException;
+import java.util.HashSet;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TransactionTest {
+  @AutoClose private final TestNode node = new TestNode();
+
+  @Test
+  void anErrorAtQueueingAbortsAll() {
+    assertThat(transact("SET k v", "GET")).startsWith("EXECABORT");
+    assertThat(node.ask("EXISTS k")).isEqualTo("0");
+  }
+
+  @Test
+  void anErrorAtRunTimeDoesNot() {
+    assertThat(transact("SET k v", "INCR k", "BLPOP none 0", "APPEND k w"))
+        .isEqualTo("[OK, ERR value is not an integer or out of range, nil, 2]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "present, SET present v, nil",
+    "present, DEL present, nil",
+    "present, EXPIRE present 100, nil",
+    "present, FLUSHALL, nil",
+    "present, SWAPDB 0 1, nil",
+    "missing, SADD missing m, nil",
+    "present, SET present w NX, [PONG]",
+    "present, SET other v, [PONG]",
+    "present, SWAPDB 1 2, [PONG]",
+    "missing, FLUSHALL, [PONG]"
+  })
+  void onlyAChangeToAWatchedKeyStopsATransaction(String key, String meanwhile, String outcome)
+      throws IOException {
+    node.ask("SET present v");
+    node.ask("WATCH " + key);
+    node.connect().call(meanwhile.split(" "));
+    assertThat(transact("PING")).isEqualTo(outcome);
+    assertThat(transact("PING")).isEqualTo("[PONG]");
+  }
+
+  @Test
+  void aReplicaNeverShowsHalfATransaction() throws IOException {
+    String primary = "127.0.0.1 " + node.endpoint().port();
+    try (TestNode replica = new TestNode("--replicaof", primary)) {
+      await().until(() -> replica.ask("INFO replication").contains("master_link_status:up"));
+      // The padding spreads each transaction over several reads of the link.
+      String padding = "SET padding " + "x".repeat(300_000);
+      for (int i = 0; i < 100; i++) {
+        transact("INCR a", padding, "INCR b");
+        assertThat(new HashSet<>(replica.call("MGET", "a", "b").texts())).hasSize(1);
+      }
+      await().until(() -> replica.ask("MGET a b").equals("[100, 100]"));
+    }
+  }
+
+  private String transact(String... commands) {
+    node.ask("MULTI");
+    for (String command : commands) {
+      node.ask(command);
+    }
+    return node.ask("EXEC");
+  }
+}
