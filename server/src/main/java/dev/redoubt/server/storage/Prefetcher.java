@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.table.Lookahead;
 
@@ -8,12 +9,20 @@ import dev.redoubt.server.storage.table.Lookahead;
  * changes nothing. Nothing may be written between announcing them and {@link #load}.
  */
 public final class Prefetcher {
+  private static final int LINE_BYTES = 64;
+
+  /** Further into a packed collection, the processor has noticed the walk and loads ahead. */
+  private static final int PACKED_BYTES = 8 * LINE_BYTES;
+
   private final Lookahead keys = new Lookahead();
   private final Lookahead members = new Lookahead();
   private final Slice[] memberNames = new Slice[Lookahead.CAPACITY];
   private final int[] keyOfMember = new int[Lookahead.CAPACITY];
   private int memberCount;
   private int lastKey;
+
+  /** Keeps the loads from being optimised away. */
+  long sink;
 
   public boolean isFull() {
     return keys.isFull() || memberCount == Lookahead.CAPACITY;
@@ -37,13 +46,25 @@ public final class Prefetcher {
     }
     for (int i = 0; i < memberCount; i++) {
       long record = keys.likelyRecord(keyOfMember[i]);
-      Structure structure =
-          record == 0 ? null : KeyRecord.encoding(KeyRecord.meta(record)).structure;
-      if (structure != null && structure.beginsWithTable()) {
+      if (record == 0) {
+        continue;
+      }
+      Structure structure = KeyRecord.encoding(KeyRecord.meta(record)).structure;
+      if (structure == null) {
+        loadPacked(record);
+      } else if (structure.beginsWithTable()) {
         members.add(KeyRecord.value(record), memberNames[i].hash());
       }
     }
     members.load();
     memberCount = 0;
+  }
+
+  /** A search reads each row to find the next, so by itself it would miss one line at a time. */
+  private void loadPacked(long record) {
+    long last = record + Math.min(KeyRecord.size(record), PACKED_BYTES) - 1;
+    for (long at = last; at > record; at -= LINE_BYTES) {
+      sink += Memory.getByte(at);
+    }
   }
 }
