@@ -28,11 +28,11 @@ final class Checks {
     if (request.name().equals("HDECRBY")) { // Redis has no such command.
       return equal(request.with(0, "HINCRBY").with(3, "" + -request.number(3)), ours);
     }
-    if (ours.isError() && request.name().equals("LSET") && request.words().size() > 1) {
+    if (ours.isError() && request.name().equals("LSET") && request.words().size() == 4) {
       // Redis may change a list's encoding and then refuse. Here a refusal changes nothing.
       return new Check(onACopy(request), answers -> answers.get(1).equals(ours));
     }
-    if (ours.isError() || ours.isNil()) {
+    if (ours.isError() || ours.isNil() || QueuedChecks.isQueued(ours)) {
       return equal(request, ours);
     }
     String key = request.word(1);

@@ -1,6 +1,5 @@
 package dev.redoubt.it.compat;
 
-import com.google.common.collect.Streams;
 import dev.redoubt.it.compat.Checks.Check;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespValue;
@@ -26,7 +25,7 @@ final class Comparison implements Closeable {
   /** We answer first, so that Redis can be made to follow our random choices. */
   Optional<Difference> run(List<Request> requests) throws IOException {
     List<RespValue> replies = ours.call(requests);
-    List<Check> checks = Streams.zip(requests.stream(), replies.stream(), Checks::of).toList();
+    List<Check> checks = QueuedChecks.of(requests, replies);
     List<RespValue> answers =
         redis.call(checks.stream().flatMap(check -> check.questions().stream()).toList());
     int asked = 0;

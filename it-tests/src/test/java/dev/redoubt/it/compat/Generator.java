@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.stream.Stream;
 
 /**
  * Makes the requests of one round. Each round favours a few commands and leaves many out, so that
@@ -45,7 +44,15 @@ final class Generator {
   }
 
   List<Request> requests(int count) {
-    return Stream.generate(this::next).filter(Exclusions::allow).limit(count).toList();
+    Transactions transactions = new Transactions();
+    List<Request> requests = new ArrayList<>();
+    while (requests.size() < count || transactions.isOpen()) {
+      Request request = transactions.isOpen() && values.chance(20) ? Request.of("EXEC") : next();
+      if (Exclusions.allow(request) && transactions.admit(request)) {
+        requests.add(request);
+      }
+    }
+    return requests;
   }
 
   private Request next() {
@@ -79,7 +86,8 @@ final class Generator {
   private Request aside() {
     return switch (values.below(8)) {
       case 0 -> Request.of("SELECT", values.chance(70) ? "0" : vocabulary.database());
-      case 1, 2, 3 -> Request.of("OBJECT", "ENCODING", vocabulary.key(""));
+      case 1 -> Request.of("MULTI");
+      case 2, 3, 4 -> Request.of("OBJECT", "ENCODING", vocabulary.key(""));
       default -> {
         List<String> words = new ArrayList<>(List.of("ZADD", vocabulary.lexKey()));
         for (int left = values.repeats(); left >= 0; left--) {

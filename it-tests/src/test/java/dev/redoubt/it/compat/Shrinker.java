@@ -57,7 +57,7 @@ final class Shrinker {
   }
 
   private boolean stillDiffers(List<Request> requests) throws IOException {
-    if (++attempts > MAX_ATTEMPTS) {
+    if (++attempts > MAX_ATTEMPTS || !requests.stream().allMatch(new Transactions()::admit)) {
       return false;
     }
     try (var comparison = new Comparison(ours, redis, smallest.protocol())) {

@@ -1,6 +1,7 @@
 package dev.redoubt.it.compat;
 
 import dev.redoubt.server.command.DataCommands;
+import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.declaration.Syntax;
 import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.CommandTable;
@@ -8,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -17,7 +19,7 @@ import java.util.stream.Stream;
  * @param name in upper case, with a space before a subcommand
  * @param family the type that it works on, or {@link #ANY_TYPE}
  */
-record Usage(String name, String family, Syntax syntax) {
+record Usage(String name, String family, Syntax syntax, boolean blocks) {
   static final String ANY_TYPE = "generic";
 
   static List<Usage> ofDataCommands() {
@@ -32,8 +34,9 @@ record Usage(String name, String family, Syntax syntax) {
   private static Usage of(Command command) {
     return new Usage(
         spell(command.name()),
-        command.group().equals("server") ? ANY_TYPE : command.group(),
-        command.syntax());
+        Set.of("server", "transactions").contains(command.group()) ? ANY_TYPE : command.group(),
+        command.syntax(),
+        command.has(Flag.BLOCKING));
   }
 
   /** Turns {@code object|encoding} into {@code OBJECT ENCODING}. */

@@ -49,6 +49,7 @@ final class Vocabulary {
       case "unix-time-milliseconds" -> values.deadline(1000);
       case "db", "index1", "index2" -> database();
       case "cursor" -> values.chance(80) ? "0" : values.integer(0, 20);
+      case "timeout" -> values.decimal();
       case "pattern" -> values.pattern();
       case "type" -> values.pick(List.of("string", "hash", "LIST", "set", "zset", "none"));
       default ->
