@@ -76,8 +76,8 @@ public final class Libc {
     return new OutOfMemoryError("The system refused " + bytes + " bytes of memory");
   }
 
-  private static MethodHandle link(String name, FunctionDescriptor signature) {
+  static MethodHandle link(String name, FunctionDescriptor signature, Linker.Option... options) {
     Linker linker = Linker.nativeLinker();
-    return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
+    return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature, options);
   }
 }

@@ -103,6 +103,7 @@ public final class Node implements Service {
     settings.watch(NodeSettings.SET_MAX_LISTPACK_VALUE, n -> limits.setMaxListpackValue = n);
     settings.watch(NodeSettings.ZSET_MAX_LISTPACK_ENTRIES, n -> limits.zsetMaxListpackEntries = n);
     settings.watch(NodeSettings.ZSET_MAX_LISTPACK_VALUE, n -> limits.zsetMaxListpackValue = n);
+    settings.watch(NodeSettings.HLL_SPARSE_MAX_BYTES, n -> limits.hllSparseMaxBytes = n);
     settings.watch(NodeSettings.LIST_MAX_LISTPACK_SIZE, n -> limits.listMaxListpackSize = n);
   }
 }

@@ -3,6 +3,7 @@ package dev.redoubt.it.compat;
 import com.google.common.collect.Lists;
 import dev.redoubt.protocol.resp.RespValue;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +35,11 @@ final class Checks {
     }
     if (ours.isError() || ours.isNil() || QueuedChecks.isQueued(ours)) {
       return equal(request, ours);
+    }
+    if (request.name().matches("GEO(RADIUS|SEARCH).*")
+        && request.has("COUNT")
+        && !request.has("ANY")) {
+      return nearestFew(request, ours);
     }
     String key = request.word(1);
     return switch (request.name()) {
@@ -94,6 +100,15 @@ final class Checks {
             sameShape(answers.getFirst(), ours)
                 && new HashSet<>(items(answers.getLast(), itemWidth)).containsAll(picks)
                 && (request.number(2) < 0 || Set.copyOf(picks).size() == picks.size()));
+  }
+
+  /** Only when it sorts all that it found does Redis keep equally distant members in order. */
+  private static Check nearestFew(Request request, RespValue ours) {
+    return new Check(
+        List.of(request, request.plus(List.of("COUNT", WHOLE_SCAN))),
+        answers ->
+            sameShape(answers.getFirst(), ours)
+                && Collections.indexOfSubList(answers.getLast().elements(), ours.elements()) == 0);
   }
 
   /** Redis pops from a copy, and then removes what we popped, so that both keep the same set. */

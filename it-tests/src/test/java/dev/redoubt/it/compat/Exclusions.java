@@ -18,6 +18,8 @@ final class Exclusions {
     return !(racesTheClock(request)
         || rangesMixedScoresByName(request)
         || isHuge(request)
+        || makesAHugeBitmap(request)
+        || storesTheNearestFew(request)
         || hasNoCounterpart(request)
         || wrapsItsIndex(request));
   }
@@ -63,6 +65,22 @@ final class Exclusions {
   /** A fault of Redis 8.8, which cuts this index to 32 bits and so sets some other element. */
   private static boolean wrapsItsIndex(Request request) {
     return request.name().equals("LSET") && request.number(2) != (int) request.number(2);
+  }
+
+  /** Which of several equally distant members make the cut is up to the server. */
+  private static boolean storesTheNearestFew(Request request) {
+    return request.name().startsWith("GEO")
+        && (request.name().endsWith("STORE") || request.has("STORE") || request.has("STOREDIST"))
+        && request.has("COUNT")
+        && !request.has("ANY");
+  }
+
+  private static boolean makesAHugeBitmap(Request request) {
+    return Set.of("SETBIT", "BITFIELD").contains(request.name())
+        && IntStream.range(2, request.words().size())
+            .filter(index -> index == 2 || request.word(index - 1).matches("[iu]\\d+"))
+            .mapToLong(request::number)
+            .anyMatch(offset -> offset > 8 * LARGE && offset < 8 * MAX_STRING_BYTES);
   }
 
   private static boolean isHuge(Request request) {

@@ -13,7 +13,8 @@ import java.util.List;
 final class Session implements Closeable {
   private static final Request DEFAULT_THRESHOLDS =
       Request.parse(
-          "CONFIG SET hash-max-listpack-entries 512 hash-max-listpack-value 64"
+          "CONFIG SET hll-sparse-max-bytes 3000"
+              + " hash-max-listpack-entries 512 hash-max-listpack-value 64"
               + " set-max-intset-entries 512 set-max-listpack-entries 128 set-max-listpack-value 64"
               + " zset-max-listpack-entries 128 zset-max-listpack-value 64"
               + " list-max-listpack-size -2");

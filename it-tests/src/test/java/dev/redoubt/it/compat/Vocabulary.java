@@ -18,6 +18,10 @@ final class Vocabulary {
       return command.name().contains(kind) || has("BY" + kind);
     }
 
+    boolean isOfBits() {
+      return command.family().equals("bitmap");
+    }
+
     /** How often the term after this one occurs. */
     long following() {
       return terms.stream().skip(index).filter(terms.get(index + 1)::equals).count();
@@ -25,10 +29,12 @@ final class Vocabulary {
   }
 
   private final Values values;
+  private final Places places;
   private final List<String> families;
 
   Vocabulary(Values values, List<String> families) {
     this.values = values;
+    this.places = new Places(values);
     this.families = families;
   }
 
@@ -38,11 +44,17 @@ final class Vocabulary {
       case "destination", "newkey" -> key(slot.command().family());
       case "numkeys", "numfields" -> values.chance(92) ? "" + slot.following() : values.count();
       case "member", "field", "pivot" -> values.member();
-      case "value", "element" -> values.value();
+      case "value", "element" -> slot.isOfBits() ? fieldValue() : values.value();
       case "score", "weight" -> values.decimal();
-      case "increment", "decrement" -> amount(slot);
+      case "increment", "decrement" -> slot.isOfBits() ? fieldValue() : amount(slot);
       case "start", "stop", "end", "min", "max" -> bound(slot);
-      case "index", "rank", "offset" -> values.index();
+      case "index", "rank" -> values.index();
+      case "offset" -> slot.isOfBits() ? bitOffset() : values.index();
+      case "bit" -> values.integer(0, 1);
+      case "encoding" -> values.pick(List.of("i", "u")) + values.pick(fieldWidths());
+      case "longitude" -> places.longitude();
+      case "latitude" -> places.latitude();
+      case "radius", "width", "height" -> places.distance();
       case "count", "limit", "length" -> values.count();
       case "seconds", "milliseconds" -> values.timeToLive();
       case "unix-time-seconds" -> values.deadline(1);
@@ -74,6 +86,22 @@ final class Vocabulary {
 
   String database() {
     return values.chance(90) ? "" + values.below(2) : values.integer(-1, 16);
+  }
+
+  private String bitOffset() {
+    return values.chance(10)
+        ? "#" + values.below(9)
+        : values.integer(0, values.chance(80) ? 70 : 900);
+  }
+
+  private List<Integer> fieldWidths() {
+    return List.of(1, 8, 63, 64, values.below(66), values.below(66));
+  }
+
+  /** Near a power of two, where a field of some width overflows. */
+  private String fieldValue() {
+    long power = (values.chance(50) ? 1L : -1L) << values.below(64);
+    return values.chance(50) ? values.integer(-9, 9) : "" + (power + values.below(3) - 1);
   }
 
   private String amount(Slot slot) {

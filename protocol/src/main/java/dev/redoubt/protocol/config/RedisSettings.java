@@ -37,7 +37,7 @@ public final class RedisSettings {
                   cluster-slot-migration-write-pause-timeout cluster-slot-stats-enabled
                   crash-log-enabled crash-memcheck-enabled dbfilename disable-thp dynamic-hz
                   enable-debug-command enable-module-command enable-protected-configs
-                  hide-user-data-from-log hll-sparse-max-bytes hz ignore-warnings
+                  hide-user-data-from-log hz ignore-warnings
                   io-threads-do-reads jemalloc-bg-thread key-memory-histograms
                   latency-monitor-threshold latency-tracking latency-tracking-info-percentiles
                   lazyfree-lazy-eviction lazyfree-lazy-expire lazyfree-lazy-server-del

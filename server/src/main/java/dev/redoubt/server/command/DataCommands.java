@@ -1,5 +1,7 @@
 package dev.redoubt.server.command;
 
+import dev.redoubt.server.command.bitmap.BitmapCommands;
+import dev.redoubt.server.command.geo.GeoCommands;
 import dev.redoubt.server.engine.CommandTable;
 
 /** All the commands that work on keys and need nothing but the engine. */
@@ -21,5 +23,8 @@ public final class DataCommands {
     SetCommands.declare(table);
     SetAlgebraCommands.declare(table);
     SortedSetCommands.declare(table);
+    BitmapCommands.declare(table);
+    HyperLogLogCommands.declare(table);
+    GeoCommands.declare(table);
   }
 }

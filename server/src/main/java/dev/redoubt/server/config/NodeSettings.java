@@ -107,6 +107,11 @@ public final class NodeSettings {
           .mutable()
           .describe("The most members in a packed set of integers.");
 
+  public static final Setting<Long> HLL_SPARSE_MAX_BYTES =
+      Setting.of("hll-sparse-max-bytes", size(0, Long.MAX_VALUE), 3000L)
+          .mutable()
+          .describe("The size past which a HyperLogLog takes its dense form of 12 KB.");
+
   public static final Setting<Integer> LIST_MAX_LISTPACK_SIZE =
       Setting.of("list-max-listpack-size", integer(Integer.MIN_VALUE, Integer.MAX_VALUE), -2)
           .alias("list-max-ziplist-size")

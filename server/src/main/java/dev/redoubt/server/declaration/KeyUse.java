@@ -10,6 +10,9 @@ public enum KeyUse {
   READ("RO", "access"),
   UPDATE("RW", "update"),
   READ_AND_UPDATE("RW", "access", "update"),
+  READ_AND_INSERT("RW", "access", "insert"),
+  /** Reads the value, and may keep in it what it worked out. */
+  READ_AND_CACHE("RW", "access"),
   INSERT("RW", "insert"),
   DELETE("RW", "delete"),
   /** Removes data and returns it. */

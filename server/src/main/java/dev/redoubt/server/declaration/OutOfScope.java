@@ -23,6 +23,7 @@ public final class OutOfScope {
           new Feature(
               "arrays",
               "AR(COUNT|(DEL|GET)(RANGE)?|GREP|INFO|INSERT|LASTITEMS|LEN|M[GS]ET|NEXT|OP|RING|SCAN|SEEK|SET)"),
+          new Feature("debugging of HyperLogLog internals", "PFDEBUG|PFSELFTEST"),
           new Feature("hot key tracking", "HOTKEYS"),
           new Feature("idempotent stream producers", "XCFGSET|XIDMPRECORD"),
           new Feature("cluster mode", "TRIMSLOTS|RESTORE-ASKING"));

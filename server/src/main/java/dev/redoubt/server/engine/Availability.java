@@ -101,6 +101,11 @@ public final class Availability {
     return true;
   }
 
+  /** Whether this is a primary that would run a write now. */
+  boolean leadsWrites() {
+    return writeRefusal == null && expiry(false) == Expiry.DELETE;
+  }
+
   /** A write that is let through, as on a writable replica, must find an expired key gone. */
   Expiry expiry(boolean writing) {
     return writing || (ownsExpiry && !loading && pauses.isEmpty()) ? Expiry.DELETE : Expiry.HIDE;

@@ -125,6 +125,22 @@ public final class Call {
     return value;
   }
 
+  /** The one of {@code choices} whose name this argument is, in any letter case. */
+  public <E extends Enum<E>> E keyword(int index, E[] choices, String error) {
+    Slice word = arg(index);
+    for (E choice : choices) {
+      if (word.is(choice.name())) {
+        return choice;
+      }
+    }
+    throw new CommandException(error);
+  }
+
+  /** Whether a read may cache something in a value: not on a replica, nor while writes are held. */
+  public boolean mayWrite() {
+    return client.kind() == Client.Kind.PRIMARY || engine.availability().leadsWrites();
+  }
+
   /**
    * The longest string that this command may make. A primary's writes have passed its own limit.
    */

@@ -2,13 +2,15 @@ package dev.redoubt.server.engine;
 
 /** Ends a command with an error reply, in place of whatever it has replied so far. */
 public final class CommandException extends RuntimeException {
+  public static final String SYNTAX = "ERR syntax error";
+
   /** {@code reply} begins with its code, such as {@code ERR}. */
   public CommandException(String reply) {
     super(reply, null, false, false);
   }
 
   public static CommandException syntax() {
-    return new CommandException("ERR syntax error");
+    return new CommandException(SYNTAX);
   }
 
   public static CommandException notAnInteger() {

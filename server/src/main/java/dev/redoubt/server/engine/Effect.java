@@ -30,6 +30,14 @@ public final class Effect {
     return this;
   }
 
+  public Effect addScore(double score) {
+    if (recording) {
+      commands.real(score);
+      words++;
+    }
+    return this;
+  }
+
   void begin(boolean recording) {
     this.recording = recording;
     end();

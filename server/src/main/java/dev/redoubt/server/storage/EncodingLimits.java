@@ -11,6 +11,7 @@ public final class EncodingLimits {
   public long setMaxListpackValue = 64;
   public long zsetMaxListpackEntries = 128;
   public long zsetMaxListpackValue = 64;
+  public long hllSparseMaxBytes = 3000;
 
   /** Elements if positive; -1 to -5 stand for 4, 8, 16, 32 and 64 KB. */
   public long listMaxListpackSize = -2;

@@ -147,6 +147,12 @@ public final class Entry {
     string.overwrite(bytes, newDeadline);
   }
 
+  /** Replaces whatever the key holds with a string that lasts, for the caller to fill. */
+  public Slice setBlankString(int length) {
+    overwrite(Encoding.RAW_STRING, length, NEVER);
+    return string.bytes();
+  }
+
   /**
    * Replaces the value and deadline with those of another key or a draft, which is deleted. If the
    * source is missing, this key is deleted.
@@ -272,9 +278,8 @@ public final class Entry {
     return value;
   }
 
-  /** Changes the encoding of a key that exists, and no byte of its value. */
+  /** Changes the encoding of a key that exists to one that reads alike, which is not a write. */
   void relabel(Encoding encoding) {
-    beforeChange();
     setMeta((meta & ~ENCODING_MASK) | encoding.code());
   }
 

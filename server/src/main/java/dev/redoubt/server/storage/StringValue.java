@@ -27,7 +27,12 @@ public final class StringValue {
 
   /** Null if the key is missing. */
   public @Nullable Slice get() {
-    return exists() ? range(0, length()) : null;
+    return exists() ? bytes() : null;
+  }
+
+  /** Empty if the key is missing. */
+  public Slice bytes() {
+    return range(0, length());
   }
 
   public Slice range(int offset, int length) {
@@ -46,18 +51,42 @@ public final class StringValue {
 
   /** Writes over the string from {@code offset} on, first padding it with zeros to reach there. */
   public void write(int offset, Slice bytes) {
+    grow(offset + bytes.length(), offset);
+    bytes.copyTo(edit().address() + offset);
+  }
+
+  /** Adds zeros to a shorter or missing string, and returns all of it for reading. */
+  public Slice padTo(int length) {
+    grow(length, length);
+    return bytes();
+  }
+
+  /** All of a string that exists, for writing in place. */
+  public Slice edit() {
+    entry.beforeChange();
+    return bytes();
+  }
+
+  /** As {@link #edit}, with room for {@code inserted} bytes in place of {@code removed} ones. */
+  public Slice splice(int offset, int removed, int inserted) {
+    entry.relabel(Encoding.RAW_STRING);
+    entry.splice(offset, removed, inserted);
+    return bytes();
+  }
+
+  /** Of the new bytes, only those before {@code zerosEnd} are cleared. */
+  private void grow(int length, int zerosEnd) {
     int oldLength = length();
-    int growth = offset + bytes.length() - oldLength;
     if (!exists()) {
-      entry.recode(Encoding.RAW_STRING, growth);
+      entry.recode(Encoding.RAW_STRING, length);
+    } else if (length > oldLength) {
+      splice(oldLength, 0, length - oldLength);
     } else {
       entry.relabel(Encoding.RAW_STRING);
-      entry.splice(oldLength, 0, Math.max(growth, 0));
     }
-    if (offset > oldLength) {
-      Memory.fill(entry.value() + oldLength, offset - oldLength, 0);
+    if (zerosEnd > oldLength) {
+      Memory.fill(entry.value() + oldLength, zerosEnd - oldLength, 0);
     }
-    bytes.copyTo(entry.value() + offset);
   }
 
   void overwrite(Slice bytes, long deadline) {

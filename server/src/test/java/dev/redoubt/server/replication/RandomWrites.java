@@ -32,6 +32,14 @@ final class RandomWrites {
           "HINCRBY h# f# #",
           "ZADD z# # m#",
           "ZINCRBY z# 0.# m#",
+          "SETBIT b# ## 1",
+          "BITFIELD b# OVERFLOW SAT INCRBY i5 # #",
+          "BITOP XOR b# b# s#",
+          "PFADD p# # #",
+          "PFCOUNT p#",
+          "PFMERGE p# p#",
+          "GEOADD g# #.# #.# m#",
+          "GEOSEARCHSTORE z# g# FROMLONLAT # # BYRADIUS #00 km COUNT 3 STOREDIST",
           "ZPOPMIN z#");
 
   private final RespClient client;

@@ -1,0 +1,81 @@
+package dev.redoubt.server.command.bitmap;
+
+import static dev.redoubt.server.declaration.Flag.DENYOOM;
+import static dev.redoubt.server.declaration.KeyUse.OVERWRITE;
+import static dev.redoubt.server.declaration.KeyUse.READ;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.CommandException;
+import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.bitmap.BitCombiner;
+import dev.redoubt.server.storage.bitmap.BitCombiner.Operator;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Combining whole bitmaps. */
+final class BitOpCommand {
+  private static final Operator[] OPERATORS = Operator.values();
+  private static final int FIRST_SOURCE = 3;
+
+  private final BitCombiner combiner = new BitCombiner();
+
+  private BitOpCommand() {}
+
+  static void declare(CommandFamily bitmaps) {
+    bitmaps
+        .write(
+            "BITOP <AND|OR|XOR|NOT|DIFF|DIFF1|ANDOR|ONE> destination key...",
+            "Combines bitmaps and stores the result.")
+        .flags(DENYOOM)
+        .skipWord()
+        .key(OVERWRITE)
+        .keys(READ)
+        .runs(new BitOpCommand()::bitop);
+  }
+
+  private void bitop(Call call) {
+    Operator operator = call.keyword(1, OPERATORS, CommandException.SYNTAX);
+    checkSourceCount(operator, call.count() - FIRST_SOURCE);
+
+    Entry destination = call.key(2);
+    List<Slice> sources = new ArrayList<>(call.count() - FIRST_SOURCE);
+    boolean inPlace = false;
+    int length = 0;
+    for (int i = FIRST_SOURCE; i < call.count(); i++) {
+      // A write moves the destination's view along, and would leave a second entry's behind.
+      boolean isDestination = call.arg(i).contentEquals(destination.key());
+      Slice source = (isDestination ? destination : call.key(i)).asString().bytes();
+      sources.add(source);
+      inPlace |= isDestination;
+      length = Math.max(length, source.length());
+    }
+
+    if (length > 0) {
+      combiner.combine(operator, sources, makeRoom(destination, length, inPlace));
+    } else if (destination.exists()) {
+      destination.delete();
+    }
+    call.reply().integer(length);
+  }
+
+  private static Slice makeRoom(Entry destination, int length, boolean inPlace) {
+    if (!inPlace) {
+      return destination.setBlankString(length);
+    }
+    destination.asString().padTo(length);
+    destination.setDeadline(Entry.NEVER);
+    return destination.asString().edit();
+  }
+
+  private static void checkSourceCount(Operator operator, int count) {
+    if (operator == Operator.NOT && count != 1) {
+      throw new CommandException("ERR BITOP NOT must be called with a single source key.");
+    }
+    if (operator.setsFirstAgainstOthers() && count < 2) {
+      throw new CommandException(
+          "ERR BITOP " + operator + " must be called with at least two source keys.");
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.redoubt.server.storage.bitmap;
+
+import static dev.redoubt.server.storage.TestKeyspace.slice;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.StringValue;
+import dev.redoubt.server.storage.TestKeyspace;
+import dev.redoubt.server.storage.bitmap.BitCombiner.Operator;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Compares with taking one bit at a time. */
+class BitsTest {
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1, 2})
+  void countsAndFindsInAnyRange(long seed) {
+    Random random = new Random(seed);
+    for (int round = 0; round < 3000; round++) {
+      byte[] bytes = new byte[random.nextInt(1, 200)];
+      Arrays.fill(bytes, (byte) -random.nextInt(2));
+      for (int odd = random.nextInt(4); odd > 0; odd--) {
+        bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
+      }
+      int first = random.nextInt(bytes.length * 8);
+      int last = random.nextInt(first, bytes.length * 8);
+      Slice view = view(bytes);
+
+      assertThat(Bits.count(view, first, last))
+          .isEqualTo(IntStream.rangeClosed(first, last).filter(i -> bit(bytes, i)).count());
+      for (boolean wanted : List.of(false, true)) {
+        IntStream found = IntStream.rangeClosed(first, last).filter(i -> bit(bytes, i) == wanted);
+        assertThat(Bits.find(view, wanted, first, last)).isEqualTo(found.findFirst().orElse(-1));
+      }
+    }
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1, 2})
+  void writesAFieldAndNothingElse(long seed) {
+    Random random = new Random(seed);
+    try (TestKeyspace keys = new TestKeyspace()) {
+      for (int round = 0; round < 2000; round++) {
+        StringValue string = keys.open("key" + round / 4).asString();
+        byte[] before = string.bytes().toBytes();
+        int offset = random.nextInt(100);
+        int width = random.nextInt(1, 65);
+        long value = random.nextLong();
+
+        string.padTo(Bits.bytesFor(offset + width));
+        Bits.set(string.edit(), offset, width, value);
+
+        assertThat(Bits.get(string.bytes(), offset, width))
+            .isEqualTo(value & (-1L >>> (64 - width)));
+        byte[] after = string.bytes().toBytes();
+        for (int i = 0; i < after.length * 8; i++) {
+          int place = offset + width - 1 - i;
+          boolean expected = i >= offset && place >= 0 ? (value >> place & 1) == 1 : bit(before, i);
+          assertThat(bit(after, i)).isEqualTo(expected);
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void combinesSourcesOfAnyLengths(Operator operator) {
+    Random random = new Random(1);
+    BitCombiner combiner = new BitCombiner();
+    for (int round = 0; round < 8; round++) {
+      List<byte[]> sources =
+          Stream.generate(() -> new byte[random.nextInt(random.nextBoolean() ? 40 : 9000)])
+              .limit(operator == Operator.NOT ? 1 : random.nextInt(2, 5))
+              .toList();
+      sources.forEach(random::nextBytes);
+      byte[] expected = new byte[sources.stream().mapToInt(s -> s.length).max().orElseThrow()];
+      Slice target = view(expected);
+      for (int i = 0; i < expected.length * 8; i++) {
+        expected[i / 8] |= (byte) (isSet(operator, sources, i) ? 0x80 >> i % 8 : 0);
+      }
+
+      combiner.combine(operator, sources.stream().map(BitsTest::view).toList(), target);
+
+      assertThat(target.toBytes()).isEqualTo(expected);
+    }
+  }
+
+  private static boolean isSet(Operator operator, List<byte[]> sources, int index) {
+    boolean first = bit(sources.getFirst(), index);
+    int count = 0;
+    for (byte[] source : sources) {
+      count += bit(source, index) ? 1 : 0;
+    }
+    return switch (operator) {
+      case AND -> count == sources.size();
+      case OR -> count > 0;
+      case XOR -> count % 2 == 1;
+      case NOT -> !first;
+      case DIFF -> first && count == 1;
+      case DIFF1 -> !first && count > 0;
+      case ANDOR -> first && count > 1;
+      case ONE -> count == 1;
+    };
+  }
+
+  private static boolean bit(byte[] bytes, int index) {
+    return index / 8 < bytes.length && (bytes[index / 8] & (0x80 >> index % 8)) != 0;
+  }
+
+  private static Slice view(byte[] bytes) {
+    return slice(new String(bytes, ISO_8859_1));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.redoubt.server.storage.hyperloglog;
+
+import static dev.redoubt.server.storage.TestKeyspace.slice;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.TestKeyspace;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HyperLogLogTest {
+  private static final String STALE = "\0".repeat(10) + "\u0080";
+  private static final int NEVER_DENSE = Integer.MAX_VALUE;
+
+  @AutoClose private final TestKeyspace keys = new TestKeyspace();
+  private final HyperLogLog view = new HyperLogLog();
+  private final Union union = new Union();
+
+  @ParameterizedTest(name = "{0} elements")
+  @ValueSource(ints = {1, 50, 1500, 40_000})
+  void bothFormsAndAMergerOfPartsHaveTheSameRegisters(int elements) {
+    for (int i = 0; i < elements; i++) {
+      add("sparse", NEVER_DENSE, i);
+      add("dense", 0, i);
+      add("part" + i % 3, 3000, i);
+    }
+    union.clear();
+    for (int part = 0; part < 3; part++) {
+      open("part" + part, 3000).addTo(union);
+    }
+    open("merged", 0).raiseTo(union);
+    open("sparse", 0).addTo(union.clear());
+    open("expanded", 0).raiseTo(union);
+
+    assertThat(bytes("merged")).isEqualTo(bytes("dense")).isEqualTo(bytes("expanded"));
+    assertThat(open("dense", 0).count(false))
+        .isEqualTo(open("sparse", 0).count(false))
+        .isCloseTo(elements, withinPercentage(3));
+  }
+
+  @Test
+  void unitesDenseRegistersOfEveryValue() {
+    Random random = new Random(1);
+    long first = slice(randomBytes(random, DenseRegisters.BYTES)).address();
+    long second = slice(randomBytes(random, DenseRegisters.BYTES)).address();
+    union.addDense(first);
+    union.addDense(second);
+    for (int i = 0; i < DenseRegisters.COUNT; i++) {
+      assertThat(DenseRegisters.get(union.address(), i))
+          .isEqualTo(Math.max(DenseRegisters.get(first, i), DenseRegisters.get(second, i)));
+    }
+  }
+
+  /** The guarded allocator notices a write outside the value. */
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1, 2})
+  void damagedRunsAreUsedOrRefusedWithNoChange(long seed) {
+    Random random = new Random(seed);
+    for (int i = 0; i < 300; i++) {
+      add("sound", 3000, i);
+    }
+    String runs = bytes("sound").substring(16);
+    List<Consumer<HyperLogLog>> uses =
+        List.of(
+            log -> log.add(slice("e" + random.nextInt())),
+            log -> log.count(true),
+            log -> log.addTo(union.clear()));
+    int refused = 0;
+    for (int round = 0; round < 3000; round++) {
+      String damaged =
+          runs.substring(0, random.nextInt(runs.length()))
+              + randomBytes(random, random.nextInt(4))
+              + (random.nextBoolean() ? "" : runs.substring(random.nextInt(runs.length())));
+      keys.open("damaged").setString(slice("HYLL\1" + STALE + damaged), Entry.NEVER);
+      Entry entry = keys.open("damaged");
+      try {
+        uses.get(round % uses.size()).accept(view.open(entry.asString(), random.nextInt(3000)));
+      } catch (CorruptRunsException _) {
+        refused++;
+        assertThat(entry.isChanged()).isFalse();
+      }
+    }
+    assertThat(refused).isBetween(2000, 2900);
+  }
+
+  private void add(String key, int maxSparseBytes, int element) {
+    HyperLogLog log = open(key, maxSparseBytes);
+    log.createIfMissing();
+    log.add(slice("element" + element));
+  }
+
+  private HyperLogLog open(String key, int maxSparseBytes) {
+    return view.open(keys.open(key).asString(), maxSparseBytes);
+  }
+
+  private String bytes(String key) {
+    return keys.open(key).asString().bytes().toLatin1();
+  }
+
+  private static String randomBytes(Random random, int length) {
+    byte[] bytes = new byte[length];
+    random.nextBytes(bytes);
+    return new String(bytes, ISO_8859_1);
+  }
+}
