@@ -40,6 +40,7 @@ public final class Sentinel implements Service {
   private final CountDownLatch shutdown = new CountDownLatch(1);
   private final List<GroupDriver> groups = new ArrayList<>();
   private @Nullable ControlServer controlPort;
+  private int port;
 
   private Sentinel() {}
 
@@ -48,7 +49,7 @@ public final class Sentinel implements Service {
    *
    * @throws StartupException for a cause that the user can mend
    */
-  public static Service start(List<String> arguments) {
+  public static Sentinel start(List<String> arguments) {
     Settings settings = CommonSettings.loadForSentinel(arguments);
     var config = new SentinelConfig(settings);
     Logging.start(settings);
@@ -62,6 +63,10 @@ public final class Sentinel implements Service {
           : e;
     }
     return sentinel;
+  }
+
+  public int port() {
+    return port;
   }
 
   @Override
@@ -89,7 +94,7 @@ public final class Sentinel implements Service {
           String.join(", ", config.ignored()));
     }
     var clients = new ClientPort(settings, loop, shutdown::countDown);
-    int port = clients.bind();
+    port = clients.bind();
     var listeners = new Listeners();
     controlPort = ControlServer.start(settings, port, listeners);
     var around =

@@ -9,6 +9,7 @@ import dev.redoubt.server.command.ServerCommands;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.group.GroupMember;
 import dev.redoubt.server.net.ClientLoops;
 import dev.redoubt.server.net.ClientPort;
 import dev.redoubt.server.replication.Replication;
@@ -16,6 +17,7 @@ import dev.redoubt.server.storage.EncodingLimits;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +32,7 @@ public final class Node implements Service {
   private final ClientLoops loops;
   private final Engine engine;
   private final Replication replication;
+  private @Nullable GroupMember group;
   private final CountDownLatch shutdown = new CountDownLatch(1);
 
   private Node(Settings settings) {
@@ -62,9 +65,11 @@ public final class Node implements Service {
   }
 
   private void serve() {
+    group = new GroupMember(engine, replication, loops.next());
     settings.set(CommonSettings.PORT, new ClientPort(engine, loops).port());
     replication.start();
     engine.housekeeping().start();
+    group.start();
     LOG.info("Ready to accept connections on port {}", port());
   }
 
@@ -83,6 +88,9 @@ public final class Node implements Service {
 
   @Override
   public void close() {
+    if (group != null) {
+      group.close();
+    }
     engine.beginStopping();
     loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
     replication.close();

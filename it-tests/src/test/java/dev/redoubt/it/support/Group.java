@@ -3,6 +3,7 @@ package dev.redoubt.it.support;
 import static dev.redoubt.it.support.Patience.eventually;
 import static java.util.stream.Collectors.toSet;
 
+import dev.redoubt.protocol.resp.RespValue;
 import java.util.List;
 import java.util.Set;
 
@@ -25,6 +26,21 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
     return sentinels.stream().map(sentinel -> sentinel.endpoint().toString()).collect(toSet());
   }
 
+  /** Waits until every sentinel finds every replica up and in sync. */
+  public void awaitInSync() {
+    for (Server sentinel : sentinels) {
+      eventually(sentinel + " finds every replica in sync")
+          .until(
+              () ->
+                  sentinel.call("SENTINEL", "REPLICAS", NAME).elements().stream()
+                      .map(RespValue::texts)
+                      .allMatch(
+                          fields ->
+                              fields.get(fields.indexOf("in-sync") + 1).equals("yes")
+                                  && fields.get(fields.indexOf("flags") + 1).equals("slave")));
+    }
+  }
+
   Group awaitReady() {
     nodes.forEach(Server::awaitReady);
     for (Server replica : nodes.subList(1, nodes.size())) {
@@ -39,6 +55,7 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
                   count(sentinel, "SENTINELS") == sentinels.size() - 1
                       && count(sentinel, "REPLICAS") == nodes.size() - 1);
     }
+    awaitInSync();
     return this;
   }
 

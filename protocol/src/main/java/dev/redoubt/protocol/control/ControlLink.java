@@ -123,7 +123,8 @@ public final class ControlLink<Q, R> implements AutoCloseable {
   private boolean connect() throws InterruptedException {
     try {
       int port = askForControlPort();
-      return stream(new InetSocketAddress(InetAddress.getByName(target.host()), port));
+      // A process that is still starting has no control port yet.
+      return port != 0 && stream(new InetSocketAddress(InetAddress.getByName(target.host()), port));
     } catch (ConnectException e) {
       listener.refused();
     } catch (UnknownHostException e) {

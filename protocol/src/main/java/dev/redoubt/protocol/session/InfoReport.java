@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.control.ControlServer;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -121,6 +122,7 @@ public final class InfoReport {
     fields.put("process_id", ProcessHandle.current().pid());
     fields.put("run_id", runId);
     fields.put("tcp_port", settings.get(CommonSettings.PORT));
+    fields.put(ControlServer.INFO_FIELD, settings.get(CommonSettings.CONTROL_PORT));
     fields.put("server_time_usec", ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
     fields.put("uptime_in_seconds", uptime.toSeconds());
     fields.put("uptime_in_days", uptime.toDays());

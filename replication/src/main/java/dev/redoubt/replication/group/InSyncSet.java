@@ -131,15 +131,17 @@ final class InSyncSet {
    * a new version too, even one with the same set.
    */
   @Nullable InSyncChange change() {
-    Member primary = Records.primary(record);
     var change = InSyncChange.newBuilder().setBaseVersion(record.getVersion());
-    change.putIncarnations(primary.getId(), primary.getInSyncIncarnation());
+    change.addInSync(Records.primary(record).toBuilder().clearAddress());
     boolean needed = false;
     for (Follower follower : followers.values()) {
       if (follower.standing == Standing.PROPOSED || follower.standing == Standing.IN_SYNC) {
         needed |= follower.standing == Standing.PROPOSED || isFailing(follower);
         if (!isFailing(follower)) {
-          change.putIncarnations(follower.nodeId, follower.incarnation);
+          change.addInSync(
+              Member.newBuilder()
+                  .setId(follower.nodeId)
+                  .setInSyncIncarnation(follower.incarnation));
         }
       }
     }

@@ -28,7 +28,11 @@ final class Handshake {
   private final Consumer<String> sender;
 
   /** {@code held} is null if the replica has nothing to resume from. */
-  Handshake(LinkSettings settings, @Nullable Position held, Consumer<String> sender) {
+  Handshake(
+      LinkSettings settings,
+      @Nullable Allegiance allegiance,
+      @Nullable Position held,
+      Consumer<String> sender) {
     this.held = held;
     this.sender = sender;
     introduce(reply -> isSuccess(reply) || reply.startsWith("-NOAUTH"), "PING");
@@ -39,6 +43,10 @@ final class Handshake {
     // A primary that does not know an option can do without it.
     introduce(_ -> true, "REPLCONF", "listening-port", Integer.toString(settings.listeningPort()));
     introduce(_ -> true, "REPLCONF", "capa", "eof", "capa", "psync2");
+    if (allegiance != null) {
+      String identity = allegiance.identity().spell();
+      introduce(Handshake::isSuccess, "REPLCONF", "capa", "leases", "member", identity);
+    }
   }
 
   void begin() {

@@ -50,6 +50,12 @@ public final class LinkThread implements AutoCloseable {
     return loop.scheduleWithFixedDelay(task, 1, 1, SECONDS);
   }
 
+  /** Repeats a task that never blocks, until the thread is closed. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public void every(long millis, Runnable task) {
+    loop.scheduleWithFixedDelay(task, 0, millis, MILLISECONDS);
+  }
+
   @Override
   public void close() {
     group.shutdownGracefully(0, 5, SECONDS).syncUninterruptibly();

@@ -1,5 +1,6 @@
 package dev.redoubt.replication.link;
 
+import dev.redoubt.replication.group.Probe;
 import dev.redoubt.replication.link.Handshake.Agreement;
 import dev.redoubt.replication.link.PrimaryLink.State;
 import dev.redoubt.replication.log.Position;
@@ -16,14 +17,19 @@ import org.jspecify.annotations.Nullable;
 final class PrimaryConnection extends ChannelInboundHandlerAdapter {
   private static final int MAX_LINE_BYTES = 4096;
 
+  /** A group's primary sends probes many times a second, so its silence soon means a dead link. */
+  private static final int MEMBER_TIMEOUT_SECONDS = 3;
+
   private final PrimaryLink link;
   private final LinkSettings settings;
   private final Channel channel;
   private final Handshake handshake;
+  private final @Nullable Frames frames;
   private final Future<?> ticker;
   private final StringBuilder line = new StringBuilder();
   private @Nullable Position snapshotPosition;
   private @Nullable IncomingSnapshot snapshot;
+  private long grantedExpiry = Probe.NO_LEASE;
   private boolean streaming;
   private boolean ended;
   private final AtomicInteger silentSeconds = new AtomicInteger();
@@ -32,12 +38,17 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
       PrimaryLink link,
       LinkThread thread,
       LinkSettings settings,
+      @Nullable Allegiance allegiance,
       Channel channel,
       @Nullable Position held) {
     this.link = link;
     this.settings = settings;
     this.channel = channel;
-    this.handshake = new Handshake(settings, held, text -> Wire.send(channel, text));
+    this.handshake = new Handshake(settings, allegiance, held, text -> Wire.send(channel, text));
+    this.frames =
+        allegiance == null
+            ? null
+            : new Frames(link::receiveWrites, probe -> consider(probe, allegiance));
     this.ticker = thread.everySecond(this::tick);
   }
 
@@ -56,7 +67,13 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
   /** Tells the primary how much has arrived, unless that still depends on a load. */
   void acknowledge() {
     if (streaming && link.mayAcknowledge()) {
-      Wire.send(channel, Wire.command(List.of("REPLCONF", "ACK", Long.toString(link.received()))));
+      String offset = Long.toString(link.received());
+      Wire.send(
+          channel,
+          Wire.command(
+              grantedExpiry == Probe.NO_LEASE
+                  ? List.of("REPLCONF", "ACK", offset)
+                  : List.of("REPLCONF", "ACK", offset, "LEASE", Long.toString(grantedExpiry))));
     }
   }
 
@@ -86,7 +103,9 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
       while (input.isReadable() && !streaming && !ended) {
         readPreamble(input);
       }
-      if (input.isReadable() && !ended) {
+      if (frames != null && !ended) {
+        frames.read(input);
+      } else if (input.isReadable() && !ended) {
         link.receiveWrites(input.retain());
       }
     } finally {
@@ -112,6 +131,12 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelInactive(ChannelHandlerContext context) {
     end("it closed the connection");
+  }
+
+  private void consider(Probe probe, Allegiance allegiance) {
+    if (allegiance.grants().test(probe)) {
+      grantedExpiry = probe.expiry();
+    }
   }
 
   private void readPreamble(ByteBuf input) {
@@ -155,6 +180,8 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
     boolean listening = channel.config().isAutoRead();
     if (listening && silentSeconds.incrementAndGet() > settings.timeoutSeconds()) {
       end("it was silent for longer than repl-timeout");
+    } else if (grantedExpiry != Probe.NO_LEASE && silentSeconds.get() > MEMBER_TIMEOUT_SECONDS) {
+      end("its probes have stopped");
     } else if (streaming && link.mayAcknowledge()) {
       acknowledge();
     } else if (streaming || snapshot != null) {

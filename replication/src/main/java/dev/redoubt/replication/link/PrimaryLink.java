@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 public final class PrimaryLink {
   private static final Logger log = LoggerFactory.getLogger(PrimaryLink.class);
 
-  private static final long FIRST_RETRY_MILLIS = 10;
+  private static final long FIRST_RETRY_MILLIS = 2;
   private static final long LONGEST_RETRY_MILLIS = 1_000;
 
   /** Short, since TCP's own retries grow so far apart that a healed network would go unnoticed. */
@@ -45,6 +45,7 @@ public final class PrimaryLink {
   private final LinkThread thread;
   private final LinkSettings settings;
   private final Endpoint primary;
+  private final @Nullable Allegiance allegiance;
   private final Runnable onDelivery;
   private final Inbox inbox;
 
@@ -66,6 +67,7 @@ public final class PrimaryLink {
   /**
    * Makes a link that has yet to {@link #start}.
    *
+   * @param allegiance null for a replica that is in no group
    * @param held where the node's data stands, if it is part of a history
    * @param onDelivery runs on the link thread when there may be something to poll
    */
@@ -73,11 +75,13 @@ public final class PrimaryLink {
       LinkThread thread,
       LinkSettings settings,
       Endpoint primary,
+      @Nullable Allegiance allegiance,
       @Nullable Position held,
       Runnable onDelivery) {
     this.thread = thread;
     this.settings = settings;
     this.primary = primary;
+    this.allegiance = allegiance;
     this.onDelivery = onDelivery;
     this.inbox = new Inbox(() -> thread.execute(this::resumeReading));
     if (held != null) {
@@ -187,7 +191,8 @@ public final class PrimaryLink {
     }
     enter(State.HANDSHAKE);
     Position held = historyId == null ? null : new Position(historyId, received);
-    PrimaryConnection fresh = new PrimaryConnection(this, thread, settings, channel, held);
+    PrimaryConnection fresh =
+        new PrimaryConnection(this, thread, settings, allegiance, channel, held);
     connection = fresh;
     latestChannel = channel;
     channel.pipeline().addLast(fresh);

@@ -3,6 +3,7 @@ package dev.redoubt.replication.link;
 import dev.redoubt.bytes.Integers;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.RequestReader;
+import dev.redoubt.replication.group.Probe;
 import dev.redoubt.replication.link.LinkSettings.LagLimit;
 import dev.redoubt.replication.log.Backlog;
 import dev.redoubt.replication.log.Position;
@@ -15,6 +16,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.WriteBufferWaterMark;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,6 +50,12 @@ public final class ReplicaFeed {
     void closed(ReplicaFeed feed);
   }
 
+  /** Hears what a member of a group acknowledges, on the link thread. */
+  public interface Witness {
+    /** Returns false if the link is out of date. */
+    boolean acknowledged(long offset, long leaseExpiry);
+  }
+
   public enum Phase {
     QUEUED,
     SNAPSHOT,
@@ -61,6 +69,8 @@ public final class ReplicaFeed {
   private final LinkSettings settings;
   private final ReplicaProfile profile;
   private final Listener listener;
+  private final @Nullable Witness witness;
+  private final AtomicReference<@Nullable Probe> unsentProbe = new AtomicReference<>();
   private final AtomicBoolean pumpRequested = new AtomicBoolean();
   private final Runnable pump = this::pump;
   private final RequestReader messages = new RequestReader();
@@ -76,12 +86,18 @@ public final class ReplicaFeed {
   private @Nullable OutgoingSnapshot snapshot;
   private Backlog.@Nullable Cursor cursor;
 
+  /** {@code witness} is null for a replica that is in no group. */
   public ReplicaFeed(
-      LinkThread thread, LinkSettings settings, ReplicaProfile profile, Listener listener) {
+      LinkThread thread,
+      LinkSettings settings,
+      ReplicaProfile profile,
+      Listener listener,
+      @Nullable Witness witness) {
     this.thread = thread;
     this.settings = settings;
     this.profile = profile;
     this.listener = listener;
+    this.witness = witness;
     messages.limit(MAX_MESSAGE_BYTES, false);
   }
 
@@ -122,6 +138,14 @@ public final class ReplicaFeed {
     source.onProgress(this::requestPump);
     var framed = new OutgoingSnapshot(source, profile.takesEofMark());
     thread.execute(() -> begin(profile.usesPsync() ? reply : null, framed, from));
+  }
+
+  /** Sends a member the probe ahead of the writes that it has yet to be sent. */
+  public void probe(Probe probe) {
+    if (witness != null) {
+      unsentProbe.set(probe);
+      requestPump();
+    }
   }
 
   public void close(String reason) {
@@ -181,7 +205,7 @@ public final class ReplicaFeed {
 
   private void sendBurst(Channel to, Backlog.Cursor from) {
     while (to.isWritable()) {
-      ByteBuf bytes = phase == Phase.STREAMING ? from.read() : nextOfSnapshot(from);
+      ByteBuf bytes = phase == Phase.STREAMING ? nextOfStream(to, from) : nextOfSnapshot(from);
       if (bytes == null) {
         break;
       }
@@ -192,6 +216,18 @@ public final class ReplicaFeed {
     } else {
       to.flush();
     }
+  }
+
+  private @Nullable ByteBuf nextOfStream(Channel to, Backlog.Cursor from) {
+    Probe probe = unsentProbe.getAndSet(null);
+    if (probe != null) {
+      return Frames.encode(probe, to.alloc());
+    }
+    ByteBuf writes = from.read();
+    if (writes != null && witness != null) {
+      Wire.queue(to, Frames.headerOf(writes, to.alloc()));
+    }
+    return writes;
   }
 
   private @Nullable ByteBuf nextOfSnapshot(Backlog.Cursor from) {
@@ -215,18 +251,22 @@ public final class ReplicaFeed {
     silentSeconds = 0;
     messages.append(bytes);
     long offset = -1;
+    long leaseExpiry = Probe.NO_LEASE;
     while (messages.next(message)) {
       if (message.count() >= 3 && message.get(0).is("REPLCONF") && message.get(1).is("ACK")) {
         offset = Math.max(offset, Integers.parse(message.get(2)));
+        if (message.count() == 5 && message.get(3).is("LEASE")) {
+          leaseExpiry = Math.max(leaseExpiry, Integers.parse(message.get(4)));
+        }
       }
     }
     messages.compact();
     if (offset >= 0) {
-      acknowledge(offset);
+      acknowledge(offset, leaseExpiry);
     }
   }
 
-  private void acknowledge(long offset) {
+  private void acknowledge(long offset, long leaseExpiry) {
     if (phase == Phase.AWAITING_LOAD && !profile.snapshotOnly()) {
       log.info("Replica {} has loaded its snapshot", profile.address());
       phase = Phase.STREAMING;
@@ -235,6 +275,9 @@ public final class ReplicaFeed {
     if (phase == Phase.STREAMING) {
       acknowledged = Math.max(acknowledged, offset);
       listener.acknowledged(this);
+      if (witness != null && !witness.acknowledged(offset, leaseExpiry)) {
+        end("its link belongs to an epoch that has ended");
+      }
     }
   }
 

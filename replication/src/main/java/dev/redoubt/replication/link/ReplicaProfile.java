@@ -1,6 +1,8 @@
 package dev.redoubt.replication.link;
 
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.replication.group.LinkIdentity;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a replica has said of itself by the time it asks for data.
@@ -10,10 +12,12 @@ import dev.redoubt.protocol.Endpoint;
  * @param takesEofMark whether it can read a snapshot without being told the length first
  * @param takesNewId whether it can resume under another history's id
  * @param snapshotOnly whether it wants no writes after the snapshot
+ * @param identity null unless it is a member of a group, and takes probes with its stream
  */
 public record ReplicaProfile(
     Endpoint address,
     boolean usesPsync,
     boolean takesEofMark,
     boolean takesNewId,
-    boolean snapshotOnly) {}
+    boolean snapshotOnly,
+    @Nullable LinkIdentity identity) {}

@@ -1,8 +1,6 @@
 package dev.redoubt.sentinel.api;
 
-import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
-import dev.redoubt.protocol.control.ControlServer;
 import dev.redoubt.protocol.session.InfoReport;
 import dev.redoubt.protocol.session.InfoReport.Section;
 import dev.redoubt.sentinel.group.GroupMonitor;
@@ -16,9 +14,6 @@ final class SentinelInfo {
 
   SentinelInfo(Settings settings, List<GroupMonitor> groups, Collection<Connection> connections) {
     report = new InfoReport(settings, SessionCommands.MODE);
-    report.add(
-        Section.SERVER,
-        fields -> fields.put(ControlServer.INFO_FIELD, settings.get(CommonSettings.CONTROL_PORT)));
     report.add(Section.CLIENTS, fields -> fields.put("connected_clients", connections.size()));
     report.add(Section.SENTINEL, fields -> describeGroups(fields, groups));
   }

@@ -11,6 +11,7 @@ final class Announcer {
   private final GroupConfig config;
   private final MonitorHost host;
   private @Nullable GroupView announced;
+  private boolean agreedDown;
 
   Announcer(GroupConfig config, MonitorHost host) {
     this.config = config;
@@ -62,13 +63,14 @@ final class Announcer {
     if (now.primary().down() != (before != null && before.primary().down())) {
       host.publish(now.primary().down() ? "+sdown" : "-sdown", primary(now.primary().address()));
     }
-    if (now.agreedDown() != (before != null && before.agreedDown())) {
-      String primary = primary(now.primary().address());
-      if (now.agreedDown()) {
-        host.publish("+odown", primary + " #quorum " + now.downVotes() + "/" + config.quorum());
-      } else {
-        host.publish("-odown", primary);
-      }
+    // Votes vanish as peers move to the next epoch, which does not mean that the primary is back.
+    boolean wasAgreedDown = before != null && agreedDown;
+    agreedDown = now.agreedDown() || (wasAgreedDown && now.primary().down());
+    if (agreedDown && !wasAgreedDown) {
+      String votes = " #quorum " + now.downVotes() + "/" + config.quorum();
+      host.publish("+odown", primary(now.primary().address()) + votes);
+    } else if (wasAgreedDown && !agreedDown) {
+      host.publish("-odown", primary(now.primary().address()));
     }
   }
 

@@ -52,9 +52,10 @@ final class Roster {
    * a new version even if the set is the same, since that is what the primary waits to see.
    */
   void changeInSyncSet(GroupRecord record, InSyncChange change) {
+    GroupRecord asked = GroupRecord.newBuilder().addAllMembers(change.getInSyncList()).build();
     var members = new ArrayList<Member>();
     for (Member member : record.getMembersList()) {
-      long incarnation = change.getIncarnationsOrDefault(member.getId(), Records.OUT_OF_SYNC);
+      long incarnation = Records.inSyncIncarnation(asked, member.getId());
       NodeStatus status = nodes.statusOf(member);
       boolean stale =
           !Records.isInSync(member) && status != null && status.getIncarnation() != incarnation;

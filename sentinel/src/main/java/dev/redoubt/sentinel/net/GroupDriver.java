@@ -100,11 +100,11 @@ public final class GroupDriver implements MonitorHost, AutoCloseable {
 
   @Override
   public void persist(SentinelState state) {
-    try {
+    if (started) {
+      // MicroRaft would log a failure and carry on, voting with a memory that its disk lacks.
+      Halt.ifItFails(() -> file.write(state));
+    } else {
       file.write(state);
-    } catch (RuntimeException e) {
-      // MicroRaft would log this and carry on, voting with a memory that its disk does not have.
-      throw started ? Halt.because(e) : e;
     }
   }
 
@@ -162,14 +162,9 @@ public final class GroupDriver implements MonitorHost, AutoCloseable {
   }
 
   private void run(Runnable event) {
-    if (closed) {
-      return;
+    if (!closed) {
+      Halt.ifItFails(event);
+      around.onChange().run();
     }
-    try {
-      event.run();
-    } catch (RuntimeException e) {
-      throw Halt.because(e);
-    }
-    around.onChange().run();
   }
 }

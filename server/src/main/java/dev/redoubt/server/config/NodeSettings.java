@@ -163,6 +163,19 @@ public final class NodeSettings {
           .describe(
               "Acknowledge no write after starting until a sentinel has given this node its role.");
 
+  public static final Setting<Integer> IN_SYNC_TIMEOUT_MILLISECONDS =
+      Setting.of("in-sync-timeout-milliseconds", atLeast(100), 250)
+          .mutable()
+          .describe(
+              "How long a primary waits for a silent in-sync replica before having it removed.");
+
+  public static final Setting<Integer> LEASE_MILLISECONDS =
+      Setting.of("lease-milliseconds", atLeast(50), 150)
+          .mutable()
+          .describe(
+              "How long an acknowledgement lets a primary answer reads, and so how long its"
+                  + " successor waits.");
+
   public static final Setting<List<SaveRule>> SAVE =
       Setting.of("save", SaveRule.TYPE, List.of())
           .mutable()

@@ -23,6 +23,7 @@ public final class Availability {
   private final Set<Client> waiting = new LinkedHashSet<>();
   private boolean loading;
   private boolean ownsExpiry = true;
+  private @Nullable String dataRefusal;
   private @Nullable String writeRefusal;
   private @Nullable String staleRefusal;
 
@@ -42,6 +43,11 @@ public final class Availability {
   /** Only a primary deletes expired keys. Elsewhere they are hidden until its deletion arrives. */
   public void setOwnsExpiry(boolean ownsExpiry) {
     this.ownsExpiry = ownsExpiry;
+  }
+
+  /** Answers reads and writes of data with this error; null takes them again. */
+  public void refuseData(@Nullable String error) {
+    dataRefusal = error;
   }
 
   /** Answers writes with this error; null takes them again. */
@@ -80,6 +86,9 @@ public final class Availability {
 
   /** The error that the node's role or state earns this command, if any. */
   public @Nullable String refusal(Command command) {
+    if (dataRefusal != null && (command.writes || command.reads)) {
+      return dataRefusal;
+    }
     if (command.writes && writeRefusal != null) {
       return writeRefusal;
     }

@@ -3,6 +3,7 @@ package dev.redoubt.server.replication;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.replication.group.Probe;
 import dev.redoubt.replication.link.LinkSettings;
 import dev.redoubt.replication.link.LinkThread;
 import dev.redoubt.replication.link.ReplicaFeed;
@@ -12,6 +13,7 @@ import dev.redoubt.replication.log.Position;
 import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.persistence.RdbStream;
 import java.util.ArrayDeque;
@@ -65,6 +67,11 @@ public final class Feeds {
     return List.copyOf(feeds);
   }
 
+  /** Any thread may call it. */
+  public void probe(Probe probe) {
+    feeds.forEach(feed -> feed.probe(probe));
+  }
+
   public void closeAll(String reason) {
     all().forEach(feed -> feed.close(reason));
     feeds.clear();
@@ -76,10 +83,19 @@ public final class Feeds {
    *
    * @param held where the replica stands, or null if it has nothing to resume from
    */
-  void add(Client client, ReplicaProfile profile, @Nullable Position held) {
+  void add(Client client, ReplicaProfile profile, @Nullable Position held, Management management) {
     engine.journal().flush();
     Backlog.Cursor cursor = held == null ? null : log.resumeFrom(held);
-    ReplicaFeed feed = new ReplicaFeed(linkThread, linkSettings, profile, new Listener());
+    ReplicaFeed.Witness witness;
+    try {
+      witness = management.admit(profile, cursor == null);
+    } catch (CommandException refusal) {
+      if (cursor != null) {
+        cursor.close();
+      }
+      throw refusal;
+    }
+    ReplicaFeed feed = new ReplicaFeed(linkThread, linkSettings, profile, new Listener(), witness);
     if (feeds.isEmpty()) {
       pingedAtNanos = System.nanoTime();
     }

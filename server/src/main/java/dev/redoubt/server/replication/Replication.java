@@ -1,7 +1,11 @@
 package dev.redoubt.server.replication;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.replication.group.LinkIdentity;
+import dev.redoubt.replication.link.Allegiance;
 import dev.redoubt.replication.link.LinkSettings;
 import dev.redoubt.replication.link.LinkThread;
 import dev.redoubt.replication.link.PrimaryLink;
@@ -39,6 +43,7 @@ public final class Replication implements AutoCloseable {
   private final Feeds feeds;
   private final Waits waits;
   private volatile @Nullable Upstream upstream;
+  private @Nullable Management management;
 
   /** Declares the commands. It needs no engine held, and nor do {@link #start} and closing. */
   public Replication(Engine engine) {
@@ -57,9 +62,16 @@ public final class Replication implements AutoCloseable {
     ReplicationInfo.declare(engine, this);
   }
 
+  /** Must be called before the first client connects. */
+  public void submitTo(Management management) {
+    this.management = management;
+  }
+
   /** Takes on the role that the settings give. The node's port must be known by now. */
   public void start() {
-    settings.get(NodeSettings.REPLICAOF).ifPresent(primary -> engine.run(() -> follow(primary)));
+    settings
+        .get(NodeSettings.REPLICAOF)
+        .ifPresent(primary -> engine.run(() -> follow(primary, null)));
   }
 
   /** Any thread may ask. */
@@ -70,6 +82,18 @@ public final class Replication implements AutoCloseable {
   /** Any thread may ask. */
   public Feeds feeds() {
     return feeds;
+  }
+
+  public LinkThread linkThread() {
+    return linkThread;
+  }
+
+  Management management() {
+    return requireNonNull(management);
+  }
+
+  @Nullable String roleChangeRefusal() {
+    return management().roleChangeRefusal(settings.get(NodeSettings.SENTINEL_MANAGED));
   }
 
   /** Null on a primary. Any thread may ask. */
@@ -100,8 +124,20 @@ public final class Replication implements AutoCloseable {
     LOG.info("Now a primary, at offset {}", log.backlog().end());
   }
 
-  /** Becomes a replica. The data stays until the primary says that it must be replaced. */
-  public void follow(Endpoint primary) {
+  /** Makes a replica's position final: it applies what it has acknowledged, and takes no more. */
+  public void standStill() {
+    if (upstream != null) {
+      upstream.close();
+    }
+  }
+
+  /**
+   * Becomes a replica. The data stays until the primary says that it must be replaced.
+   *
+   * @param identity null unless this node is a member of a group
+   */
+  public void follow(Endpoint primary, @Nullable LinkIdentity identity) {
+    Allegiance allegiance = identity == null ? null : management().allegiance(identity);
     stopFollowing();
     engine.journal().detach();
     waits.failAll();
@@ -114,7 +150,12 @@ public final class Replication implements AutoCloseable {
             replay,
             held ->
                 new PrimaryLink(
-                    linkThread, linkSettings, primary, held, engine.housekeeping()::wake));
+                    linkThread,
+                    linkSettings,
+                    primary,
+                    allegiance,
+                    held,
+                    engine.housekeeping()::wake));
     settings.set(NodeSettings.REPLICAOF, Optional.of(primary));
     guardData();
     LOG.info("Now a replica of {}", primary);

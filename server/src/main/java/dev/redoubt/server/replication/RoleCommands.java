@@ -73,6 +73,10 @@ final class RoleCommands {
   }
 
   private void replicaof(Call call) {
+    String refusal = replication.roleChangeRefusal();
+    if (refusal != null) {
+      throw new CommandException(refusal);
+    }
     if (call.arg(1).is("NO") && call.arg(2).is("ONE")) {
       changeRole(call, replication::lead);
       return;
@@ -85,12 +89,12 @@ final class RoleCommands {
         && Ascii.equalsIgnoreCase(link.primary().host(), host)) {
       call.reply().status("OK Already connected to specified master");
     } else {
-      changeRole(call, () -> replication.follow(new Endpoint(host, port)));
+      changeRole(call, () -> replication.follow(new Endpoint(host, port), null));
     }
   }
 
   /** The change is made after this command, lest the writes that it applies count as its own. */
-  private static void changeRole(Call call, Runnable change) {
+  private void changeRole(Call call, Runnable change) {
     Client client = call.client();
     Housekeeping housekeeping = call.engine().housekeeping();
     boolean waits = !call.isNested();
@@ -104,9 +108,13 @@ final class RoleCommands {
           @Override
           public boolean step() {
             housekeeping.remove(this);
-            change.run();
+            // Sentinels may have taken the node over since the command ran.
+            String refusal = replication.roleChangeRefusal();
+            if (refusal == null) {
+              change.run();
+            }
             if (waits) {
-              client.resume(Reply::ok);
+              client.resume(refusal == null ? Reply::ok : reply -> reply.error(refusal));
             }
             return false;
           }

@@ -9,6 +9,7 @@ import static dev.redoubt.server.declaration.Flag.STALE;
 
 import com.google.common.base.Ascii;
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.replication.group.LinkIdentity;
 import dev.redoubt.replication.link.PrimaryLink;
 import dev.redoubt.replication.link.ReplicaProfile;
 import dev.redoubt.replication.log.Position;
@@ -32,6 +33,8 @@ final class SyncCommands {
     boolean takesEofMark;
     boolean takesNewId;
     boolean snapshotOnly;
+    boolean takesProbes;
+    @Nullable LinkIdentity identity;
   }
 
   private final Replication replication;
@@ -72,6 +75,14 @@ final class SyncCommands {
         case "capa" -> {
           said.takesEofMark |= call.arg(i + 1).is("EOF");
           said.takesNewId |= call.arg(i + 1).is("PSYNC2");
+          said.takesProbes |= call.arg(i + 1).is("LEASES");
+        }
+        case "member" -> {
+          said.identity = LinkIdentity.parse(call.arg(i + 1).toLatin1());
+          if (said.identity == null || !said.takesProbes) {
+            throw new CommandException(
+                "ERR REPLCONF member needs capa leases and a valid identity");
+          }
         }
         case "ack", "getack" -> {
           // Neither has a reply, and links deal in acknowledgements by themselves.
@@ -99,7 +110,8 @@ final class SyncCommands {
       throw new CommandException("ERR SYNC and PSYNC are invalid with pending output");
     }
     replication.activateLog();
-    replication.feeds().add(call.client(), profile(call.client(), usesPsync), held);
+    ReplicaProfile profile = profile(call.client(), usesPsync);
+    replication.feeds().add(call.client(), profile, held, replication.management());
   }
 
   private ReplicaProfile profile(Client client, boolean usesPsync) {
@@ -111,6 +123,7 @@ final class SyncCommands {
         usesPsync,
         said.takesEofMark,
         said.takesNewId,
-        said.snapshotOnly);
+        said.snapshotOnly,
+        said.identity);
   }
 }

@@ -1,0 +1,139 @@
+package dev.redoubt.it.failover;
+
+import static dev.redoubt.it.support.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Sets;
+import dev.redoubt.it.support.Group;
+import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Server;
+import dev.redoubt.protocol.resp.RespClient;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** One group goes through every test, and each leaves it with all its processes running. */
+final class FailoverIT {
+  /** No timeout fires, however loaded the machine, so each failover is the test's own. */
+  private static final String NEVER_MILLIS = "600000";
+
+  @RegisterExtension static final Processes processes = new Processes();
+  private static Group group;
+  private Server primary;
+
+  @BeforeAll
+  static void startGroup() {
+    group =
+        processes.group(2, "sentinel down-after-milliseconds " + Group.NAME + " " + NEVER_MILLIS);
+  }
+
+  @BeforeEach
+  void awaitWholeGroup() {
+    for (Server node : group.nodes()) {
+      assertThat(node.call("CONFIG", "SET", "in-sync-timeout-milliseconds", NEVER_MILLIS).text())
+          .isEqualTo("OK");
+    }
+    group.awaitInSync();
+    primary = group.primary();
+  }
+
+  @Test
+  void everyAcknowledgedWriteSurvivesTheDeathOfThePrimary() throws Exception {
+    Set<String> acknowledged = writeAcross(primary::kill);
+    assertHolds(group.primary(), acknowledged);
+
+    primary.restart();
+    group.awaitInSync();
+    assertThat(primary.info("master_port")).isEqualTo(String.valueOf(group.primary().port()));
+    eventually("the old primary has applied it all")
+        .untilAsserted(() -> assertHolds(primary, acknowledged));
+  }
+
+  @Test
+  void aPlannedFailoverLosesNothingAndNeedsNoFullSync() throws Exception {
+    long fullSyncs = fullSyncs();
+    Server asked = group.sentinels().getLast();
+    Set<String> acknowledged =
+        writeAcross(
+            () ->
+                eventually("a failover begins")
+                    .until(() -> !asked.call("SENTINEL", "FAILOVER", Group.NAME).isError()));
+    assertHolds(group.primary(), acknowledged);
+    group.awaitInSync();
+    assertThat(fullSyncs()).isEqualTo(fullSyncs);
+  }
+
+  @Test
+  void aReplyWaitsUntilEveryInSyncReplicaHasTheWrite() throws IOException {
+    Server replica = group.nodes().stream().filter(node -> node != primary).findAny().orElseThrow();
+    try (RespClient writer = primary.connect();
+        RespClient reader = primary.connect()) {
+      long offset = logEnd();
+      replica.signal("STOP");
+      try {
+        writer.send("SET", "doubtful", "x".repeat(1_000));
+        writer.flush();
+        eventually("the write is applied").until(() -> logEnd() > offset + 1_000);
+        reader.send("GET", "doubtful");
+        // With no lease for long the primary sends its clients away, and neither has had a reply.
+        assertThatThrownBy(reader::receive).hasMessageMatching(".*(closed|reset).*");
+        assertThatThrownBy(writer::receive).hasMessageMatching(".*(closed|reset).*");
+      } finally {
+        replica.signal("CONT");
+      }
+    }
+    eventually("the write commits")
+        .until(() -> primary.call("STRLEN", "doubtful").number() == 1_000);
+  }
+
+  @Test
+  void replicaofIsRefusedWithDirections() {
+    for (Server node : group.nodes()) {
+      assertThat(node.call("REPLICAOF", "NO", "ONE").text())
+          .startsWith("ERR Sentinels manage this node")
+          .contains("SENTINEL FAILOVER", "redoubt-node-" + node.port() + ".state");
+    }
+  }
+
+  /** Returns what both clients had acknowledged before, during and after the fault. */
+  private Set<String> writeAcross(Runnable fault) throws Exception {
+    try (Writer jedis = Writer.jedis(group);
+        Writer lettuce = Writer.lettuce(group)) {
+      List.of(jedis, lettuce).forEach(Writer::awaitMoreWrites);
+      try (RespClient events = group.sentinels().getFirst().connect()) {
+        events.call("SUBSCRIBE", "+switch-master");
+        fault.run();
+        String announced = events.receive().texts().getLast();
+        assertThat(group.primary()).isNotSameAs(primary);
+        assertThat(announced.split(" ", -1))
+            .containsExactly(
+                Group.NAME,
+                Server.HOST,
+                "" + primary.port(),
+                Server.HOST,
+                "" + group.primary().port());
+      }
+      List.of(jedis, lettuce).forEach(Writer::awaitMoreWrites);
+      return Sets.union(jedis.acknowledged(), lettuce.acknowledged());
+    }
+  }
+
+  private static void assertHolds(Server node, Set<String> acknowledged) {
+    Set<String> held = Set.copyOf(node.call("SMEMBERS", Writer.KEY).texts());
+    assertThat(Sets.difference(acknowledged, held)).as("lost by %s", node).isEmpty();
+  }
+
+  /** {@code ROLE} shows no data, so it is answered even while nothing commits. */
+  private long logEnd() {
+    return primary.call("ROLE").elements().get(1).number();
+  }
+
+  private static long fullSyncs() {
+    return group.nodes().stream().mapToLong(node -> Long.parseLong(node.info("sync_full"))).sum();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.redoubt.it.failover;
+
+import static dev.redoubt.it.support.Patience.eventually;
+import static java.util.stream.Collectors.toSet;
+
+import dev.redoubt.it.support.Group;
+import dev.redoubt.it.support.Server;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisException;
+import io.lettuce.core.RedisURI;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.RedisSentinelClient;
+import redis.clients.jedis.exceptions.JedisException;
+
+/** An application that adds unique values to a set, knowing only its sentinels. */
+final class Writer implements AutoCloseable {
+  static final String KEY = "values";
+
+  private static final int WRITES_PER_STAGE = 200;
+
+  private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
+  private final String name;
+  private final Runnable closeClient;
+  private final Thread thread;
+  private volatile boolean stopping;
+
+  private Writer(String name, Consumer<String> add, Runnable closeClient) {
+    this.name = name;
+    this.closeClient = closeClient;
+    thread = Thread.ofPlatform().name(name).daemon().start(() -> keepWriting(add));
+  }
+
+  static Writer jedis(Group group) {
+    RedisSentinelClient client =
+        RedisSentinelClient.builder()
+            .masterName(Group.NAME)
+            .sentinels(group.sentinelAddresses().stream().map(HostAndPort::from).collect(toSet()))
+            .build();
+    return new Writer("Jedis", value -> client.sadd(KEY, value), client::close);
+  }
+
+  static Writer lettuce(Group group) {
+    RedisURI.Builder uri = RedisURI.builder().withSentinelMasterId(Group.NAME);
+    group.sentinels().forEach(sentinel -> uri.withSentinel(Server.HOST, sentinel.port()));
+    RedisClient client = RedisClient.create(uri.build());
+    var commands = client.connect().sync();
+    return new Writer("Lettuce", value -> commands.sadd(KEY, value), client::shutdown);
+  }
+
+  Set<String> acknowledged() {
+    return Set.copyOf(acknowledged);
+  }
+
+  void awaitMoreWrites() {
+    int target = acknowledged.size() + WRITES_PER_STAGE;
+    eventually(name + " writes").until(() -> acknowledged.size() >= target);
+  }
+
+  @Override
+  public void close() throws InterruptedException {
+    stopping = true;
+    thread.join();
+    closeClient.run();
+  }
+
+  private void keepWriting(Consumer<String> add) {
+    while (!stopping) {
+      String value = UUID.randomUUID().toString();
+      try {
+        add.accept(value);
+        acknowledged.add(value);
+      } catch (JedisException | RedisException _) {
+        Thread.yield(); // Nothing is promised of this value, and the next goes to whoever leads.
+      }
+    }
+  }
+}

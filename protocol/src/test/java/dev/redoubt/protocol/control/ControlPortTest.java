@@ -1,0 +1,155 @@
+package dev.redoubt.protocol.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.redoubt.protocol.StartupException;
+import dev.redoubt.protocol.auth.Gate;
+import dev.redoubt.protocol.config.CommonSettings;
+import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.control.wire.NodeControlGrpc;
+import dev.redoubt.protocol.control.wire.NodeStatus;
+import dev.redoubt.protocol.control.wire.Order;
+import io.grpc.Attributes;
+import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
+import io.grpc.Grpc;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.ServerInterceptors;
+import io.grpc.Status;
+import io.grpc.netty.NettyChannelBuilder;
+import io.grpc.stub.MetadataUtils;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(90)
+final class ControlPortTest {
+  private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
+  /** Leaves no room for the usual offset, so any free port is taken. */
+  private static final int HIGH_CLIENT_PORT = 65_000;
+
+  @Test
+  void thePasswordGuardsThePort() {
+    Settings settings = settings("--requirepass", "sécret");
+    try (var server = ControlServer.start(settings, HIGH_CLIENT_PORT, new Greeter())) {
+      assertThat(watch(server, "")).isEqualTo("UNAUTHENTICATED " + Gate.NO_AUTH);
+      assertThat(watch(server, "secret")).isEqualTo("UNAUTHENTICATED " + Gate.WRONG_PASSWORD);
+      assertThat(watch(server, "sécret")).isEqualTo("127.0.0.1");
+
+      settings.set(CommonSettings.REQUIREPASS, "changed");
+      assertThat(watch(server, "sécret")).startsWith("UNAUTHENTICATED");
+    }
+  }
+
+  @Test
+  void protectedModeAdmitsOnlyLoopback() {
+    Settings settings = settings();
+    try (var server = ControlServer.start(settings, HIGH_CLIENT_PORT, new Greeter())) {
+      assertThat(watch(server, "")).isEqualTo("127.0.0.1");
+    }
+    var guarded =
+        ServerInterceptors.intercept(
+            new Greeter(), new ControlGuard(new Gate(settings)), new FromAfar());
+    try (var server = ControlServer.start(settings(), HIGH_CLIENT_PORT, () -> guarded)) {
+      assertThat(watch(server, "")).isEqualTo("PERMISSION_DENIED " + Gate.DENIED);
+      settings.set(CommonSettings.PROTECTED_MODE, false);
+      assertThat(watch(server, "")).isEqualTo(FromAfar.HOST);
+    }
+  }
+
+  @Test
+  void aTakenPortIsAnErrorOnlyIfItWasChosen() throws IOException {
+    try (var taken = new ServerSocket(0, 1, LOOPBACK)) {
+      int port = taken.getLocalPort();
+      Settings settings = settings();
+      try (var server = ControlServer.start(settings, port - 10_000, new Greeter())) {
+        assertThat(settings.get(CommonSettings.CONTROL_PORT))
+            .isEqualTo(server.port())
+            .isNotEqualTo(port);
+      }
+      assertThatThrownBy(
+              () -> ControlServer.start(settings("--control-port", "" + port), 1, new Greeter()))
+          .isInstanceOf(StartupException.class)
+          .hasMessageStartingWith("cannot listen on control-port " + port);
+    }
+  }
+
+  private static Settings settings(String... options) {
+    var arguments = new ArrayList<>(List.of("--bind", "127.0.0.1"));
+    arguments.addAll(List.of(options));
+    return CommonSettings.loadForSentinel(arguments);
+  }
+
+  /** Returns the greeting, or the reason for its absence. */
+  private static String watch(ControlServer server, String password) {
+    ManagedChannel channel =
+        NettyChannelBuilder.forAddress(new InetSocketAddress(LOOPBACK, server.port()))
+            .usePlaintext()
+            .intercept(MetadataUtils.newAttachHeadersInterceptor(ControlGuard.presenting(password)))
+            .build();
+    var outcome = new CompletableFuture<String>();
+    try {
+      var unused =
+          NodeControlGrpc.newStub(channel)
+              .watch(
+                  new StreamObserver<>() {
+                    @Override
+                    public void onNext(NodeStatus status) {
+                      outcome.complete(status.getNodeId());
+                    }
+
+                    @Override
+                    public void onError(Throwable cause) {
+                      Status status = Status.fromThrowable(cause);
+                      outcome.complete(status.getCode() + " " + status.getDescription());
+                    }
+
+                    @Override
+                    public void onCompleted() {}
+                  });
+      return outcome.join();
+    } finally {
+      channel.shutdownNow();
+    }
+  }
+
+  /** Tells each caller its own address. */
+  private static final class Greeter extends NodeControlGrpc.NodeControlImplBase {
+    @Override
+    public StreamObserver<Order> watch(StreamObserver<NodeStatus> responses) {
+      responses.onNext(NodeStatus.newBuilder().setNodeId(ControlGuard.callerHost()).build());
+      return Outlet.inlet(_ -> {}, () -> {});
+    }
+  }
+
+  /** Makes a loopback call seem to come from another machine. */
+  private static final class FromAfar implements ServerInterceptor {
+    static final String HOST = "192.0.2.1";
+
+    @Override
+    public <Q, R> ServerCall.Listener<Q> interceptCall(
+        ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+      var caller = new InetSocketAddress(InetAddress.ofLiteral(HOST), 1);
+      return next.startCall(
+          new SimpleForwardingServerCall<>(call) {
+            @Override
+            public Attributes getAttributes() {
+              return Attributes.newBuilder().set(Grpc.TRANSPORT_ATTR_REMOTE_ADDR, caller).build();
+            }
+          },
+          headers);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package dev.redoubt.sentinel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.StartupException;
+import dev.redoubt.protocol.resp.RespClient;
+import dev.redoubt.protocol.resp.RespValue;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The client port and the config file, of a sentinel whose node never answers. */
+final class SentinelTest {
+  @TempDir Path folder;
+  private ServerSocket muteNode;
+
+  @BeforeEach
+  void listen() throws IOException {
+    muteNode = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+  }
+
+  @AfterEach
+  void stopListening() throws IOException {
+    muteNode.close();
+  }
+
+  @Test
+  void answersInBothProtocolsOnceSignedIn() throws IOException {
+    try (Sentinel sentinel = start("requirepass s3", "sentinel parallel-syncs g 1");
+        RespClient client = connect(sentinel)) {
+      assertThat(client.call("SENTINEL", "MASTERS").text()).startsWith("NOAUTH");
+      assertThat(client.call("AUTH", "s3").text()).isEqualTo("OK");
+      assertThat(client.call("ROLE").elements().getLast().texts()).containsExactly("g");
+      assertThat(client.call("INFO").text())
+          .contains("redis_mode:sentinel", "master0:name=g,status=sdown");
+      assertThat(client.call("sentinel", "master", "g").texts())
+          .containsSequence("flags", "s_down,master,disconnected")
+          .containsSequence("quorum", "2");
+      assertThat(client.call("SENTINEL", "MASTER", "x").text())
+          .isEqualTo("ERR No such master with that name");
+      assertThat(client.call("SENTINEL", "MASTER").text())
+          .isEqualTo("ERR wrong number of arguments for 'sentinel|master' command");
+      assertThat(client.call("SENTINEL", "a\r\nb").text())
+          .isEqualTo("ERR unknown subcommand 'a  b'. Try SENTINEL HELP.");
+      assertThat(client.call("SENTINEL", "FAILOVER", "g").text()).startsWith("NOQUORUM");
+
+      assertThat(client.call("HELLO", "3").texts()).containsSequence("mode", "sentinel");
+      assertThat(client.call("SENTINEL", "MASTERS").elements())
+          .extracting(RespValue::type)
+          .containsExactly('%');
+      assertThat(client.call("PSUBSCRIBE", "*").type()).isEqualTo('>');
+      assertThat(client.call("PING").text()).isEqualTo("PONG");
+    }
+  }
+
+  @Test
+  void aHeldRequestKeepsItsPlaceAndEndsWithNoAddress() throws IOException {
+    try (Sentinel sentinel = start();
+        RespClient client = connect(sentinel)) {
+      client.send("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "g");
+      client.send("SUBSCRIBE", "+switch-master");
+      client.send("ROLE");
+      client.send("PING");
+      assertThat(client.receive().isNil()).isTrue();
+      assertThat(client.receive().texts()).containsExactly("subscribe", "+switch-master", "1");
+      assertThat(client.receive().text()).startsWith("ERR Can't execute 'role'");
+      assertThat(client.receive().texts()).containsExactly("pong", "");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          sentinel monitor h 127.0.0.1 1       | expected 'sentinel monitor NAME HOST PORT QUORUM'
+          sentinel monitor h 127.0.0.1 70000 1 | the port must be a number from 1 to 65535
+          sentinel monitor h 127.0.0.1 1 0     | the quorum must be a number from 1
+          sentinel monitor "a b" 127.0.0.1 1 1 | the name must be one word
+          sentinel monitor g 127.0.0.1 1 1     | 'g' is monitored twice
+          sentinel auth-pass h x               | there is no 'sentinel monitor h' line
+          sentinel down-after g 1              | unknown or unsupported option 'sentinel down-after'
+          """)
+  void aMistakeIsNamedWithItsLine(String line, String message) {
+    assertThatThrownBy(() -> start(line))
+        .isInstanceOf(StartupException.class)
+        .hasMessageContaining("sentinel.conf:2: ")
+        .hasMessageContaining(message);
+  }
+
+  private Sentinel start(String... lines) throws IOException {
+    String monitor = "sentinel monitor g 127.0.0.1 " + muteNode.getLocalPort() + " 2\n";
+    Path file =
+        Files.writeString(folder.resolve("sentinel.conf"), monitor + String.join("\n", lines));
+    return Sentinel.start(
+        List.of(file.toString(), "--port", "0", "--bind", "127.0.0.1", "--dir", folder.toString()));
+  }
+
+  private static RespClient connect(Sentinel sentinel) throws IOException {
+    return RespClient.connect(new Endpoint("127.0.0.1", sentinel.port()), Duration.ofSeconds(90));
+  }
+}

@@ -1,0 +1,100 @@
+package dev.redoubt.server.group;
+
+import dev.redoubt.replication.group.CommitPoint;
+import dev.redoubt.replication.group.Duty;
+import dev.redoubt.server.engine.Availability;
+import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.replication.Replication;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries out each {@link Duty}, with the engine held and outside any command. */
+final class Duties {
+  private static final Logger LOG = LoggerFactory.getLogger(Duties.class);
+
+  private static final String AWAITING_ROLE =
+      "MASTERDOWN This node is waiting for sentinels to give it its role.";
+
+  private final Engine engine;
+  private final Replication replication;
+  private volatile @Nullable CommitGate gate;
+
+  Duties(Engine engine, Replication replication) {
+    this.engine = engine;
+    this.replication = replication;
+  }
+
+  /** Any thread may ask. */
+  long logEnd() {
+    CommitGate current = gate;
+    long end = replication.log().backlog().end();
+    return current == null ? end : Math.max(end, current.highestAsked());
+  }
+
+  void assume(Duty duty) {
+    switch (duty) {
+      case Duty.Unmanaged() -> {}
+      case Duty.Wait() -> stand();
+      case Duty.Follow follow -> follow(follow);
+      case Duty.Lead(CommitPoint commitPoint) -> {
+        lead(commitPoint);
+        engine.availability().resume(this);
+      }
+      case Duty.Drain(CommitPoint commitPoint) -> {
+        LOG.info("Pausing writes to hand over");
+        lead(commitPoint);
+        engine.availability().pause(this, Availability.Pause.WRITES);
+      }
+    }
+  }
+
+  void disconnectClients() {
+    for (Client client : engine.clients().all()) {
+      if (client.kind() == Client.Kind.NORMAL) {
+        client.close();
+      }
+    }
+  }
+
+  private void stand() {
+    stopLeading();
+    replication.standStill();
+    if (replication.link() == null) {
+      LOG.info("Waiting for sentinels to give this node its role");
+      engine.availability().refuseData(AWAITING_ROLE);
+      engine.availability().setOwnsExpiry(false);
+    }
+  }
+
+  private void follow(Duty.Follow duty) {
+    stopLeading();
+    replication.follow(duty.primary(), duty.identity());
+    engine.availability().refuseData(null);
+  }
+
+  private void lead(CommitPoint commitPoint) {
+    // A commit point is replaced only by way of another duty, which takes the gate away.
+    if (gate == null) {
+      replication.lead();
+      replication.activateLog();
+      gate = new CommitGate(commitPoint);
+      engine.outbox().setGate(gate);
+      engine.availability().refuseData(null);
+      engine.availability().setOwnsExpiry(true);
+    }
+  }
+
+  /**
+   * Closing is the only honest answer to a write that may or may not last, and it moves clients on.
+   */
+  private void stopLeading() {
+    if (gate != null) {
+      gate = null;
+      engine.outbox().setGate(null);
+      disconnectClients();
+      engine.availability().resume(this);
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package dev.redoubt.server.group;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.redoubt.protocol.config.CommonSettings;
+import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.control.AwakeClock;
+import dev.redoubt.protocol.control.ControlServer;
+import dev.redoubt.protocol.control.Halt;
+import dev.redoubt.protocol.control.wire.NodeState;
+import dev.redoubt.protocol.control.wire.NodeStatus;
+import dev.redoubt.replication.group.Duty;
+import dev.redoubt.replication.group.Membership;
+import dev.redoubt.replication.group.NodeHost;
+import dev.redoubt.replication.group.Probe;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.replication.Management;
+import dev.redoubt.server.replication.Replication;
+import java.security.SecureRandom;
+import java.util.Optional;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs a node's {@link Membership}. Orders reach it on the control port's thread, acknowledgements
+ * and time on the link thread; what needs the engine is passed to a client loop, so that neither of
+ * them ever waits for it.
+ */
+public final class GroupMember implements NodeHost, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(GroupMember.class);
+
+  private static final long VITALS_PERIOD_MILLIS = 100;
+
+  private final Engine engine;
+  private final Settings settings;
+  private final Replication replication;
+  private final ScheduledExecutorService loop;
+  private final NodeStateFile file;
+  private final Duties duties;
+  private final Vitals vitals;
+  private final Membership membership;
+  private final Watchers watchers = new Watchers();
+  private final AtomicBoolean releaseRequested = new AtomicBoolean();
+  private final Runnable release = this::releaseHeldReplies;
+  private @Nullable ControlServer controlPort;
+
+  /**
+   * Reads the state file, and keeps a member from serving until it has a role. The client port must
+   * not be open yet.
+   */
+  public GroupMember(Engine engine, Replication replication, ScheduledExecutorService loop) {
+    this.engine = engine;
+    this.settings = engine.settings();
+    this.replication = replication;
+    this.loop = loop;
+    file = new NodeStateFile(settings);
+    duties = new Duties(engine, replication);
+    vitals = new Vitals(engine, replication);
+    Optional<NodeState> stored = file.read();
+    if (stored.isPresent()) {
+      settings.set(NodeSettings.REPLICAOF, Optional.empty());
+    }
+    // A replica with no group must follow replicaof, or sentinels would never find it.
+    boolean waits =
+        settings.get(NodeSettings.SENTINEL_MANAGED)
+            && settings.get(NodeSettings.REPLICAOF).isEmpty();
+    membership = new Membership(this, stored, waits, new SecureRandom());
+    replication.submitTo(new Management(membership, file.path()));
+    GroupInfo.declare(engine, membership);
+    engine.run(() -> duties.assume(membership.duty()));
+  }
+
+  /** Opens the control port. The client port must be known by now. */
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the loop.
+  public void start() {
+    Runnable observe = () -> engine.run(vitals::observe);
+    observe.run();
+    loop.scheduleWithFixedDelay(observe, 0, VITALS_PERIOD_MILLIS, MILLISECONDS);
+    var service = new WatchService(membership, watchers);
+    controlPort = ControlServer.start(settings, settings.get(CommonSettings.PORT), service);
+    watchers.coverForDelaysOn(controlPort.loop());
+    // On the thread that reads acknowledgements, so that its delays never count against a replica.
+    replication.linkThread().every(AwakeClock.TICK_MILLIS, () -> Halt.ifItFails(membership::tick));
+  }
+
+  @Override
+  public void close() {
+    if (controlPort != null) {
+      controlPort.close();
+    }
+    file.close();
+  }
+
+  @Override
+  public long nowNanos() {
+    return System.nanoTime();
+  }
+
+  @Override
+  public long logEnd() {
+    return duties.logEnd();
+  }
+
+  @Override
+  public Condition condition() {
+    return vitals.condition();
+  }
+
+  @Override
+  public int leaseMillis() {
+    return settings.get(NodeSettings.LEASE_MILLISECONDS);
+  }
+
+  @Override
+  public int replicaTimeoutMillis() {
+    return settings.get(NodeSettings.IN_SYNC_TIMEOUT_MILLISECONDS);
+  }
+
+  @Override
+  public void assume(Duty duty) {
+    onLoop(
+        () ->
+            Halt.ifItFails(
+                () -> {
+                  engine.run(() -> duties.assume(duty));
+                  membership.assumed(duty);
+                }));
+  }
+
+  @Override
+  public void probe(Probe probe) {
+    replication.feeds().probe(probe);
+  }
+
+  @Override
+  public void commitPointAdvanced() {
+    if (!releaseRequested.getAndSet(true)) {
+      onLoop(release);
+    }
+  }
+
+  @Override
+  public void disconnectClients() {
+    onLoop(() -> engine.run(duties::disconnectClients));
+  }
+
+  @Override
+  public void report(NodeStatus status) {
+    watchers.report(status);
+  }
+
+  @Override
+  public void persist(NodeState state) {
+    file.write(state);
+  }
+
+  @Override
+  public void persistSoon(NodeState state) {
+    file.writeSoon(state);
+  }
+
+  private void releaseHeldReplies() {
+    releaseRequested.set(false);
+    engine.run(engine.outbox()::releaseHeld);
+  }
+
+  private void onLoop(Runnable task) {
+    try {
+      loop.execute(task);
+    } catch (RejectedExecutionException e) {
+      LOG.debug("The group outlasted the node's clients", e);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.redoubt.server.group;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.replication.group.NodeHost.Condition;
+import dev.redoubt.replication.link.PrimaryLink;
+import dev.redoubt.replication.link.ReplicaFeed;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.replication.Replication;
+import dev.redoubt.server.storage.Database;
+import java.util.ArrayList;
+
+/** What sentinels are told of the data path, readable by any thread however busy the engine is. */
+final class Vitals {
+  private final Engine engine;
+  private final Replication replication;
+  private volatile boolean hasKeys;
+  private volatile long observedAtNanos = System.nanoTime();
+
+  Vitals(Engine engine, Replication replication) {
+    this.engine = engine;
+    this.replication = replication;
+  }
+
+  /** With the engine held, which is what proves that it makes progress. */
+  void observe() {
+    boolean found = false;
+    for (Database database : engine.keyspace().databases()) {
+      found |= database.size() > 0;
+    }
+    hasKeys = found;
+    observedAtNanos = System.nanoTime();
+  }
+
+  Condition condition() {
+    var replicas = new ArrayList<Endpoint>();
+    for (ReplicaFeed feed : replication.feeds().all()) {
+      // Tools such as redis-cli --replica name no port.
+      if (feed.profile().address().port() > 0) {
+        replicas.add(feed.profile().address());
+      }
+    }
+    PrimaryLink link = replication.link();
+    return new Condition(
+        hasKeys,
+        engine.settings().get(NodeSettings.REPLICA_PRIORITY),
+        NANOSECONDS.toMillis(System.nanoTime() - observedAtNanos),
+        link == null ? null : link.primary(),
+        link != null && link.state() == PrimaryLink.State.CONNECTED,
+        replicas);
+  }
+}
