@@ -16,6 +16,12 @@ final class Generator {
   private static final List<String> DESTRUCTIVE = List.of("FLUSHALL", "FLUSHDB", "SWAPDB");
   private static final List<String> GROWING = List.of("SET", "HSET", "RPUSH", "SADD", "ZADD");
   private static final int MUTATED_PERCENT = 12;
+  private static final int WATCHED_PERCENT = 3;
+  private static final Request MULTI = Request.of("MULTI");
+  private static final Request EXEC = Request.of("EXEC");
+
+  /** The least count with which {@code SPOP} may make Redis move the rest into a new set. */
+  private static final int REBUILDING_POP = 5;
 
   private final Random random;
   private final Values values;
@@ -47,12 +53,26 @@ final class Generator {
     Transactions transactions = new Transactions();
     List<Request> requests = new ArrayList<>();
     while (requests.size() < count || transactions.isOpen()) {
-      Request request = transactions.isOpen() && values.chance(20) ? Request.of("EXEC") : next();
-      if (Exclusions.allow(request) && transactions.admit(request)) {
-        requests.add(request);
+      boolean ending = transactions.isOpen() && values.chance(20);
+      for (Request request : ending ? List.of(EXEC) : accompanied(next())) {
+        if (Exclusions.allow(request) && transactions.admit(request)) {
+          requests.add(request);
+        }
       }
     }
     return requests;
+  }
+
+  private List<Request> accompanied(Request request) {
+    String key = request.word(1);
+    if (request.name().equals("SPOP") && request.number(2) >= REBUILDING_POP) {
+      // The encoding now depends on which members were left, so both servers choose it anew.
+      return List.of(request, Request.of("SUNIONSTORE", key, key));
+    }
+    if (values.chance(WATCHED_PERCENT)) {
+      return List.of(Request.of("WATCH", key), request, MULTI, EXEC);
+    }
+    return List.of(request);
   }
 
   private Request next() {
@@ -86,7 +106,7 @@ final class Generator {
   private Request aside() {
     return switch (values.below(8)) {
       case 0 -> Request.of("SELECT", values.chance(70) ? "0" : vocabulary.database());
-      case 1 -> Request.of("MULTI");
+      case 1 -> MULTI;
       case 2, 3, 4 -> Request.of("OBJECT", "ENCODING", vocabulary.key(""));
       default -> {
         List<String> words = new ArrayList<>(List.of("ZADD", vocabulary.lexKey()));

@@ -1,6 +1,7 @@
 package dev.redoubt.server.command;
 
 import dev.redoubt.bytes.Doubles;
+import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.Wait;
@@ -17,9 +18,19 @@ public final class Timeouts {
   static long fromSeconds(Call call, int index) {
     double seconds = Doubles.parse(call.arg(index));
     if (Double.isNaN(seconds)) {
-      throw new CommandException("ERR timeout is not a float or out of range");
+      seconds = beyondADouble(call.arg(index));
     }
     return checked(call, (long) Math.ceil(seconds * 1000));
+  }
+
+  /** Redis reads a timeout with more range than a double has. */
+  private static double beyondADouble(Slice text) {
+    ExtendedFloat seconds = ExtendedFloat.parse(text);
+    if (seconds == null) {
+      throw new CommandException("ERR timeout is not a float or out of range");
+    }
+    return seconds.mantissa().signum()
+        * (seconds.exponent() < 0 ? Double.MIN_VALUE : Double.MAX_VALUE);
   }
 
   public static long fromMillis(Call call, int index) {

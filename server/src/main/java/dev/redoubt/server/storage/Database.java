@@ -116,6 +116,9 @@ public final class Database {
   }
 
   public void swapWith(Database other) {
+    if (other == this) {
+      return;
+    }
     keyspace.countWideChange();
     generation++;
     other.generation++;
