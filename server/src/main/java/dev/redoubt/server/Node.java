@@ -12,6 +12,9 @@ import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.group.GroupMember;
 import dev.redoubt.server.net.ClientLoops;
 import dev.redoubt.server.net.ClientPort;
+import dev.redoubt.server.pubsub.Broker;
+import dev.redoubt.server.pubsub.Notifier;
+import dev.redoubt.server.pubsub.PubSubCommands;
 import dev.redoubt.server.replication.Replication;
 import dev.redoubt.server.storage.EncodingLimits;
 import java.util.List;
@@ -43,6 +46,9 @@ public final class Node implements Service {
     followEncodingLimits(engine.keyspace().limits());
     DataCommands.declare(engine.commands());
     ServerCommands.declare(engine, shutdown::countDown);
+    Broker broker = new Broker();
+    PubSubCommands.declare(engine, broker);
+    Notifier.start(engine, broker);
     replication = new Replication(engine);
   }
 

@@ -95,7 +95,6 @@ public final class RedisSettings {
             "min-slaves-to-write",
             "0",
             "Redoubt cannot require a number of replicas yet"),
-        only("notify-keyspace-events", "", "Redoubt has no keyspace notifications yet"),
         only("rename-command", "", "Redoubt cannot rename commands yet"),
         only(
             "replica-announce-ip",

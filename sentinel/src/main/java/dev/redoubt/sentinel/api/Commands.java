@@ -2,6 +2,7 @@ package dev.redoubt.sentinel.api;
 
 import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.resp.Args;
+import dev.redoubt.protocol.session.SubscribedMode;
 import dev.redoubt.sentinel.api.CommandTable.Command;
 import dev.redoubt.sentinel.api.CommandTable.Refusal;
 import dev.redoubt.sentinel.group.GroupMonitor;
@@ -11,8 +12,6 @@ import java.util.Set;
 /** Every command of a sentinel, and who may send each when. */
 final class Commands {
   private static final Set<String> BEFORE_AUTH = Set.of("auth", "hello", "quit");
-  private static final Set<String> WHILE_SUBSCRIBED =
-      Set.of("subscribe", "psubscribe", "unsubscribe", "punsubscribe", "ping", "quit");
 
   private final CommandTable table = new CommandTable();
 
@@ -40,12 +39,10 @@ final class Commands {
       if (!session.authenticated && !BEFORE_AUTH.contains(command.name())) {
         throw new Refusal(Gate.NO_AUTH);
       }
-      if (session.subscriptions.isExclusive() && !WHILE_SUBSCRIBED.contains(command.name())) {
-        throw new Refusal(
-            "ERR Can't execute '"
-                + command.name()
-                + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in"
-                + " this context");
+      String unfit =
+          session.subscriptions.isExclusive() ? SubscribedMode.refusal(command.name()) : null;
+      if (unfit != null) {
+        throw new Refusal(unfit);
       }
       command.handler().accept(session, args);
     } catch (Refusal refusal) {

@@ -3,6 +3,7 @@ package dev.redoubt.sentinel.api;
 import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.session.Handshake;
+import dev.redoubt.protocol.session.SubscribedMode;
 import dev.redoubt.sentinel.api.CommandTable.Refusal;
 
 /** What clients send to set up and check a connection. */
@@ -30,15 +31,7 @@ final class SessionCommands {
     if (args.count() > 2) {
       throw CommandTable.wrongArity("ping");
     }
-    if (session.subscriptions.isExclusive()) {
-      session.reply.array(2);
-      session.reply.bulk("pong");
-      session.reply.bulk(args.count() == 2 ? args.get(1).toBytes() : new byte[0]);
-    } else if (args.count() == 2) {
-      session.reply.bulk(args.get(1));
-    } else {
-      session.reply.status("PONG");
-    }
+    SubscribedMode.ping(args, session.reply, session.subscriptions.isExclusive());
   }
 
   private static void quit(Session session, Args args) {

@@ -82,7 +82,9 @@ final class ClientList {
         "idle=" + (now - client.lastActiveMillis()) / 1000,
         "flags=" + flags(client),
         "db=" + client.database().number(),
-        "sub=0 psub=0 ssub=0",
+        "sub=" + client.listening().channels,
+        "psub=" + client.listening().patterns,
+        "ssub=" + client.listening().shardChannels,
         "multi=" + (transaction == null ? -1 : transaction.size()),
         "watch=" + Watches.keysWatchedBy(client),
         "qbuf=" + client.unreadBytes(),
@@ -135,10 +137,14 @@ final class ClientList {
 
   private static Predicate<Client> ofType(Slice type) {
     return switch (Ascii.toUpperCase(type.toLatin1())) {
-      case "NORMAL" -> client -> client.kind() == Client.Kind.NORMAL && !client.isReplica();
+      case "NORMAL" ->
+          client ->
+              client.kind() == Client.Kind.NORMAL
+                  && !client.isReplica()
+                  && !client.listening().isSubscribed();
       case "MASTER" -> client -> client.kind() == Client.Kind.PRIMARY;
       case "REPLICA", "SLAVE" -> Client::isReplica;
-      case "PUBSUB" -> _ -> false;
+      case "PUBSUB" -> client -> client.listening().isSubscribed();
       default -> throw new CommandException("ERR Unknown client type '" + type.toLatin1() + "'");
     };
   }
@@ -164,6 +170,7 @@ final class ClientList {
     String flags =
         (client.isReplica() ? "S" : "")
             + (client.kind() == Client.Kind.PRIMARY ? "M" : "")
+            + (client.listening().isSubscribed() ? "P" : "")
             + (client.transaction() != null ? "x" : "")
             + (client.isSuspended() ? "b" : "")
             + (client.options().noEvict ? "e" : "")

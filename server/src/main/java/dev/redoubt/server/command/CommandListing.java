@@ -8,6 +8,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.declaration.KeySpec;
+import dev.redoubt.server.declaration.KeyUse;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.CommandException;
@@ -134,7 +135,7 @@ final class CommandListing {
     if (command == null) {
       throw new CommandException("ERR Invalid command specified");
     }
-    if (command.keys().isEmpty()) {
+    if (command.keys().stream().allMatch(keys -> keys.use() == KeyUse.CHANNEL)) {
       throw new CommandException("ERR The command has no key arguments");
     }
     if (!command.takes(call.count() - nameAt)) {

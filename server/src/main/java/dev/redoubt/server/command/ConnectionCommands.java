@@ -8,6 +8,7 @@ import static dev.redoubt.server.declaration.Flag.NO_AUTH;
 import static dev.redoubt.server.declaration.Flag.STALE;
 
 import dev.redoubt.protocol.session.Handshake;
+import dev.redoubt.protocol.session.SubscribedMode;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.declaration.Flag;
@@ -68,11 +69,11 @@ final class ConnectionCommands {
   }
 
   private static void ping(Call call) {
-    switch (call.count()) {
-      case 1 -> call.reply().status("PONG");
-      case 2 -> call.reply().bulk(call.arg(1));
-      default -> throw CommandException.wrongArity(call.command());
+    if (call.count() > 2) {
+      throw CommandException.wrongArity(call.command());
     }
+    boolean inMode = call.client().listening().isSubscribed() && !call.client().isResp3();
+    SubscribedMode.ping(call.args(), call.reply(), inMode);
   }
 
   private static void select(Call call) {

@@ -32,12 +32,21 @@ final class CounterCommands {
         "DECRBY key decrement",
         "Takes from an integer.",
         call -> add(call, negated(call.integer(2))));
-    counter(strings, "INCRBYFLOAT key increment", "Adds to a decimal.", CounterCommands::addFloat);
+    strings
+        .write("INCRBYFLOAT key increment", "Adds to a decimal.")
+        .flags(DENYOOM, FAST)
+        .key(READ_AND_UPDATE)
+        .runs(CounterCommands::addFloat);
   }
 
   private static void counter(
       CommandFamily strings, String usage, String summary, Command.Handler handler) {
-    strings.write(usage, summary).flags(DENYOOM, FAST).key(READ_AND_UPDATE).runs(handler);
+    strings
+        .write(usage, summary)
+        .flags(DENYOOM, FAST)
+        .key(READ_AND_UPDATE)
+        .event("incrby")
+        .runs(handler);
   }
 
   static long negated(long decrement) {

@@ -10,6 +10,7 @@ import static dev.redoubt.server.declaration.KeyUse.UPDATE;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
@@ -37,6 +38,7 @@ final class ExpiryCommands {
     keys.write("PERSIST key", "Lets a key live for ever.")
         .flags(FAST)
         .key(UPDATE)
+        .event(Event.NONE)
         .runs(ExpiryCommands::persist);
   }
 
@@ -44,6 +46,7 @@ final class ExpiryCommands {
     keys.write(usage + " [NX|XX|GT|LT]", summary)
         .flags(FAST)
         .key(UPDATE)
+        .event(Event.NONE)
         .runs(call -> expire(call, way));
   }
 

@@ -43,12 +43,14 @@ final class HashCommands {
         .flags(DENYOOM, FAST)
         .key(UPDATE)
         .members(2, 2)
+        .event("hset")
         .runs(HashCommands::hmset);
     hashes
         .write("HSETNX key field value", "Stores a field if it is missing.")
         .flags(DENYOOM, FAST)
         .key(INSERT)
         .members(2, 2)
+        .event("hset")
         .runs(HashCommands::hsetnx);
     hashes
         .read("HGET key field", "Fetches a field.")
@@ -85,6 +87,7 @@ final class HashCommands {
         .flags(FAST)
         .key(TAKE)
         .members(4, 1)
+        .event("hdel")
         .runs(HashCommands::hgetdel);
     hashes
         .write("HINCRBY key field increment", "Adds to an integer in a field.")
@@ -97,6 +100,7 @@ final class HashCommands {
         .flags(DENYOOM, FAST)
         .key(READ_AND_UPDATE)
         .members(2, 2)
+        .event("hincrby")
         .runs(HashCommands::hdecrby);
     hashes
         .write("HINCRBYFLOAT key field increment", "Adds to a decimal in a field.")
@@ -115,6 +119,7 @@ final class HashCommands {
     int added = 0;
     for (int i = 2; i < call.count(); i += 2) {
       added += hash.put(call.arg(i), call.arg(i + 1)) ? 1 : 0;
+      call.events().field(call.arg(i));
     }
     return added;
   }
@@ -127,6 +132,7 @@ final class HashCommands {
   private static void hsetnx(Call call) {
     HashValue hash = call.key(1).asHash();
     call.reply().flag(hash.get(call.arg(2)) == null && hash.put(call.arg(2), call.arg(3)));
+    call.events().field(call.arg(2));
   }
 
   private static @Nullable Slice fetch(Call call) {
@@ -150,7 +156,10 @@ final class HashCommands {
     HashValue hash = call.key(1).asHash();
     int removed = 0;
     for (int i = 2; i < call.count(); i++) {
-      removed += hash.remove(call.arg(i)) ? 1 : 0;
+      if (hash.remove(call.arg(i))) {
+        call.events().field(call.arg(i));
+        removed++;
+      }
     }
     call.reply().integer(removed);
   }
@@ -173,6 +182,7 @@ final class HashCommands {
       call.reply().bulkOrNil(hash.get(call.arg(i)));
       if (hash.remove(call.arg(i))) {
         deletion.add(call.arg(i));
+        call.events().field(call.arg(i));
       }
     }
   }
@@ -186,6 +196,7 @@ final class HashCommands {
     }
     long sum = CounterCommands.sum(value, increment);
     hash.putInteger(call.arg(2), sum);
+    call.events().field(call.arg(2));
     call.reply().integer(sum);
   }
 
@@ -212,6 +223,7 @@ final class HashCommands {
       throw new CommandException("ERR hash value is not a float");
     }
     hash.putDecimal(field, value.spellSum(increment));
+    call.events().field(field);
     Slice sum = Objects.requireNonNull(hash.get(field));
     call.reply().bulk(sum);
     call.logAs(HSET).add(call.arg(1)).add(field).add(sum);

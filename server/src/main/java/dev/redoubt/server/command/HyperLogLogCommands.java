@@ -8,6 +8,7 @@ import static dev.redoubt.server.declaration.KeyUse.READ_AND_CACHE;
 import static dev.redoubt.server.declaration.KeyUse.READ_AND_INSERT;
 
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
@@ -37,12 +38,14 @@ final class HyperLogLogCommands {
     family
         .read("PFCOUNT key...", "Estimates how many different elements HyperLogLogs have seen.")
         .keys(READ_AND_CACHE)
+        .event(Event.NONE)
         .runs(commands::pfcount);
     family
         .write("PFMERGE destination [key]...", "Adds to a HyperLogLog all that others have seen.")
         .flags(DENYOOM)
         .key(READ_AND_INSERT)
         .keys(READ)
+        .event("pfadd")
         .runs(commands::pfmerge);
   }
 
@@ -75,9 +78,10 @@ final class HyperLogLogCommands {
   }
 
   private void pfmerge(Call call) {
-    Entry destination = call.key(1);
+    Entry destination = call.countRead(call.key(1));
     Union all = unite(call, destination);
     open(call, destination).raiseTo(all);
+    call.events().add(destination, call.command().event());
     call.reply().ok();
   }
 

@@ -12,6 +12,8 @@ import static dev.redoubt.server.declaration.KeyUse.TAKE;
 
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Event;
+import dev.redoubt.server.declaration.EventClass;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
@@ -22,6 +24,30 @@ import java.util.function.BiConsumer;
 
 /** What can be done to a key of any type. */
 final class KeyCommands {
+  /** The events of the two keys between which a value moves. */
+  private record Move(Event from, Event to) {
+    Move(String name) {
+      this(new Event(name + "_from", EventClass.GENERIC), Event.arrival(name + "_to"));
+    }
+
+    void make(Call call, Entry source, Entry target) {
+      target.moveFrom(source);
+      call.events().add(source, from);
+      call.events().add(target, to);
+    }
+
+    boolean makeIfMissing(Call call, Entry source, Entry target) {
+      boolean missing = !target.exists();
+      if (missing) {
+        make(call, source, target);
+      }
+      return missing;
+    }
+  }
+
+  private static final Move RENAME = new Move("rename");
+  private static final Move MOVE = new Move("move");
+
   private KeyCommands() {}
 
   static void declare(CommandTable table) {
@@ -58,6 +84,7 @@ final class KeyCommands {
         .flags(DENYOOM)
         .key(READ)
         .key(OVERWRITE)
+        .event(Event.arrival("copy_to"))
         .runs(KeyCommands::copy);
     keys.write("MOVE key db", "Moves a key to another database.")
         .flags(FAST)
@@ -98,7 +125,8 @@ final class KeyCommands {
         .key(INSPECT)
         .runs(
             call -> {
-              Entry entry = call.peek(2);
+              // Looking at how a key is kept is no read of it.
+              Entry entry = call.database().open(call.arg(2));
               if (entry.exists()) {
                 answer.accept(entry, call.reply());
               } else {
@@ -136,14 +164,14 @@ final class KeyCommands {
   private static void rename(Call call) {
     Entry source = existingSource(call);
     if (!call.arg(1).contentEquals(call.arg(2))) {
-      call.key(2).moveFrom(source);
+      RENAME.make(call, source, call.key(2));
     }
     call.reply().ok();
   }
 
   private static void renamenx(Call call) {
     Entry source = existingSource(call);
-    call.reply().flag(moveIfMissing(source, call.key(2)));
+    call.reply().flag(RENAME.makeIfMissing(call, source, call.key(2)));
   }
 
   private static Entry existingSource(Call call) {
@@ -160,15 +188,8 @@ final class KeyCommands {
       throw sameObject();
     }
     Entry source = call.key(1);
-    call.reply().flag(source.exists() && moveIfMissing(source, destination.open(call.arg(1))));
-  }
-
-  private static boolean moveIfMissing(Entry source, Entry target) {
-    boolean missing = !target.exists();
-    if (missing) {
-      target.moveFrom(source);
-    }
-    return missing;
+    call.reply()
+        .flag(source.exists() && MOVE.makeIfMissing(call, source, destination.open(call.arg(1))));
   }
 
   private static void copy(Call call) {

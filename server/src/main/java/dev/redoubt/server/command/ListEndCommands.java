@@ -7,6 +7,7 @@ import static dev.redoubt.server.declaration.KeyUse.TAKE;
 import static dev.redoubt.server.storage.list.End.HEAD;
 import static dev.redoubt.server.storage.list.End.TAIL;
 
+import com.google.common.base.Ascii;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.engine.Call;
@@ -38,6 +39,7 @@ final class ListEndCommands {
             "Adds elements at the " + place + " of a list that exists.")
         .flags(DENYOOM, FAST)
         .key(INSERT)
+        .event(Ascii.toLowerCase(initial) + "push")
         .runs(call -> pushIfPresent(call, end));
     lists
         .write(

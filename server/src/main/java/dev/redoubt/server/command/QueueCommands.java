@@ -9,11 +9,14 @@ import static dev.redoubt.server.storage.list.End.TAIL;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Event;
+import dev.redoubt.server.declaration.EventClass;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Declaration;
+import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.ListValue;
 import dev.redoubt.server.storage.ValueType;
 import dev.redoubt.server.storage.list.End;
@@ -24,6 +27,10 @@ final class QueueCommands {
   private static final Slice RPOP = Slice.constant("RPOP");
   private static final Slice LMOVE = Slice.constant("LMOVE");
   private static final Slice RPOPLPUSH = Slice.constant("RPOPLPUSH");
+  private static final Event HEAD_POPPED = new Event("lpop", EventClass.LIST);
+  private static final Event TAIL_POPPED = new Event("rpop", EventClass.LIST);
+  private static final Event HEAD_PUSHED = new Event("lpush", EventClass.LIST);
+  private static final Event TAIL_PUSHED = new Event("rpush", EventClass.LIST);
 
   private QueueCommands() {}
 
@@ -35,11 +42,13 @@ final class QueueCommands {
         .write("BLPOP key... timeout", "Pops the head of the first list that exists, or waits.")
         .flags(BLOCKING)
         .keysButLast(TAKE)
+        .event(HEAD_POPPED)
         .runs(call -> blockingPop(call, HEAD));
     lists
         .write("BRPOP key... timeout", "Pops the tail of the first list that exists, or waits.")
         .flags(BLOCKING)
         .keysButLast(TAKE)
+        .event(TAIL_POPPED)
         .runs(call -> blockingPop(call, TAIL));
     lists
         .write("LMPOP " + mpop, "Pops from the first of several lists that exists.")
@@ -104,6 +113,7 @@ final class QueueCommands {
         call.reply().array(2);
         call.reply().bulk(call.arg(i));
         ListEndCommands.popUpTo(wanted, list, end, call.reply());
+        call.events().use(end == HEAD ? HEAD_POPPED : TAIL_POPPED);
         return;
       }
     }
@@ -143,18 +153,23 @@ final class QueueCommands {
 
   /** Says whether there was an element, which is then the reply. */
   private static boolean move(Call call, End from, End to) {
-    ListValue source = call.key(1).asList();
+    Entry sourceKey = call.key(1);
+    ListValue source = sourceKey.asList();
     if (!source.exists()) {
       return false;
     }
     Slice element = source.peek(from);
     call.reply().bulk(element);
+    Entry destinationKey = sourceKey;
     if (call.arg(1).contentEquals(call.arg(2))) {
       source.rotate(from, to);
     } else {
-      call.key(2).asList().push(to, element);
+      destinationKey = call.key(2);
+      destinationKey.asList().push(to, element);
       source.drop(from, 1);
     }
+    call.events().add(destinationKey, to == HEAD ? HEAD_PUSHED : TAIL_PUSHED);
+    call.events().add(sourceKey, from == HEAD ? HEAD_POPPED : TAIL_POPPED);
     return true;
   }
 }

@@ -11,6 +11,8 @@ import static dev.redoubt.server.declaration.KeyUse.TAKE;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Event;
+import dev.redoubt.server.declaration.EventClass;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
@@ -24,6 +26,7 @@ import java.util.concurrent.ThreadLocalRandom;
 final class SetCommands {
   private static final Slice SREM = Slice.constant("SREM");
   private static final Slice DEL = Slice.constant("DEL");
+  private static final Event REMOVED = new Event("srem", EventClass.SET);
 
   /** A set that loses this many times what it keeps is worth laying out anew. */
   private static final int MASS_REMOVAL = 5;
@@ -46,6 +49,7 @@ final class SetCommands {
         .flags(FAST)
         .key(TAKE)
         .key(INSERT)
+        .event("sadd")
         .runs(SetCommands::smove);
     sets.read("SISMEMBER key member", "Tells whether something is a member.")
         .flags(FAST)
@@ -112,6 +116,7 @@ final class SetCommands {
     Slice member = call.arg(3);
     call.reply().flag(source.contains(member));
     if (!call.arg(1).contentEquals(call.arg(2)) && source.remove(member)) {
+      call.events().add(sourceKey, REMOVED);
       if (!destinationKey.exists()) {
         destination.expect(member, 1);
       }
@@ -169,6 +174,7 @@ final class SetCommands {
     list(set, call.reply());
     if (key.exists()) {
       key.delete();
+      call.events().add(key, call.command().event());
       call.logAs(DEL).add(call.arg(1));
     }
   }

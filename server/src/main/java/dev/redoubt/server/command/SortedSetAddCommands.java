@@ -8,6 +8,8 @@ import static dev.redoubt.server.declaration.KeyUse.UPDATE;
 import dev.redoubt.bytes.Doubles;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.server.declaration.Event;
+import dev.redoubt.server.declaration.EventClass;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
@@ -22,6 +24,7 @@ final class SortedSetAddCommands {
   private static final int CH = LT << 1;
   private static final int INCR = CH << 1;
   private static final int CONDITIONS = NX | XX | GT | LT;
+  private static final Event INCREMENTED = new Event("zincr", EventClass.SORTED_SET);
 
   /** All scores are read before any is stored. Most requests have no more than these. */
   private final double[] usualScores = new double[64];
@@ -59,6 +62,7 @@ final class SortedSetAddCommands {
     SortedSetValue set = call.key(1).asSortedSet();
     if (has(options, INCR)) {
       increment(call.reply(), set, options, call.arg(first + 1), scores[0]);
+      call.events().use(INCREMENTED);
     } else if (has(options, XX) && set.size() == 0) {
       call.reply().integer(0);
     } else {

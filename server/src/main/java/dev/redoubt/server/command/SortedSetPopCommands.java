@@ -6,6 +6,8 @@ import static dev.redoubt.server.declaration.KeyUse.TAKE;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.server.declaration.Event;
+import dev.redoubt.server.declaration.EventClass;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
@@ -16,6 +18,8 @@ import dev.redoubt.server.storage.ValueType;
 final class SortedSetPopCommands {
   private static final Slice ZPOPMIN = Slice.constant("ZPOPMIN");
   private static final Slice ZPOPMAX = Slice.constant("ZPOPMAX");
+  private static final Event LOWEST_TAKEN = new Event("zpopmin", EventClass.SORTED_SET);
+  private static final Event HIGHEST_TAKEN = new Event("zpopmax", EventClass.SORTED_SET);
 
   private SortedSetPopCommands() {}
 
@@ -48,11 +52,13 @@ final class SortedSetPopCommands {
         .write("BZPOPMIN key... timeout", "Takes the lowest member of the first set, or waits.")
         .flags(BLOCKING, FAST)
         .keysButLast(TAKE)
+        .event(LOWEST_TAKEN)
         .runs(call -> blockingPop(call, false));
     sortedSets
         .write("BZPOPMAX key... timeout", "Takes the highest member of the first set, or waits.")
         .flags(BLOCKING, FAST)
         .keysButLast(TAKE)
+        .event(HIGHEST_TAKEN)
         .runs(call -> blockingPop(call, true));
   }
 
@@ -99,6 +105,7 @@ final class SortedSetPopCommands {
         call.reply().array(2);
         call.reply().bulk(call.arg(i));
         pop(call.reply(), set, wanted, highest, true);
+        call.events().use(highest ? HIGHEST_TAKEN : LOWEST_TAKEN);
         return;
       }
     }

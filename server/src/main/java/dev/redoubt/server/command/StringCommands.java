@@ -13,6 +13,7 @@ import static dev.redoubt.server.declaration.KeyUse.UPDATE;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
@@ -48,31 +49,37 @@ final class StringCommands {
         .write("SETNX key value", "Stores a string if the key is missing.")
         .flags(DENYOOM, FAST)
         .key(CREATE)
+        .event("set")
         .runs(StringCommands::msetnx);
     strings
         .write("SETEX key seconds value", "Stores a string that lives for some seconds.")
         .flags(DENYOOM)
         .key(OVERWRITE)
+        .event("set")
         .runs(call -> setex(call, Expiration.EX));
     strings
         .write("PSETEX key milliseconds value", "Stores a string that lives for some milliseconds.")
         .flags(DENYOOM)
         .key(OVERWRITE)
+        .event("set")
         .runs(call -> setex(call, Expiration.PX));
     strings
         .write("MSET <key value>...", "Stores several strings at once.")
         .flags(DENYOOM)
         .keys(OVERWRITE, 2)
+        .event("set")
         .runs(StringCommands::mset);
     strings
         .write("MSETNX <key value>...", "Stores several strings if all their keys are missing.")
         .flags(DENYOOM)
         .keys(CREATE, 2)
+        .event("set")
         .runs(StringCommands::msetnx);
     strings
         .write("GETSET key value", "Stores a string and returns the one it replaces.")
         .flags(DENYOOM, FAST)
         .key(READ_AND_UPDATE)
+        .event("set")
         .runs(StringCommands::getset);
     strings
         .write("GETDEL key", "Fetches a string and deletes it.")
@@ -85,6 +92,7 @@ final class StringCommands {
             "Fetches a string and changes when it expires.")
         .flags(FAST)
         .key(READ_AND_UPDATE)
+        .event(Event.NONE)
         .runs(StringCommands::getex);
     strings
         .read("STRLEN key", "Counts the bytes of a string.")
@@ -155,7 +163,7 @@ final class StringCommands {
     Entry entry = call.key(1);
     boolean allowed = entry.exists() ? !onlyIfMissing : !onlyIfPresent;
     if (returnOld) {
-      call.reply().bulkOrNil(entry.asString().get());
+      call.reply().bulkOrNil(call.countRead(entry).asString().get());
     } else if (allowed) {
       call.reply().ok();
     } else {
@@ -164,7 +172,7 @@ final class StringCommands {
     if (allowed && expiration != null) {
       storeUntil(call, entry, call.arg(2), deadline);
     } else if (allowed) {
-      entry.setString(call.arg(2), keepDeadline ? entry.deadline() : Entry.NEVER);
+      entry.setString(call.arg(2), keepDeadline ? Entry.SAME_DEADLINE : Entry.NEVER);
     }
   }
 
@@ -215,13 +223,13 @@ final class StringCommands {
 
   private static void getset(Call call) {
     Entry entry = call.key(1);
-    call.reply().bulkOrNil(entry.asString().get());
+    call.reply().bulkOrNil(call.countRead(entry).asString().get());
     entry.setString(call.arg(2), Entry.NEVER);
   }
 
   private static void getdel(Call call) {
     Entry entry = call.key(1);
-    call.reply().bulkOrNil(entry.asString().get());
+    call.reply().bulkOrNil(call.countRead(entry).asString().get());
     if (entry.exists()) {
       entry.delete();
     }
@@ -245,7 +253,7 @@ final class StringCommands {
     }
 
     Entry entry = call.key(1);
-    call.reply().bulkOrNil(entry.asString().get());
+    call.reply().bulkOrNil(call.countRead(entry).asString().get());
     if (expiration != null && entry.exists()) {
       Expiration.apply(call, entry, expiration.positiveDeadline(call, amountIndex));
     } else if (persist && entry.deadline() != Entry.NEVER) {

@@ -13,8 +13,10 @@ import dev.redoubt.protocol.config.Catalog;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Setting;
 import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.server.declaration.EventClass;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The settings of a data node, besides {@link CommonSettings}. A public constant declares one. */
 public final class NodeSettings {
@@ -67,6 +69,12 @@ public final class NodeSettings {
           .describe(
               "Unread output at which a `normal`, `replica` or `pubsub` client is dropped: at once"
                   + " past the hard size, after some seconds past the soft one. 0 is no limit.");
+
+  public static final Setting<Set<EventClass>> NOTIFY_KEYSPACE_EVENTS =
+      Setting.of("notify-keyspace-events", new EventClasses(), Set.of())
+          .mutable()
+          .describe(
+              "Which changes to keys are published, and on which channels, in Redis's letters.");
 
   public static final Setting<Integer> HASH_MAX_LISTPACK_ENTRIES =
       Setting.of("hash-max-listpack-entries", atLeast(0), 512)

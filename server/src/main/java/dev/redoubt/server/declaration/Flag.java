@@ -7,6 +7,7 @@ public enum Flag {
   /** It can make the data larger. */
   DENYOOM,
   ADMIN,
+  PUBSUB,
   NOSCRIPT,
   BLOCKING,
   /** It runs while data is being loaded. */

@@ -20,7 +20,9 @@ public enum KeyUse {
   OVERWRITE("OW", "update"),
   /** Writes the key only if it is missing. */
   CREATE("OW", "insert"),
-  REMOVE("RM", "delete");
+  REMOVE("RM", "delete"),
+  /** No key but a shard channel, which clients route like one. */
+  CHANNEL("not_key");
 
   private final List<String> flags;
 

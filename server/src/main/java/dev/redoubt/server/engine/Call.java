@@ -169,10 +169,25 @@ public final class Call {
   /** Opens a key without making it look recently used. */
   public Entry peek(int index) {
     Entry entry = database().open(arg(index));
-    if (command.reads) {
-      engine.stats().countLookup(entry.exists());
+    return command.reads || (command.hasSources && command.isSource(args, index))
+        ? countRead(entry)
+        : entry;
+  }
+
+  /**
+   * Counts a hit or a miss. That happens by itself for the keys of a read and for those that a
+   * write declares as only read, so this is for such as {@code GETSET}.
+   */
+  public Entry countRead(Entry entry) {
+    engine.stats().countLookup(entry.exists());
+    if (!entry.exists()) {
+      engine.observers().missed(entry);
     }
     return entry;
+  }
+
+  public Events events() {
+    return engine.events();
   }
 
   /** Ends the life of the open entries, noting what the reply may reveal of them. */

@@ -43,6 +43,7 @@ public final class Client implements Handshake.Party {
   final Queue<Outbox.Held> held = new ArrayDeque<>();
   final Reply posts = new Reply();
   boolean hasPosts;
+  boolean hasLostPosts;
   long heldBytes;
   long overSoftLimitSince;
   boolean touchesKeys = true;
@@ -63,6 +64,7 @@ public final class Client implements Handshake.Party {
   private final Connection connection;
   private final RequestReader requests = new RequestReader();
   private final ClientOptions options = new ClientOptions();
+  private final Listening listening = new Listening();
   private final long connectedMillis;
   private Database database;
   private boolean resp3;
@@ -106,6 +108,10 @@ public final class Client implements Handshake.Party {
 
   public ClientOptions options() {
     return options;
+  }
+
+  public Listening listening() {
+    return listening;
   }
 
   @Override
@@ -186,6 +192,15 @@ public final class Client implements Handshake.Party {
     }
     posts.useResp3(resp3);
     return posts;
+  }
+
+  /**
+   * Says whether more may be posted. If not, the client is past its output limit and is closed when
+   * its posts are due to leave, so that one long command cannot pile them up without bound.
+   */
+  public boolean takesPosts() {
+    hasLostPosts |= posts.mark() > engine.outbox().limitBytes(this);
+    return !hasLostPosts;
   }
 
   /** The input that has not run: unread, or queued in a transaction. For the connection's loop. */

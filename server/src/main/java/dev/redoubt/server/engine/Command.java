@@ -1,8 +1,11 @@
 package dev.redoubt.server.engine;
 
+import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.declaration.KeySpec;
+import dev.redoubt.server.declaration.KeyUse;
 import dev.redoubt.server.declaration.Syntax;
 import java.util.EnumSet;
 import java.util.List;
@@ -21,6 +24,7 @@ public final class Command {
   private final String group;
   private final Syntax syntax;
   private final int arity;
+  private final Event event;
   private final Set<Flag> flags;
   private final Set<Category> categories;
 
@@ -30,6 +34,7 @@ public final class Command {
   final boolean mayWrite;
   final boolean isQueued;
   final boolean isBrief;
+  final boolean hasSources;
   final KeySpec[] keys;
   final int firstMember;
   final int memberStep;
@@ -55,6 +60,8 @@ public final class Command {
     categories = categories(declared.categories);
     isBrief = has(Flag.FAST) || categories.contains(Category.STRING);
     keys = declared.keys.toArray(KeySpec[]::new);
+    hasSources = writes && declared.keys.stream().anyMatch(spec -> spec.use() == KeyUse.READ);
+    event = declared.event;
     firstMember = declared.firstMember;
     memberStep = declared.memberStep;
     this.handler = handler;
@@ -69,10 +76,23 @@ public final class Command {
     if (has(Flag.ADMIN)) {
       all.addAll(List.of(Category.ADMIN, Category.DANGEROUS));
     }
+    if (has(Flag.PUBSUB)) {
+      all.add(Category.PUBSUB);
+    }
     if (has(Flag.BLOCKING)) {
       all.add(Category.BLOCKING);
     }
     return all;
+  }
+
+  /** Whether a word of a request names a key that this write only reads. */
+  boolean isSource(Args args, int index) {
+    for (KeySpec spec : keys) {
+      if (spec.use() == KeyUse.READ && index >= spec.start(args, 0) && index < spec.end(args)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** In lower case; a subcommand's is like {@code object|encoding}. */
@@ -113,6 +133,11 @@ public final class Command {
 
   public Set<Category> categories() {
     return EnumSet.copyOf(categories);
+  }
+
+  /** The keyspace event of the keys that it changes, unless its handler names another. */
+  public Event event() {
+    return event;
   }
 
   public Handler handler() {

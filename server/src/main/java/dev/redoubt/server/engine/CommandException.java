@@ -1,5 +1,7 @@
 package dev.redoubt.server.engine;
 
+import com.google.common.base.Ascii;
+
 /** Ends a command with an error reply, in place of whatever it has replied so far. */
 public final class CommandException extends RuntimeException {
   public static final String SYNTAX = "ERR syntax error";
@@ -23,6 +25,17 @@ public final class CommandException extends RuntimeException {
 
   public static CommandException noSuchKey() {
     return new CommandException("ERR no such key");
+  }
+
+  /** For a subcommand that was given more words than it takes. */
+  public static CommandException badSubcommand(Call call) {
+    String parent = Ascii.toUpperCase(call.arg(0).toLatin1());
+    return new CommandException(
+        "ERR unknown subcommand or wrong number of arguments for '"
+            + Ascii.truncate(call.arg(1).toCString(), 128, "")
+            + "'. Try "
+            + parent
+            + " HELP.");
   }
 
   public static CommandException wrongArity(Command command) {

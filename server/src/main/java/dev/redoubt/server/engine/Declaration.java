@@ -2,6 +2,8 @@ package dev.redoubt.server.engine;
 
 import com.google.common.base.Ascii;
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Event;
+import dev.redoubt.server.declaration.EventClass;
 import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.declaration.KeySpec;
 import dev.redoubt.server.declaration.KeySpec.Extent;
@@ -29,6 +31,7 @@ public final class Declaration {
   int arity;
   int firstMember = Integer.MAX_VALUE;
   int memberStep;
+  Event event;
   boolean mayWrite;
   boolean isQueued = true;
 
@@ -45,6 +48,7 @@ public final class Declaration {
     this.group = group;
     this.syntax = Syntax.parse(usage.substring(nameEnd));
     this.registry = registry;
+    event = new Event(name.replace('|', '-'), EventClass.ofGroup(group));
     nextWord = name.contains("|") ? 2 : 1;
     arity = (nextWord + syntax.fewestWords()) * (syntax.hasFixedLength() ? 1 : -1);
   }
@@ -68,6 +72,20 @@ public final class Declaration {
   /** It is not flagged as a write, but can add to the log, so it waits while writes are paused. */
   public Declaration mayWrite() {
     mayWrite = true;
+    return this;
+  }
+
+  /**
+   * The keyspace event of the keys that it changes, if that is not its own name. See {@link
+   * Events}.
+   */
+  public Declaration event(String eventName) {
+    return event(new Event(eventName, event.kind()));
+  }
+
+  /** The same for an event that is not in its family's class. */
+  public Declaration event(Event declared) {
+    event = declared;
     return this;
   }
 

@@ -128,6 +128,12 @@ final class Dispatcher {
     if (client.kind() == Client.Kind.PRIMARY) {
       return null;
     }
+    if (client.listening().isListener()) {
+      String unfit = client.listening().refusal(command, client.isResp3());
+      if (unfit != null) {
+        return unfit;
+      }
+    }
     return availability.admission(command, commitsWrites);
   }
 

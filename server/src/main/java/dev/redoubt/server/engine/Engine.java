@@ -36,6 +36,7 @@ public final class Engine {
   private final Stats stats = new Stats();
   private final InfoReport info;
   private final Observers observers = new Observers();
+  private final Events events = new Events();
   private final Watches watches = new Watches(observers);
   private final Blocking blocking;
   private final Clients clients;
@@ -200,6 +201,10 @@ public final class Engine {
 
   public Observers observers() {
     return observers;
+  }
+
+  public Events events() {
+    return events;
   }
 
   public Watches watches() {

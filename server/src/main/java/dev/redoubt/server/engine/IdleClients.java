@@ -7,7 +7,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Closes the clients that have been silent for {@code timeout} seconds. A client that waits for the
- * node, or is still taking a long reply, is not silent.
+ * node or for messages, or is still taking a long reply, is not silent.
  */
 final class IdleClients implements Housekeeping.Job {
   private static final Logger LOG = LoggerFactory.getLogger(IdleClients.class);
@@ -31,7 +31,7 @@ final class IdleClients implements Housekeeping.Job {
   }
 
   private void check(Client client, long timeoutMillis) {
-    if (client.kind() == Client.Kind.PRIMARY) {
+    if (client.kind() == Client.Kind.PRIMARY || client.listening().isListener()) {
       return;
     }
     long now = engine.keyspace().now();

@@ -2,7 +2,7 @@ package dev.redoubt.server.engine;
 
 import dev.redoubt.bytes.Libc;
 import dev.redoubt.bytes.Slice;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -42,7 +42,7 @@ public final class KeyMap<V> {
     }
   }
 
-  private final Map<Item<V>, Item<V>> items = new HashMap<>();
+  private final Map<Item<V>, Item<V>> items = new LinkedHashMap<>();
   private final Item<V> probe = new Item<>();
 
   public int size() {
@@ -53,7 +53,7 @@ public final class KeyMap<V> {
     return items.isEmpty();
   }
 
-  /** It must not be walked while items are added or removed. */
+  /** Oldest first. It must not be walked while items are added or removed. */
   public Iterable<Item<V>> items() {
     return items.values();
   }

@@ -2,6 +2,7 @@ package dev.redoubt.server.engine;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.Database;
+import dev.redoubt.server.storage.Entry;
 
 /**
  * Hears of everything that happens to keys, with no help from the commands. A feature {@linkplain
@@ -17,4 +18,7 @@ public interface Observer {
 
   /** A key is about to be deleted because its time has come. */
   void expired(Database database, Slice key);
+
+  /** A command looked for a key to read, and it is missing. */
+  default void missed(Entry entry) {}
 }

@@ -2,6 +2,7 @@ package dev.redoubt.server.engine;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.Database;
+import dev.redoubt.server.storage.Entry;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -30,6 +31,12 @@ public final class Observers {
   void expired(Database database, Slice key) {
     for (Observer observer : current) {
       observer.expired(database, key);
+    }
+  }
+
+  void missed(Entry entry) {
+    for (Observer observer : current) {
+      observer.missed(entry);
     }
   }
 }

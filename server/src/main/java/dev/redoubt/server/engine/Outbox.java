@@ -31,12 +31,12 @@ public final class Outbox {
   private final Engine engine;
   private final Set<Client> holding = new LinkedHashSet<>();
   private final List<Client> posted = new ArrayList<>();
-  private volatile OutputLimits.Limit limit = new OutputLimits.Limit(0, 0, 0);
+  private volatile OutputLimits limits = NodeSettings.CLIENT_OUTPUT_BUFFER_LIMIT.defaultValue();
   private @Nullable ReplyGate gate;
 
   Outbox(Engine engine) {
     this.engine = engine;
-    engine.settings().watch(NodeSettings.CLIENT_OUTPUT_BUFFER_LIMIT, l -> limit = l.normal());
+    engine.settings().watch(NodeSettings.CLIENT_OUTPUT_BUFFER_LIMIT, l -> limits = l);
   }
 
   /**
@@ -68,9 +68,14 @@ public final class Outbox {
     return gate != null;
   }
 
-  /** The most that one client may leave unread. */
-  long limitBytes() {
-    return limit.hardBytes() == 0 ? Long.MAX_VALUE : limit.hardBytes();
+  /** The most that the client may leave unread. */
+  long limitBytes(Client client) {
+    long hardBytes = limit(client).hardBytes();
+    return hardBytes == 0 ? Long.MAX_VALUE : hardBytes;
+  }
+
+  private OutputLimits.Limit limit(Client client) {
+    return client.listening().isSubscribed() ? limits.pubsub() : limits.normal();
   }
 
   void notePosts(Client client) {
@@ -173,6 +178,7 @@ public final class Outbox {
   }
 
   private boolean isOverLimit(Client client, long moreBytes) {
+    OutputLimits.Limit limit = limit(client);
     long unsent = client.unsentBytes() + moreBytes;
     long now = engine.keyspace().now();
     if (limit.softBytes() == 0 || unsent < limit.softBytes()) {
@@ -182,6 +188,6 @@ public final class Outbox {
     } else if (now - client.overSoftLimitSince > limit.softSeconds() * 1000L) {
       return true;
     }
-    return unsent > limitBytes();
+    return unsent > limitBytes(client) || client.hasLostPosts;
   }
 }

@@ -40,7 +40,7 @@ final class Runner {
             ? Expiry.IGNORE
             : engine.availability().expiry(command.writes));
     // A write's reply is no larger than the data, and a write must not be cut short.
-    reply.buffer().limitGrowth(command.reads ? outbox.limitBytes() : Long.MAX_VALUE);
+    reply.buffer().limitGrowth(command.reads ? outbox.limitBytes(client) : Long.MAX_VALUE);
     try {
       handler.run(call);
     } catch (RuntimeException | Error e) {

@@ -28,6 +28,11 @@ public final class Entry {
   /** The deadline of a key that does not expire. */
   public static final long NEVER = -1;
 
+  /** Tells {@link #setString} to keep the deadline. */
+  public static final long SAME_DEADLINE = -2;
+
+  private static final int MISSING = -1;
+
   final Heap heap;
   private final Keyspace keyspace;
   private final Slice key = new Slice();
@@ -48,6 +53,10 @@ public final class Entry {
   private long value;
   private int valueLength;
   private boolean changed;
+
+  // Of a changed entry: its encoding before, or MISSING, and the bits of each Change since.
+  private int formerCode;
+  private int changes;
 
   Entry(Keyspace keyspace, Heap heap) {
     this.keyspace = keyspace;
@@ -101,6 +110,15 @@ public final class Entry {
     return changed;
   }
 
+  public boolean underwent(Change change) {
+    return changed && (changes & change.bit) != 0;
+  }
+
+  /** What a changed key held when it was opened, or null if it was missing. */
+  public @Nullable ValueType formerType() {
+    return formerCode == MISSING ? null : Encoding.of(formerCode).type;
+  }
+
   /** Of a key that exists. */
   public ValueType type() {
     return encoding().type;
@@ -132,6 +150,13 @@ public final class Entry {
   public void setDeadline(long newDeadline) {
     beforeChange();
     resize(newDeadline, valueLength, valueLength);
+    changes |= Change.RETIMED.bit;
+  }
+
+  /** For a whole new value that was made in the old one's bytes. It has no deadline. */
+  public void countAsReplaced() {
+    setDeadline(NEVER);
+    changes = Change.REPLACED.bit;
   }
 
   /** Of a key that exists. */
@@ -144,11 +169,14 @@ public final class Entry {
 
   /** Replaces whatever the key holds, and its deadline. */
   public void setString(Slice bytes, long newDeadline) {
-    string.overwrite(bytes, newDeadline);
+    string.overwrite(bytes, newDeadline == SAME_DEADLINE ? deadline : newDeadline);
+    changes |= Change.REPLACED.bit | (newDeadline < 0 ? 0 : Change.RETIMED.bit);
   }
 
   /** Replaces whatever the key holds with a string that lasts, for the caller to fill. */
   public Slice setBlankString(int length) {
+    beforeChange();
+    changes |= Change.REPLACED.bit;
     overwrite(Encoding.RAW_STRING, length, NEVER);
     return string.bytes();
   }
@@ -164,6 +192,7 @@ public final class Entry {
       long size = source.size();
       heap.allocator().free(source.unlink(), size);
       source.forget();
+      source.changes |= Change.MOVED_AWAY.bit;
     } else if (exists()) {
       delete();
     }
@@ -181,6 +210,7 @@ public final class Entry {
   private void copyBytes(Entry source) {
     long target = overwrite(source.encoding(), source.valueLength, source.deadline);
     Memory.copy(source.value, target, source.valueLength);
+    changes |= Change.REPLACED.bit;
   }
 
   // Typed views. Each throws WrongTypeException if the key holds something else.
@@ -248,6 +278,8 @@ public final class Entry {
   void beforeChange() {
     if (!changed && table != null) {
       changed = true;
+      changes = 0;
+      formerCode = exists() ? meta & ENCODING_MASK : MISSING;
       keyspace.countChange();
       if (exists() && table.awaitsSnapshot(meta)) {
         table.saveForSnapshot(record);
@@ -311,6 +343,7 @@ public final class Entry {
     long kept = deadline;
     delete();
     deadline = kept;
+    changes |= Change.EMPTIED.bit;
   }
 
   /** Lays the record out anew, keeping the first {@code keptBytes} of the value. */

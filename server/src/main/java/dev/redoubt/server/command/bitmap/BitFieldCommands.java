@@ -9,9 +9,11 @@ import dev.redoubt.bytes.Integers;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.command.bitmap.FieldType.Fit;
+import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.StringValue;
 import dev.redoubt.server.storage.bitmap.Bits;
 import java.util.Arrays;
@@ -57,6 +59,7 @@ final class BitFieldCommands {
             "Fetches, stores and adds to integers inside a bitmap.")
         .flags(DENYOOM)
         .key(READ_AND_UPDATE)
+        .event("setbit")
         .runs(call -> commands.bitfield(call, false));
     bitmaps
         .read("BITFIELD_RO key [GET encoding offset]...", "Fetches integers from a bitmap.")
@@ -79,28 +82,34 @@ final class BitFieldCommands {
       throw new CommandException("ERR BITFIELD_RO only supports the GET subcommand");
     }
 
-    StringValue string = call.key(1).asString();
+    Entry entry = call.key(1);
+    StringValue string = (readOnly || writtenEnd > 0 ? entry : call.countRead(entry)).asString();
     if (writtenEnd > 0) {
       string.padTo(Bits.bytesFor(writtenEnd));
     }
     call.reply().array(count);
+    boolean stored = false;
     for (int i = 0; i < count; i++) {
-      take(steps[i], string, call.reply());
+      stored |= take(steps[i], string, call.reply());
+    }
+    if (!stored) {
+      call.events().use(Event.NONE);
     }
   }
 
-  private static void take(Step step, StringValue string, Reply reply) {
+  /** Says whether the step stored a value. */
+  private static boolean take(Step step, StringValue string, Reply reply) {
     FieldType type = step.type;
     long old = type.wrap(Bits.get(string.bytes(), step.offset, type.width()));
     if (step.action == Action.GET) {
       reply.integer(old);
-      return;
+      return false;
     }
     boolean adds = step.action == Action.INCRBY;
     Fit fit = adds ? type.fitOfSum(old, step.operand) : type.fit(step.operand);
     if (fit != Fit.WITHIN && step.overflow == Overflow.FAIL) {
       reply.nil();
-      return;
+      return false;
     }
     long value = type.wrap(adds ? old + step.operand : step.operand);
     if (fit != Fit.WITHIN && step.overflow == Overflow.SAT) {
@@ -110,6 +119,7 @@ final class BitFieldCommands {
       Bits.set(string.edit(), step.offset, type.width(), value);
     }
     reply.integer(adds ? value : old);
+    return true;
   }
 
   /** Returns the number of steps. */

@@ -32,6 +32,7 @@ final class BitOpCommand {
         .skipWord()
         .key(OVERWRITE)
         .keys(READ)
+        .event("set")
         .runs(new BitOpCommand()::bitop);
   }
 
@@ -46,7 +47,7 @@ final class BitOpCommand {
     for (int i = FIRST_SOURCE; i < call.count(); i++) {
       // A write moves the destination's view along, and would leave a second entry's behind.
       boolean isDestination = call.arg(i).contentEquals(destination.key());
-      Slice source = (isDestination ? destination : call.key(i)).asString().bytes();
+      Slice source = (isDestination ? call.countRead(destination) : call.key(i)).asString().bytes();
       sources.add(source);
       inPlace |= isDestination;
       length = Math.max(length, source.length());
@@ -65,7 +66,7 @@ final class BitOpCommand {
       return destination.setBlankString(length);
     }
     destination.asString().padTo(length);
-    destination.setDeadline(Entry.NEVER);
+    destination.countAsReplaced();
     return destination.asString().edit();
   }
 

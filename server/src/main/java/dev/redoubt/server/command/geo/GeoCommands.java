@@ -26,6 +26,7 @@ public final class GeoCommands {
         .flags(DENYOOM)
         .key(UPDATE)
         .members(4, WORDS_PER_PLACE)
+        .event("zadd")
         .runs(GeoCommands::geoadd);
     geo.read("GEOPOS key [member]...", "Fetches the longitudes and latitudes of members.")
         .key(READ)

@@ -62,6 +62,7 @@ final class GeoSearchCommands {
         .key(READ)
         .keyAfter("STORE", firstOption, OVERWRITE)
         .keyAfter("STOREDIST", firstOption, OVERWRITE)
+        .event("georadiusstore")
         .runs(call -> handler.accept(call, Dialect.RADIUS));
     geo.read(name + "_RO" + arguments, "An old form of GEOSEARCH.")
         .key(READ)
