@@ -1,8 +1,10 @@
 package dev.redoubt.it;
 
 import static dev.redoubt.it.support.Patience.eventually;
+import static dev.redoubt.server.replication.Nodes.assertConverges;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import dev.redoubt.it.support.Child;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
@@ -67,12 +69,26 @@ class PeerReplicationIT {
   void weFollowRedis(String diskless) throws IOException {
     Server redis =
         processes.redis("--repl-diskless-sync", diskless, "--repl-diskless-sync-delay", "0");
-    redis.call("MSET", "text", "value", "number", "70000");
+    redis.call("MSET", "compressed", "value".repeat(100), "number", "70000");
+    write(redis, "saved:");
     Server replica = processes.node();
     follow(replica, redis);
     write(redis, "streamed:");
 
     assertConverges(replica, redis);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"redis", "valkey"})
+  void keysMigrateFromAPeerAndBack(String kind) throws IOException {
+    Server peer = kind.equals("redis") ? processes.redis() : processes.valkey();
+    Server node = processes.node();
+    write(peer, "moved:");
+    Map<String, String> values = withoutDeadlines(contents(peer));
+    migrate(peer, node);
+    assertThat(withoutDeadlines(contents(node))).isEqualTo(values);
+    migrate(node, peer);
+    assertThat(withoutDeadlines(contents(peer))).isEqualTo(values);
   }
 
   @Test
@@ -85,6 +101,28 @@ class PeerReplicationIT {
 
     Server redis = processes.redis("--dir", fetch.folder().toString(), "--dbfilename", "copy.rdb");
     assertThat(contents(redis)).isNotEmpty().isEqualTo(contents(primary));
+  }
+
+  private static void migrate(Server from, Server to) throws IOException {
+    try (RespClient client = from.connect()) {
+      for (String database : DATABASES) {
+        client.call("SELECT", database);
+        for (String key : client.call("KEYS", "*").texts()) {
+          assertThat(
+                  client
+                      .call("MIGRATE", Server.HOST, "" + to.port(), key, database, "60000")
+                      .text())
+              .as(key)
+              .isEqualTo("OK");
+        }
+      }
+    }
+    assertThat(contents(from)).isEmpty();
+  }
+
+  /** A key travels with the time that it has left, so its deadline shifts a little. */
+  private static Map<String, String> withoutDeadlines(Map<String, String> contents) {
+    return Maps.transformValues(contents, value -> value.replaceFirst("^\\d+", "timed"));
   }
 
   private static void follow(Server replica, Server primary) {

@@ -6,6 +6,7 @@ import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.logging.Logging;
 import dev.redoubt.server.command.DataCommands;
 import dev.redoubt.server.command.ServerCommands;
+import dev.redoubt.server.command.transfer.DumpCommands;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Engine;
@@ -45,6 +46,7 @@ public final class Node implements Service {
     loops.start(engine);
     followEncodingLimits(engine.keyspace().limits());
     DataCommands.declare(engine.commands());
+    DumpCommands.declare(engine.commands());
     ServerCommands.declare(engine, shutdown::countDown);
     Broker broker = new Broker();
     PubSubCommands.declare(engine, broker);

@@ -36,6 +36,9 @@ public record KeySpec(KeyUse use, int first, int step, Extent extent, @Nullable 
     for (int i = nameAt + first; i < args.count() - 1; i++) {
       if (args.get(i).is(keyword)) {
         start = ++i;
+        if (extent != Extent.ONE) {
+          break;
+        }
       }
     }
     return start;

@@ -124,6 +124,12 @@ public final class Declaration {
     return this;
   }
 
+  /** All the words after a keyword, which is sought from word {@code first} on, are keys. */
+  public Declaration keysAfter(String keyword, int first, KeyUse use) {
+    keys.add(new KeySpec(use, first, 1, Extent.TO_THE_END, keyword));
+    return this;
+  }
+
   /** All the remaining words are keys. */
   public Declaration keys(KeyUse use) {
     return keys(use, 1);

@@ -23,11 +23,27 @@ final class Rdb {
   static final int OLDEST_VERSION = 6;
   static final int NEWEST_VERSION = 14;
 
+  /** Valkey's files begin with this and three digits, and number their versions on their own. */
+  static final String VALKEY_MAGIC = "VALKEY";
+
+  static final int VALKEY_VERSION = 80;
+
   static final int TYPE_STRING = 0;
   static final int TYPE_LIST = 1;
   static final int TYPE_SET = 2;
+  static final int TYPE_ZSET_WITH_TEXT_SCORES = 3;
   static final int TYPE_HASH = 4;
   static final int TYPE_ZSET = 5;
+  static final int TYPE_HASH_ZIPMAP = 9;
+  static final int TYPE_LIST_ZIPLIST = 10;
+  static final int TYPE_SET_INTSET = 11;
+  static final int TYPE_ZSET_ZIPLIST = 12;
+  static final int TYPE_HASH_ZIPLIST = 13;
+  static final int TYPE_LIST_OF_ZIPLISTS = 14;
+  static final int TYPE_HASH_LISTPACK = 16;
+  static final int TYPE_ZSET_LISTPACK = 17;
+  static final int TYPE_LIST_OF_LISTPACKS = 18;
+  static final int TYPE_SET_LISTPACK = 20;
 
   /** Codes from here up are not types, and no key follows them. */
   static final int FIRST_OPCODE = 0xF0;
@@ -52,15 +68,22 @@ final class Rdb {
 
   private Rdb() {}
 
+  static boolean isReadable(int version) {
+    return (version >= OLDEST_VERSION && version <= NEWEST_VERSION) || version == VALKEY_VERSION;
+  }
+
   /** Names a type for an error message. */
   static String describeType(int type) {
     String name =
         switch (type) {
           case TYPE_STRING -> "string";
-          case TYPE_LIST, 10, 14, 18 -> "list";
-          case TYPE_SET, 11, 20 -> "set";
-          case TYPE_ZSET, 3, 12, 17 -> "sorted set";
-          case TYPE_HASH, 9, 13, 16, 22, 23, 24, 25 -> "hash";
+          case TYPE_LIST, TYPE_LIST_ZIPLIST, TYPE_LIST_OF_ZIPLISTS, TYPE_LIST_OF_LISTPACKS ->
+              "list";
+          case TYPE_SET, TYPE_SET_INTSET, TYPE_SET_LISTPACK -> "set";
+          case TYPE_ZSET, TYPE_ZSET_WITH_TEXT_SCORES, TYPE_ZSET_ZIPLIST, TYPE_ZSET_LISTPACK ->
+              "sorted set";
+          case TYPE_HASH, TYPE_HASH_ZIPMAP, TYPE_HASH_ZIPLIST, TYPE_HASH_LISTPACK, 22, 23, 24, 25 ->
+              "hash";
           case 6, 7 -> "module value";
           case 15, 19, 21 -> "stream";
           default -> "unknown";

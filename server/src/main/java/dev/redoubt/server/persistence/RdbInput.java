@@ -1,5 +1,8 @@
 package dev.redoubt.server.persistence;
 
+import com.ning.compress.lzf.ChunkDecoder;
+import com.ning.compress.lzf.LZFException;
+import com.ning.compress.lzf.util.ChunkDecoderFactory;
 import dev.redoubt.bytes.Integers;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.NativeBuffer;
@@ -16,6 +19,12 @@ final class RdbInput {
   static final int MAX_STRING_BYTES = 512 * 1024 * 1024;
 
   private static final int KEPT_BYTES = 1024 * 1024;
+
+  /** At best, three bytes stand for 264. */
+  private static final int MAX_LZF_RATIO = 88;
+
+  private static final String BAD_COMPRESSION = "a compressed string is malformed";
+  private static final ChunkDecoder LZF = ChunkDecoderFactory.safeInstance();
 
   private final NativeBuffer bytes = new NativeBuffer();
   private long position;
@@ -34,14 +43,25 @@ final class RdbInput {
   /** Where a string is read to. It is valid until the input is next given bytes. */
   static final class Word {
     private final Slice view = new Slice();
-    private final NativeBuffer digits = new NativeBuffer();
+    private final NativeBuffer decoded = new NativeBuffer();
 
     void release() {
-      digits.release();
+      decoded.release();
     }
 
-    private Slice spell(long number) {
-      long address = digits.reserve(Integers.MAX_LENGTH);
+    Slice point(long address, int length) {
+      return view.set(address, length);
+    }
+
+    private Slice hold(byte[] text) {
+      decoded.reset(KEPT_BYTES);
+      decoded.append(text);
+      return decoded.view(view);
+    }
+
+    Slice spell(long number) {
+      decoded.truncate(0);
+      long address = decoded.reserve(Integers.MAX_LENGTH);
       return view.set(address, Integers.write(number, address));
     }
   }
@@ -100,15 +120,32 @@ final class RdbInput {
       case Rdb.STRING_INT8 -> into.spell((byte) readByte());
       case Rdb.STRING_INT16 -> into.spell((short) Memory.getShort(take(Short.BYTES)));
       case Rdb.STRING_INT32 -> into.spell(readInt());
-      case Rdb.STRING_COMPRESSED -> throw new RdbException("compressed strings are not supported");
-      default -> {
-        long length = finishLength(first);
-        if (length > MAX_STRING_BYTES) {
-          throw new RdbException("a string of " + length + " bytes is longer than 512 MB");
-        }
-        yield readBare((int) length, into);
-      }
+      case Rdb.STRING_COMPRESSED -> readCompressed(into);
+      default -> readBare(stringLength(finishLength(first)), into);
     };
+  }
+
+  private Slice readCompressed(Word into) throws Starved {
+    int compressedLength = stringLength(readLength());
+    int length = stringLength(readLength());
+    if (length > (long) MAX_LZF_RATIO * compressedLength) {
+      throw new RdbException(BAD_COMPRESSION);
+    }
+    byte[] compressed = readBare(compressedLength, into).toBytes();
+    byte[] text = new byte[length];
+    try {
+      LZF.decodeChunk(compressed, 0, compressedLength, text, 0, length);
+    } catch (LZFException | IndexOutOfBoundsException _) {
+      throw new RdbException(BAD_COMPRESSION);
+    }
+    return into.hold(text);
+  }
+
+  private static int stringLength(long length) {
+    if (length > MAX_STRING_BYTES) {
+      throw new RdbException("a string of " + length + " bytes is longer than 512 MB");
+    }
+    return (int) length;
   }
 
   void release() {

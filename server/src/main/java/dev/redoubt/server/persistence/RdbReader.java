@@ -105,11 +105,12 @@ public final class RdbReader {
 
   private void readHeader() throws Starved {
     String header = input.readBare(Rdb.MAGIC.length() + Rdb.VERSION_DIGITS, first).toLatin1();
-    if (!header.matches(Rdb.MAGIC + "\\d+")) {
+    String magic = header.startsWith(Rdb.VALKEY_MAGIC) ? Rdb.VALKEY_MAGIC : Rdb.MAGIC;
+    if (!header.matches(magic + "\\d+")) {
       throw new RdbException("the data is not in Redis's RDB format");
     }
-    int version = Integer.parseInt(header.substring(Rdb.MAGIC.length()));
-    if (version < Rdb.OLDEST_VERSION || version > Rdb.NEWEST_VERSION) {
+    int version = Integer.parseInt(header.substring(magic.length()));
+    if (!Rdb.isReadable(version)) {
       throw new RdbException("RDB version " + version + " is not supported");
     }
     next = Next.ITEM;

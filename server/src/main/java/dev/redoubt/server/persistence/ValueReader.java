@@ -1,5 +1,6 @@
 package dev.redoubt.server.persistence;
 
+import dev.redoubt.bytes.Doubles;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.persistence.RdbInput.Starved;
 import dev.redoubt.server.persistence.RdbInput.Word;
@@ -8,9 +9,18 @@ import dev.redoubt.server.storage.list.End;
 
 /** Reads values into keys, a collection an element at a time. */
 final class ValueReader {
+  private static final int NODE_OF_ONE_ELEMENT = 1;
+  private static final int NODE_OF_LISTPACK = 2;
+
+  // Lengths of a score's text that stand for the score itself.
+  private static final int SCORE_NAN = 253;
+  private static final int SCORE_INFINITY = 254;
+  private static final int SCORE_MINUS_INFINITY = 255;
+
   private final RdbInput input;
   private final Word first = new Word();
   private final Word second = new Word();
+  private final Word packed = new Word();
 
   /** Of the collection that is being read; 0 between values. */
   private long missingElements;
@@ -35,13 +45,20 @@ final class ValueReader {
       case Rdb.TYPE_SET -> readCollection(entry, deadline, this::readMember);
       case Rdb.TYPE_HASH -> readCollection(entry, deadline, this::readField);
       case Rdb.TYPE_ZSET -> readCollection(entry, deadline, this::readScored);
-      default -> throw new RdbException("this type or encoding is not supported");
+      case Rdb.TYPE_ZSET_WITH_TEXT_SCORES -> readCollection(entry, deadline, this::readTextScored);
+      case Rdb.TYPE_LIST_OF_ZIPLISTS -> readCollection(entry, deadline, this::readZiplistNode);
+      case Rdb.TYPE_LIST_OF_LISTPACKS -> readCollection(entry, deadline, this::readListNode);
+      default -> {
+        readPacked(type, entry);
+        applyDeadline(entry, deadline);
+      }
     }
   }
 
   void release() {
     first.release();
     second.release();
+    packed.release();
   }
 
   private void readCollection(Entry entry, long deadline, ElementReader element) throws Starved {
@@ -50,10 +67,18 @@ final class ValueReader {
     }
     for (; missingElements > 0; missingElements--) {
       input.commit();
-      if (!element.readInto(entry)) {
-        throw new RdbException("an element comes twice");
-      }
+      requireNew(element.readInto(entry));
     }
+    applyDeadline(entry, deadline);
+  }
+
+  private static void requireNew(boolean isNew) {
+    if (!isNew) {
+      throw new RdbException("an element comes twice");
+    }
+  }
+
+  private static void applyDeadline(Entry entry, long deadline) {
     if (entry.exists() && deadline != Entry.NEVER) {
       entry.setDeadline(deadline);
     }
@@ -73,8 +98,76 @@ final class ValueReader {
   }
 
   private boolean readScored(Entry entry) throws Starved {
+    return putScored(entry, input.readString(first), input.readDouble());
+  }
+
+  private boolean readTextScored(Entry entry) throws Starved {
     Slice member = input.readString(first);
-    double score = input.readDouble();
+    int length = input.readByte();
+    double score =
+        switch (length) {
+          case SCORE_NAN -> Double.NaN;
+          case SCORE_INFINITY -> Double.POSITIVE_INFINITY;
+          case SCORE_MINUS_INFINITY -> Double.NEGATIVE_INFINITY;
+          default -> Doubles.parse(input.readBare(length, second));
+        };
+    return putScored(entry, member, score);
+  }
+
+  private boolean readZiplistNode(Entry entry) throws Starved {
+    pushAll(new ZiplistReader(input.readString(packed)), entry);
+    return true;
+  }
+
+  private boolean readListNode(Entry entry) throws Starved {
+    long kind = input.readLength();
+    if (kind == NODE_OF_ONE_ELEMENT) {
+      return readListElement(entry);
+    }
+    PackedReader.require(kind == NODE_OF_LISTPACK);
+    pushAll(new ListpackReader(input.readString(packed)), entry);
+    return true;
+  }
+
+  private void readPacked(int type, Entry entry) throws Starved {
+    switch (type) {
+      case Rdb.TYPE_LIST_ZIPLIST -> readZiplistNode(entry);
+      case Rdb.TYPE_SET_INTSET -> addAll(new IntsetReader(input.readString(packed)), entry);
+      case Rdb.TYPE_SET_LISTPACK -> addAll(new ListpackReader(input.readString(packed)), entry);
+      case Rdb.TYPE_HASH_ZIPMAP -> putFields(new ZipmapReader(input.readString(packed)), entry);
+      case Rdb.TYPE_HASH_ZIPLIST -> putFields(new ZiplistReader(input.readString(packed)), entry);
+      case Rdb.TYPE_HASH_LISTPACK -> putFields(new ListpackReader(input.readString(packed)), entry);
+      case Rdb.TYPE_ZSET_ZIPLIST -> putScores(new ZiplistReader(input.readString(packed)), entry);
+      case Rdb.TYPE_ZSET_LISTPACK -> putScores(new ListpackReader(input.readString(packed)), entry);
+      default -> throw new RdbException("this type or encoding is not supported");
+    }
+  }
+
+  private void pushAll(PackedReader elements, Entry entry) {
+    while (elements.hasNext()) {
+      entry.asList().push(End.TAIL, elements.next(first));
+    }
+  }
+
+  private void addAll(PackedReader members, Entry entry) {
+    while (members.hasNext()) {
+      requireNew(entry.asSet().add(members.next(first)));
+    }
+  }
+
+  private void putFields(PackedReader pairs, Entry entry) {
+    while (pairs.hasNext()) {
+      requireNew(entry.asHash().put(pairs.next(first), pairs.next(second)));
+    }
+  }
+
+  private void putScores(PackedReader pairs, Entry entry) {
+    while (pairs.hasNext()) {
+      requireNew(putScored(entry, pairs.next(first), Doubles.parse(pairs.next(second))));
+    }
+  }
+
+  private static boolean putScored(Entry entry, Slice member, double score) {
     if (Double.isNaN(score)) {
       throw new RdbException("a score is not a number");
     }

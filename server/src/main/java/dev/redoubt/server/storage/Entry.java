@@ -141,6 +141,12 @@ public final class Entry {
     return (keyspace.stamp() - (meta & ~FLAGS_MASK)) >>> STAMP_SHIFT;
   }
 
+  /** Of a key that exists. It is capped well short of where the stamp would wrap around. */
+  public void setIdleSeconds(long seconds) {
+    int idle = (int) Math.min(seconds, Integer.MAX_VALUE >> STAMP_SHIFT);
+    setMeta((meta & FLAGS_MASK) | (keyspace.stamp() - (idle << STAMP_SHIFT)));
+  }
+
   /** In Unix milliseconds, or {@link #NEVER}. */
   public long deadline() {
     return deadline;

@@ -1,0 +1,61 @@
+package dev.redoubt.server.command.transfer;
+
+import dev.redoubt.bytes.Integers;
+import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.Housekeeping;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connection that {@code MIGRATE} used last, kept for a while because tools move keys a few at
+ * a time and would otherwise use up the machine's ports.
+ */
+final class Targets implements Housekeeping.Job {
+  private static final long KEPT_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private @Nullable Target kept;
+  private String keptAddress = "";
+  private long keptSince;
+  private boolean isSwept;
+
+  /** A connection to the server that the call names. The caller closes it or has it kept. */
+  Target take(Call call, long timeoutMillis) throws IOException {
+    Target target = kept;
+    if (target != null && keptAddress.equals(address(call)) && target.resume(timeoutMillis)) {
+      kept = null;
+      return target;
+    }
+    drop();
+    return Target.connect(call.arg(1).toString(), Integers.parse(call.arg(2)), timeoutMillis);
+  }
+
+  void keep(Call call, Target target) {
+    kept = target;
+    keptAddress = address(call);
+    keptSince = System.nanoTime();
+    if (!isSwept) {
+      isSwept = true;
+      call.engine().housekeeping().add(this);
+    }
+  }
+
+  @Override
+  public boolean step() {
+    if (kept != null && System.nanoTime() - keptSince > KEPT_NANOS) {
+      drop();
+    }
+    return false;
+  }
+
+  private void drop() {
+    if (kept != null) {
+      kept.close();
+      kept = null;
+    }
+  }
+
+  private static String address(Call call) {
+    return call.arg(1) + " " + call.arg(2);
+  }
+}

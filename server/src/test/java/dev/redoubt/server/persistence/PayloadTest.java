@@ -1,0 +1,142 @@
+package dev.redoubt.server.persistence;
+
+import static dev.redoubt.server.storage.TestKeyspace.slice;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.redoubt.protocol.resp.RespClient;
+import dev.redoubt.server.TestNode;
+import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.TestKeyspace;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class PayloadTest {
+  /** Values as Redis 8.8 wrote them, then in older encodings, with what Redis reads in each. */
+  private static final String SAMPLES =
+      """
+      00c30a1802616261e00a01016162 | GET k | abababababababababababab
+      120102131300000004008161020701dff902f1881303ff | LRANGE k 0 -1 | [a, 7, -7, 5000]
+      1201021c1c0000000300f290eefe04f34054890005f4000efad5feffffff09ff | LRANGE k 0 -1 | [-70000, 9000000, -5000000000]
+      0b10040000000200000090eefeff01000000 | SMEMBERS k | [-70000, 1]
+      140c0c00000002008161020101ff | SMEMBERS k | [a, 1]
+      10121200000004008161020101816202817802ff | HGETALL k | [a, 1, b, x]
+      111d1d0000000600816202842d696e660581610283312e35048163020301ff | ZRANGE k 0 -1 WITHSCORES | [b, -inf, a, 1.5, c, 3]
+      0a1c1c00000016000000050000016103f302fef903c0008004f0000080ff | LRANGE k 0 -1 | [a, 2, -7, -32768, -8388608]
+      0e0211110000000a000000010000d000000080ff15150000000a000000010000e00000000000000001ff | LRANGE k 0 -1 | [-2147483648, 72057594037927936]
+      1201010161 | LRANGE k 0 -1 | [a]
+      0d10100000000d000000020000016103f2ff | HGETALL k | [a, 1]
+      09090101610102627878ff | HGETALL k | [a, b]
+      0c13130000000d00000002000001610303312e35ff | ZRANGE k 0 -1 WITHSCORES | [a, 1.5]
+      0302016103312e350162ff | ZRANGE k 0 -1 WITHSCORES | [b, -inf, a, 1.5]
+      """;
+
+  @Test
+  void restoresEveryEncodingAndItsOwnDump() throws IOException {
+    try (TestNode node = new TestNode()) {
+      RespClient client = node.connect();
+      for (String sample : SAMPLES.lines().toList()) {
+        List<String> parts = List.of(sample.split(" \\| "));
+        assertThat(restore(client, sealed(parts.getFirst()))).as(sample).isEqualTo("OK");
+        assertThat(node.ask(parts.get(1))).isEqualTo(parts.get(2));
+        assertThat(restore(client, client.call("DUMP", "k").bytes())).isEqualTo("OK");
+        assertThat(node.ask(parts.get(1))).isEqualTo(parts.get(2));
+      }
+    }
+  }
+
+  @Test
+  void aRefusedPayloadChangesNothing() throws IOException {
+    try (TestNode node = new TestNode()) {
+      RespClient client = node.connect();
+      node.ask("SET k old");
+      // Empty, cut short, a repeat, bytes left over, an unknown type, too much claimed of LZF.
+      for (String bad :
+          List.of("0100", "01020161", "020201610161", "00016100", "63", "00c301801000000000")) {
+        assertThat(restore(client, sealed(bad))).as(bad).isEqualTo("ERR Bad data format");
+      }
+      byte[] damaged = sealed("000161");
+      damaged[2]++;
+      assertThat(restore(client, damaged)).contains("checksum");
+      assertThat(node.ask("GET k")).isEqualTo("old");
+    }
+  }
+
+  @Test
+  void damageIsRefusedOrHarmlessAndLeaksNothing() {
+    Random random = new Random(1);
+    int refused = 0;
+    try (TestKeyspace test = new TestKeyspace()) {
+      for (String sample : SAMPLES.lines().toList()) {
+        for (int i = 0; i < 500; i++) {
+          byte[] bytes = sealed(sample.substring(0, sample.indexOf(' ')));
+          bytes[random.nextInt(bytes.length - 10)] = (byte) random.nextInt();
+          try {
+            Payload.read(
+                slice(new String(bytes, ISO_8859_1)), test.keyspace.databases().getFirst().draft());
+          } catch (RdbException _) {
+            refused++;
+          }
+          test.keyspace.closeEntries();
+        }
+      }
+    }
+    assertThat(refused).isPositive();
+  }
+
+  @Test
+  void listpacksReadBackAtTheEdgeOfEveryForm() {
+    List<String> elements = new ArrayList<>();
+    for (int bits : new int[] {7, 12, 15, 23, 31, 63}) {
+      long edge = 1L << bits;
+      LongStream.of(edge - 1, edge, -edge, -edge - 1).forEach(n -> elements.add(Long.toString(n)));
+    }
+    for (int length : new int[] {0, 63, 64, 125, 126, 4095, 4096, 16377, 16378, 16379}) {
+      elements.add("x".repeat(length));
+    }
+    ListpackWriter writer = new ListpackWriter();
+    elements.forEach(element -> writer.add(slice(element)));
+    StringBuilder payload = new StringBuilder();
+    RdbOutput output =
+        new RdbOutput(
+            100,
+            chunk -> {
+              payload.append(chunk.toString(ISO_8859_1));
+              chunk.release();
+            });
+    output.writeBare("\022\1\2");
+    writer.finish(output);
+    output.writeBare("\0".repeat(10));
+    output.flush();
+    try (TestKeyspace test = new TestKeyspace()) {
+      Entry list = test.keyspace.databases().getFirst().draft();
+      Payload.read(slice(payload.toString()), list);
+      List<String> read = new ArrayList<>();
+      list.asList().forEach(element -> read.add(element.toLatin1()));
+      assertThat(read).isEqualTo(elements);
+    }
+  }
+
+  private static byte[] sealed(String hex) {
+    byte[] body = HexFormat.of().parseHex(hex + "0900");
+    long checksum = Crc64.update(0, slice(new String(body, ISO_8859_1)).address(), body.length);
+    return ByteBuffer.allocate(body.length + 8)
+        .put(body)
+        .putLong(Long.reverseBytes(checksum))
+        .array();
+  }
+
+  private static String restore(RespClient client, byte[] payload) throws IOException {
+    List<byte[]> words = new ArrayList<>();
+    List.of("RESTORE", "k", "0", "REPLACE").forEach(word -> words.add(word.getBytes(ISO_8859_1)));
+    words.add(3, payload);
+    client.send(words);
+    return client.receive().text();
+  }
+}
