@@ -68,7 +68,21 @@ public final class Memory {
 
   /** The ranges may overlap. */
   public static void copy(long from, long to, long length) {
-    MemorySegment.copy(ALL, from, ALL, to, length);
+    if (length < Long.BYTES || length > 4 * Long.BYTES) {
+      MemorySegment.copy(ALL, from, ALL, to, length);
+      return;
+    }
+    // Most keys and values are this short. Four words that may overlap cover them with no loop.
+    long last = length - Long.BYTES;
+    long second = Math.min(Long.BYTES, last);
+    long a = getLong(from);
+    long b = getLong(from + second);
+    long c = getLong(from + last - second);
+    long d = getLong(from + last);
+    putLong(to, a);
+    putLong(to + second, b);
+    putLong(to + last - second, c);
+    putLong(to + last, d);
   }
 
   public static void copy(byte[] from, int offset, long to, int length) {

@@ -27,6 +27,9 @@ public final class Slice {
   private int length;
   private long cachedHash;
 
+  /** A guess that one look-up of these bytes leaves for the next, which must check it. */
+  public int hint;
+
   /** A view of text that lives as long as the process. For constants. */
   public static Slice constant(String text) {
     byte[] bytes = text.getBytes(UTF_8);

@@ -42,7 +42,7 @@ public final class Batch {
 
   private final Engine engine;
   private final Dispatcher dispatcher;
-  private final Prefetcher prefetcher = new Prefetcher();
+  private final Prefetcher prefetcher;
   private final Request[] requests = new Request[MAX_REQUESTS];
   private final Turn[] turns = new Turn[MAX_REQUESTS];
   private int requestCount;
@@ -57,6 +57,7 @@ public final class Batch {
   /** {@code serveOthers} serves this thread's clients once, with another batch and no waiting. */
   public Batch(Engine engine, Runnable serveOthers) {
     this.engine = engine;
+    prefetcher = engine.keyspace().prefetcher();
     dispatcher =
         new Dispatcher(
             engine,

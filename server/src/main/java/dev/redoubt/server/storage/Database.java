@@ -55,7 +55,7 @@ public final class Database {
   /** The bytes of {@code key} must outlive the entry. An expired key is missing. */
   public Entry open(Slice key) {
     Entry entry = keyspace.nextEntry().in(this);
-    long record = HashTable.find(table.header, key);
+    long record = keyspace.prefetcher().find(table, key);
     entry.open(table, key, record);
     if (keyspace.hasExpired(entry.deadline())) {
       expire(record);

@@ -3,6 +3,7 @@ package dev.redoubt.server.storage;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.server.storage.table.HashTable;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,13 +14,18 @@ final class KeyTable {
   final long header;
   final Deadlines deadlines = new Deadlines();
   private final Heap heap;
+  private final LongSupplier versions;
 
   /** The {@link KeyRecord#MARK} of every record that no snapshot is waiting for. */
   private int mark;
 
   private @Nullable LongConsumer snapshot;
+  private long version;
 
-  KeyTable(Heap heap) {
+  /** {@code versions} never gives the same number twice, nor 0. */
+  KeyTable(Heap heap, LongSupplier versions) {
+    this.versions = versions;
+    version = versions.getAsLong();
     this.heap = heap;
     header = heap.allocator().allocate(HashTable.HEADER_BYTES);
     heap.tables().create(header);
@@ -29,15 +35,22 @@ final class KeyTable {
     return HashTable.size(header);
   }
 
+  /** While it stays the same, every record of this table stays where it is. */
+  long version() {
+    return version;
+  }
+
   void insert(long hash, long record) {
     heap.tables().insert(header, hash, record);
   }
 
   void replace(long hash, long oldRecord, long newRecord) {
+    version = versions.getAsLong();
     HashTable.replace(header, hash, oldRecord, newRecord);
   }
 
   void remove(long hash, long record) {
+    version = versions.getAsLong();
     heap.tables().remove(header, hash, record);
     changeDeadline(hash, KeyRecord.deadline(record), Entry.NEVER);
   }

@@ -25,10 +25,12 @@ public final class Keyspace {
   final Observer observer;
   final Reclaimer reclaimer;
   private final Heap heap;
+  private final Prefetcher prefetcher = new Prefetcher();
   private final List<Database> databases;
 
   private Entry[] entries = new Entry[0];
   private int openEntries;
+  private long lastTableVersion;
   private long changes;
   private boolean wideRead;
   private boolean wideChange;
@@ -49,6 +51,10 @@ public final class Keyspace {
 
   public List<Database> databases() {
     return databases;
+  }
+
+  public Prefetcher prefetcher() {
+    return prefetcher;
   }
 
   public EncodingLimits limits() {
@@ -143,7 +149,7 @@ public final class Keyspace {
   }
 
   KeyTable newTable() {
-    return new KeyTable(heap);
+    return new KeyTable(heap, () -> ++lastTableVersion);
   }
 
   Entry nextEntry() {

@@ -2,6 +2,8 @@ package dev.redoubt.server.storage;
 
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.table.HashTable;
 import dev.redoubt.server.storage.table.Lookahead;
 
 /**
@@ -18,11 +20,14 @@ public final class Prefetcher {
   private final Lookahead members = new Lookahead();
   private final Slice[] memberNames = new Slice[Lookahead.CAPACITY];
   private final int[] keyOfMember = new int[Lookahead.CAPACITY];
+  private final long[] tableVersions = new long[Lookahead.CAPACITY];
   private int memberCount;
   private int lastKey;
 
   /** Keeps the loads from being optimised away. */
   long sink;
+
+  Prefetcher() {}
 
   public boolean isFull() {
     return keys.isFull() || memberCount == Lookahead.CAPACITY;
@@ -31,6 +36,14 @@ public final class Prefetcher {
   /** The caller checks {@link #isFull}. */
   public void key(Database database, Slice key) {
     lastKey = keys.add(database.table.header, key.hash());
+    tableVersions[lastKey] = database.table.version();
+    key.hint = lastKey;
+  }
+
+  /** Searches the table, unless loading found the key and no record has moved or gone since. */
+  long find(KeyTable table, Slice key) {
+    long record = tableVersions[key.hint] == table.version() ? keys.likelyRecord(key.hint) : 0;
+    return record != 0 && Blob.holds(record, key) ? record : HashTable.find(table.header, key);
   }
 
   /** A member or field of the key announced last. The caller checks {@link #isFull}. */
