@@ -61,7 +61,10 @@ public final class Engine {
     housekeeping.add(new IdleClients(this));
   }
 
-  /** Holds the engine for {@code work}. Its holder may call this too. */
+  /**
+   * Holds the engine for {@code work}. Its holder may call this too. A task on a client loop must
+   * not, since it may run in the middle of a long command: see {@link Housekeeping#once}.
+   */
   public void run(Runnable work) {
     hold(false, work);
   }

@@ -1,6 +1,8 @@
 package dev.redoubt.server.engine;
 
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +25,7 @@ public final class Housekeeping {
   private final Engine engine;
   private final ScheduledExecutorService loop;
   private final List<Job> jobs = new CopyOnWriteArrayList<>();
+  private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean sliceScheduled = new AtomicBoolean();
 
   Housekeeping(Engine engine, ScheduledExecutorService loop) {
@@ -32,6 +35,12 @@ public final class Housekeeping {
 
   public void add(Job job) {
     jobs.add(job);
+  }
+
+  /** Runs {@code task} soon, between commands, in the order of these calls. Any thread may call. */
+  public void once(Runnable task) {
+    tasks.add(task);
+    wake();
   }
 
   public void remove(Job job) {
@@ -69,17 +78,20 @@ public final class Housekeeping {
 
   private boolean stepUntilDeadline() {
     long deadline = System.nanoTime() + SLICE_NANOS;
-    boolean more;
-    do {
-      more = false;
-      for (Job job : jobs) {
-        try {
-          more |= job.step();
-        } catch (RuntimeException | Error e) {
-          throw Engine.halt("background work", e);
-        }
+    try {
+      for (Runnable task; (task = tasks.poll()) != null; ) {
+        task.run();
       }
-    } while (more && System.nanoTime() - deadline < 0);
-    return more;
+      boolean more;
+      do {
+        more = false;
+        for (Job job : jobs) {
+          more |= job.step();
+        }
+      } while (more && System.nanoTime() - deadline < 0);
+      return more;
+    } catch (RuntimeException | Error e) {
+      throw Engine.halt("background work", e);
+    }
   }
 }

@@ -1,7 +1,5 @@
 package dev.redoubt.server.group;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.control.AwakeClock;
@@ -33,8 +31,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class GroupMember implements NodeHost, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(GroupMember.class);
-
-  private static final long VITALS_PERIOD_MILLIS = 100;
 
   private final Engine engine;
   private final Settings settings;
@@ -76,11 +72,9 @@ public final class GroupMember implements NodeHost, AutoCloseable {
   }
 
   /** Opens the control port. The client port must be known by now. */
-  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the loop.
   public void start() {
-    Runnable observe = () -> engine.run(vitals::observe);
-    observe.run();
-    loop.scheduleWithFixedDelay(observe, 0, VITALS_PERIOD_MILLIS, MILLISECONDS);
+    engine.run(vitals::step);
+    engine.housekeeping().add(vitals);
     var service = new WatchService(membership, watchers);
     controlPort = ControlServer.start(settings, settings.get(CommonSettings.PORT), service);
     watchers.coverForDelaysOn(controlPort.loop());
@@ -123,13 +117,13 @@ public final class GroupMember implements NodeHost, AutoCloseable {
 
   @Override
   public void assume(Duty duty) {
-    onLoop(
-        () ->
-            Halt.ifItFails(
-                () -> {
-                  engine.run(() -> duties.assume(duty));
-                  membership.assumed(duty);
-                }));
+    engine
+        .housekeeping()
+        .once(
+            () -> {
+              duties.assume(duty);
+              membership.assumed(duty);
+            });
   }
 
   @Override
@@ -146,7 +140,7 @@ public final class GroupMember implements NodeHost, AutoCloseable {
 
   @Override
   public void disconnectClients() {
-    onLoop(() -> engine.run(duties::disconnectClients));
+    onLoop(() -> engine.runEvenIfBusy(duties::disconnectClients));
   }
 
   @Override
@@ -166,7 +160,7 @@ public final class GroupMember implements NodeHost, AutoCloseable {
 
   private void releaseHeldReplies() {
     releaseRequested.set(false);
-    engine.run(engine.outbox()::releaseHeld);
+    engine.runEvenIfBusy(engine.outbox()::releaseHeld);
   }
 
   private void onLoop(Runnable task) {

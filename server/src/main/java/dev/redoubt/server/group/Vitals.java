@@ -8,12 +8,13 @@ import dev.redoubt.replication.link.PrimaryLink;
 import dev.redoubt.replication.link.ReplicaFeed;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.engine.Housekeeping;
 import dev.redoubt.server.replication.Replication;
 import dev.redoubt.server.storage.Database;
 import java.util.ArrayList;
 
 /** What sentinels are told of the data path, readable by any thread however busy the engine is. */
-final class Vitals {
+final class Vitals implements Housekeeping.Job {
   private final Engine engine;
   private final Replication replication;
   private volatile boolean hasKeys;
@@ -24,14 +25,16 @@ final class Vitals {
     this.replication = replication;
   }
 
-  /** With the engine held, which is what proves that it makes progress. */
-  void observe() {
+  /** That background work runs at all is what proves that the engine makes progress. */
+  @Override
+  public boolean step() {
     boolean found = false;
     for (Database database : engine.keyspace().databases()) {
       found |= database.size() > 0;
     }
     hasKeys = found;
     observedAtNanos = System.nanoTime();
+    return false;
   }
 
   Condition condition() {

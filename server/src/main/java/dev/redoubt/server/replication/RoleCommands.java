@@ -97,29 +97,13 @@ final class RoleCommands {
   private void changeRole(Call call, Runnable change) {
     Client client = call.client();
     Housekeeping housekeeping = call.engine().housekeeping();
-    boolean waits = !call.isNested();
-    if (waits) {
-      client.suspend(() -> {});
-    } else {
+    housekeeping.once(change);
+    if (call.isNested()) {
       call.reply().ok();
+    } else {
+      client.suspend(() -> {});
+      housekeeping.once(() -> client.resume(Reply::ok));
     }
-    housekeeping.add(
-        new Housekeeping.Job() {
-          @Override
-          public boolean step() {
-            housekeeping.remove(this);
-            // Sentinels may have taken the node over since the command ran.
-            String refusal = replication.roleChangeRefusal();
-            if (refusal == null) {
-              change.run();
-            }
-            if (waits) {
-              client.resume(refusal == null ? Reply::ok : reply -> reply.error(refusal));
-            }
-            return false;
-          }
-        });
-    housekeeping.wake();
   }
 
   private void role(Reply reply) {
