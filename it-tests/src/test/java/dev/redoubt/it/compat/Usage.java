@@ -26,6 +26,7 @@ record Usage(String name, String family, Syntax syntax, boolean blocks) {
     CommandTable table = new CommandTable();
     DataCommands.declare(table);
     return table.all().stream()
+        .filter(c -> !c.group().equals("bf")) // Redis alone has no Bloom filters.
         .flatMap(c -> c.subcommands().isEmpty() ? Stream.of(c) : c.subcommands().stream())
         .map(Usage::of)
         .toList();

@@ -73,6 +73,15 @@ public final class Reply {
     header(':', value ? 1 : 0);
   }
 
+  /** As {@link #flag} in RESP2, and a boolean in RESP3. */
+  public void bool(boolean value) {
+    if (resp3) {
+      put('#' | (value ? 't' : 'f') << 8 | CRLF << 16, 4);
+    } else {
+      flag(value);
+    }
+  }
+
   public void nil() {
     nil('$');
   }

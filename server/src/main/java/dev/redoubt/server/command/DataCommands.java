@@ -26,5 +26,6 @@ public final class DataCommands {
     BitmapCommands.declare(table);
     HyperLogLogCommands.declare(table);
     GeoCommands.declare(table);
+    BloomCommands.declare(table);
   }
 }

@@ -89,8 +89,7 @@ final class DatabaseCommands {
     Listing listing =
         new Listing(
             call.reply(),
-            entry ->
-                options.matches(entry.key()) && (type == null || type.is(entry.type().name())));
+            entry -> options.matches(entry.key()) && (type == null || entry.type().isCalled(type)));
     long next = call.database().scan(cursor, options.count(), listing);
     ScanOptions.finish(call.reply(), listing.mark, listing.count, next);
   }

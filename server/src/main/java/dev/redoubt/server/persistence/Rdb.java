@@ -34,6 +34,7 @@ final class Rdb {
   static final int TYPE_ZSET_WITH_TEXT_SCORES = 3;
   static final int TYPE_HASH = 4;
   static final int TYPE_ZSET = 5;
+  static final int TYPE_MODULE = 7;
   static final int TYPE_HASH_ZIPMAP = 9;
   static final int TYPE_LIST_ZIPLIST = 10;
   static final int TYPE_SET_INTSET = 11;
@@ -84,7 +85,7 @@ final class Rdb {
               "sorted set";
           case TYPE_HASH, TYPE_HASH_ZIPMAP, TYPE_HASH_ZIPLIST, TYPE_HASH_LISTPACK, 22, 23, 24, 25 ->
               "hash";
-          case 6, 7 -> "module value";
+          case TYPE_MODULE, 6 -> "module value";
           case 15, 19, 21 -> "stream";
           default -> "unknown";
         };

@@ -18,6 +18,7 @@ final class ValueReader {
   private static final int SCORE_MINUS_INFINITY = 255;
 
   private final RdbInput input;
+  private final BloomCodec blooms;
   private final Word first = new Word();
   private final Word second = new Word();
   private final Word packed = new Word();
@@ -32,6 +33,7 @@ final class ValueReader {
 
   ValueReader(RdbInput input) {
     this.input = input;
+    this.blooms = new BloomCodec(input);
   }
 
   /** After {@link Starved}, call it again for the same key when more bytes have come. */
@@ -48,6 +50,7 @@ final class ValueReader {
       case Rdb.TYPE_ZSET_WITH_TEXT_SCORES -> readCollection(entry, deadline, this::readTextScored);
       case Rdb.TYPE_LIST_OF_ZIPLISTS -> readCollection(entry, deadline, this::readZiplistNode);
       case Rdb.TYPE_LIST_OF_LISTPACKS -> readCollection(entry, deadline, this::readListNode);
+      case Rdb.TYPE_MODULE -> readBloom(entry, deadline);
       default -> {
         readPacked(type, entry);
         applyDeadline(entry, deadline);
@@ -82,6 +85,18 @@ final class ValueReader {
     if (entry.exists() && deadline != Entry.NEVER) {
       entry.setDeadline(deadline);
     }
+  }
+
+  private void readBloom(Entry entry, long deadline) throws Starved {
+    if (missingElements == 0) {
+      missingElements = blooms.readHeader();
+    }
+    readCollection(entry, deadline, this::readBloomLayer);
+  }
+
+  private boolean readBloomLayer(Entry entry) throws Starved {
+    blooms.readLayer(entry.asBloom(), missingElements == 1, first);
+    return true;
   }
 
   private boolean readListElement(Entry entry) throws Starved {

@@ -19,6 +19,7 @@ final class ValueWriter {
       case SET -> Rdb.TYPE_SET;
       case HASH -> Rdb.TYPE_HASH;
       case ZSET -> Rdb.TYPE_ZSET;
+      case BLOOM -> Rdb.TYPE_MODULE;
     };
   }
 
@@ -40,6 +41,7 @@ final class ValueWriter {
         output.writeLength(entry.asHash().size());
         entry.asHash().forEach(this::writeField);
       }
+      case BLOOM -> BloomCodec.write(entry.asBloom(), output);
       case ZSET -> {
         output.writeLength(entry.asSortedSet().size());
         entry.asSortedSet().forEach(this::writeScored);

@@ -22,7 +22,9 @@ enum Encoding {
   TABLE_SET(ValueType.SET, "hashtable", TableRows.OF_NAMES),
 
   PACKED_ZSET(ValueType.ZSET, "listpack", null),
-  INDEXED_ZSET(ValueType.ZSET, "skiplist", IndexedSortedSet.STRUCTURE);
+  INDEXED_ZSET(ValueType.ZSET, "skiplist", IndexedSortedSet.STRUCTURE),
+
+  BLOOM(ValueType.BLOOM, "raw", BloomValue.STRUCTURE);
 
   private static final Encoding[] BY_CODE = values();
 

@@ -41,6 +41,7 @@ public final class Entry {
   private @Nullable ListValue list;
   private @Nullable SetValue set;
   private @Nullable SortedSetValue sortedSet;
+  private @Nullable BloomValue bloom;
 
   /** Null for a draft. */
   private @Nullable KeyTable table;
@@ -256,6 +257,14 @@ public final class Entry {
       sortedSet = new SortedSetValue(this);
     }
     return sortedSet;
+  }
+
+  public BloomValue asBloom() {
+    require(ValueType.BLOOM);
+    if (bloom == null) {
+      bloom = new BloomValue(this);
+    }
+    return bloom;
   }
 
   private void require(ValueType wanted) {

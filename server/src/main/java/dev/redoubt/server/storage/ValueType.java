@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.bytes.Slice;
 import java.util.Locale;
 
 /** What a key holds, as users see it. */
@@ -8,9 +9,26 @@ public enum ValueType {
   HASH,
   LIST,
   SET,
-  ZSET;
+  ZSET,
+  BLOOM("MBbloom--");
 
-  private final String label = name().toLowerCase(Locale.ROOT);
+  private final String label;
+  private final String keyword;
+
+  ValueType() {
+    label = name().toLowerCase(Locale.ROOT);
+    keyword = name();
+  }
+
+  ValueType(String label) {
+    this.label = label;
+    keyword = label.toUpperCase(Locale.ROOT);
+  }
+
+  /** Whether this is its label, in any letter case. */
+  public boolean isCalled(Slice name) {
+    return name.is(keyword);
+  }
 
   /** The name that {@code TYPE} gives. */
   public String label() {

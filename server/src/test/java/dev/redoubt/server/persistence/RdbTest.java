@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.BloomValue;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.Expiry;
 import dev.redoubt.server.storage.Keyspace;
 import dev.redoubt.server.storage.TestKeyspace;
 import dev.redoubt.server.storage.ValueType;
+import dev.redoubt.server.storage.bloom.Plan;
 import dev.redoubt.server.storage.list.End;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
@@ -68,6 +70,7 @@ class RdbTest {
       source.open("set").asSet().add(slice("7"));
       source.open("hash").asHash().put(slice("field"), slice("value"));
       source.open("zset").asSortedSet().put(slice("member"), 1.5);
+      List.of("a", "b", "c", "d").forEach(item -> addToFilter(source.open("bloom"), slice(item)));
       file = save(source.keyspace, 16, () -> {});
     }
     Random random = new Random(1);
@@ -106,6 +109,9 @@ class RdbTest {
           00016b017600016b0176           | key 'k' (string, RDB type 0): it comes twice
           02016b0201610161               | an element comes twice
           05016b010161000000000000f87f   | a score is not a number
+          07016b8145e768b9bb411402       | Bloom filters of version 2 are not supported
+          07016b81bde72da2bb1eb400       | the values of Redis's modules are not supported
+          07016b8145e768b9bb41140105     | a Bloom filter is malformed
           fe02                           | it uses database 2, but databases is set to 2
           f500                           | opcode 245
           """)
@@ -174,6 +180,7 @@ class RdbTest {
         case SET -> entry.asSet().add(word);
         case HASH -> entry.asHash().put(word, word(random));
         case ZSET -> entry.asSortedSet().put(word, 1 / (double) random.nextInt(-5, 5));
+        case BLOOM -> addToFilter(entry, word);
       }
     }
     if (random.nextInt(5) == 0) {
@@ -182,6 +189,13 @@ class RdbTest {
       entry.delete();
     }
     keyspace.closeEntries();
+  }
+
+  private static void addToFilter(Entry entry, Slice item) {
+    if (!entry.exists()) {
+      entry.asBloom().addLayer(new Plan(0.01, 2), 3);
+    }
+    entry.asBloom().add(item);
   }
 
   /** Its length is often just at the end of one of the ways to write a length. */
@@ -223,6 +237,13 @@ class RdbTest {
       case SET -> entry.asSet().forEach(member -> all.add(member.toLatin1()));
       case HASH -> entry.asHash().forEach((f, v) -> all.add(f.toLatin1() + "=" + v.toLatin1()));
       case ZSET -> entry.asSortedSet().forEach((m, score) -> all.add(m.toLatin1() + "=" + score));
+      case BLOOM -> {
+        BloomValue filter = entry.asBloom();
+        all.add(filter.plan() + " " + filter.capacity() + " " + filter.items());
+        for (int i = 0; i < filter.layers(); i++) {
+          all.add(i + " " + filter.bits(i).toLatin1());
+        }
+      }
     }
     if (entry.type() != ValueType.LIST) {
       Collections.sort(all);

@@ -105,6 +105,7 @@ final class Nodes implements AfterEachCallback {
   private static String value(TestNode node, String key) {
     return switch (node.ask("TYPE " + key)) {
       case "string" -> node.ask("GET " + key);
+      case "MBbloom--" -> node.ask("BF.INFO " + key) + node.ask("BF.MEXISTS " + key + " 1 2 3 4 5");
       case "list" -> node.ask("LRANGE " + key + " 0 -1");
       case "zset" -> node.ask("ZRANGE " + key + " 0 -1 WITHSCORES");
       case "set" -> node.call("SMEMBERS", key).texts().stream().sorted().toList().toString();

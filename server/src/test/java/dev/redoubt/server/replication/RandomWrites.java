@@ -37,6 +37,7 @@ final class RandomWrites {
           "BITOP XOR b# b# s#",
           "PFADD p# # #",
           "PFCOUNT p#",
+          "BF.INSERT f# CAPACITY 2 ITEMS # # #",
           "PFMERGE p# p#",
           "GEOADD g# #.# #.# m#",
           "GEOSEARCHSTORE z# g# FROMLONLAT # # BYRADIUS #00 km COUNT 3 STOREDIST",
