@@ -1,0 +1,92 @@
+package dev.redoubt.it;
+
+import static dev.redoubt.it.support.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import dev.redoubt.it.support.Child;
+import dev.redoubt.it.support.FreePorts;
+import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Programs;
+import dev.redoubt.it.support.Server;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import redis.clients.jedis.Jedis;
+
+class UpIT {
+  private static final int PORTS = 6;
+
+  @RegisterExtension final Processes processes = new Processes();
+
+  private final int port = FreePorts.nextRun(PORTS);
+
+  @Test
+  void showsAFailoverAndCleansUpWhenStopped() {
+    Child up = up();
+    up.awaitOutput("Ready.");
+    try (var primary =
+        new Jedis(Server.HOST, Integer.parseInt(find(up, "Connect: +redis-cli -p (\\d+)")))) {
+      primary.set("greeting", "hello");
+    }
+
+    ProcessHandle.of(Long.parseLong(find(up, "kill -9 (\\d+)"))).orElseThrow().destroyForcibly();
+    up.awaitOutput("is now primary");
+    try (var promoted =
+        new Jedis(Server.HOST, Integer.parseInt(find(up, ":(\\d+) is now primary")))) {
+      assertThat(promoted.get("greeting")).isEqualTo("hello");
+    }
+    up.awaitOutput(port + " is now replica of");
+
+    up.stop();
+    assertThat(allPortsAreFree()).isTrue();
+    assertThat(Path.of(find(up, "logs in (.*)"))).doesNotExist();
+  }
+
+  @Test
+  void itsChildrenDoNotOutliveItWhenItIsKilled() {
+    Child up = up("--dir", "kept");
+    up.awaitOutput("Ready.");
+
+    up.kill();
+
+    eventually("every child has stopped").until(this::allPortsAreFree);
+    assertThat(up.folder().resolve("kept/node-" + port + "/node.log")).isNotEmptyFile();
+  }
+
+  @Test
+  void namesAPortThatIsTaken() throws IOException {
+    try (var taken = new ServerSocket(port + 4)) {
+      Child up = up();
+
+      assertThat(up.awaitExit()).isOne();
+      assertThat(up.output())
+          .hasLineCount(1)
+          .contains("port " + taken.getLocalPort(), "--sentinel-port");
+    }
+  }
+
+  private Child up(String... options) {
+    List<String> command =
+        Lists.newArrayList(
+            Programs.redoubt(), "up", "--port=" + port, "--sentinel-port=" + (port + 3));
+    command.addAll(List.of(options));
+    return processes.run(command.toArray(String[]::new));
+  }
+
+  private boolean allPortsAreFree() {
+    return IntStream.range(port, port + PORTS).allMatch(FreePorts::isFree);
+  }
+
+  private static String find(Child up, String regex) {
+    Matcher matcher = Pattern.compile(regex).matcher(up.output());
+    assertThat(matcher.find()).as("the output has %s", regex).isTrue();
+    return matcher.group(1);
+  }
+}
