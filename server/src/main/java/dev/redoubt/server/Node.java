@@ -11,6 +11,7 @@ import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.group.GroupMember;
+import dev.redoubt.server.introspection.Introspection;
 import dev.redoubt.server.net.ClientLoops;
 import dev.redoubt.server.net.ClientPort;
 import dev.redoubt.server.pubsub.Broker;
@@ -18,6 +19,7 @@ import dev.redoubt.server.pubsub.Notifier;
 import dev.redoubt.server.pubsub.PubSubCommands;
 import dev.redoubt.server.replication.Replication;
 import dev.redoubt.server.storage.EncodingLimits;
+import dev.redoubt.server.tracking.TrackingCommands;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -51,6 +53,8 @@ public final class Node implements Service {
     Broker broker = new Broker();
     PubSubCommands.declare(engine, broker);
     Notifier.start(engine, broker);
+    TrackingCommands.declare(engine);
+    Introspection.declare(engine);
     replication = new Replication(engine);
   }
 

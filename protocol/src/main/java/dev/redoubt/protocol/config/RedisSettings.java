@@ -36,10 +36,9 @@ public final class RedisSettings {
                   cluster-slave-validity-factor cluster-slot-migration-handoff-max-lag-bytes
                   cluster-slot-migration-write-pause-timeout cluster-slot-stats-enabled
                   crash-log-enabled crash-memcheck-enabled dbfilename disable-thp dynamic-hz
-                  enable-debug-command enable-module-command enable-protected-configs
+                  enable-module-command enable-protected-configs
                   hide-user-data-from-log hz ignore-warnings
                   io-threads-do-reads jemalloc-bg-thread key-memory-histograms
-                  latency-monitor-threshold latency-tracking latency-tracking-info-percentiles
                   lazyfree-lazy-eviction lazyfree-lazy-expire lazyfree-lazy-server-del
                   lazyfree-lazy-user-del lazyfree-lazy-user-flush lfu-decay-time lfu-log-factor
                   list-compress-depth locale-collate lookahead lua-replicate-commands lua-time-limit
@@ -53,15 +52,15 @@ public final class RedisSettings {
                   replica-full-sync-buffer-limit replica-ignore-disk-write-errors
                   replica-ignore-maxmemory replica-lazy-flush sanitize-dump-payload server-cpulist
                   server_cpulist set-proc-title shutdown-timeout slave-ignore-maxmemory
-                  slave-lazy-flush slowlog-entry-max-argc slowlog-entry-max-string-len
-                  slowlog-log-slower-than slowlog-max-len stop-writes-on-bgsave-error
+                  slave-lazy-flush
+                  stop-writes-on-bgsave-error
                   stream-idmp-duration stream-idmp-maxsize stream-node-max-bytes
                   stream-node-max-entries syslog-facility syslog-ident tls-auth-clients
                   tls-auth-clients-user tls-ca-cert-dir tls-ca-cert-file tls-cert-file tls-ciphers
                   tls-ciphersuites tls-client-cert-file tls-client-key-file tls-client-key-file-pass
                   tls-cluster tls-dh-params-file tls-key-file tls-key-file-pass
                   tls-prefer-server-ciphers tls-protocols tls-session-cache-size
-                  tls-session-cache-timeout tls-session-caching tracking-table-max-keys
+                  tls-session-cache-timeout tls-session-caching
                   unixsocketperm vset-force-single-threaded-execution
                   """));
 

@@ -37,8 +37,9 @@ public final class InfoReport {
     REPLICATION("Replication"),
     CPU("CPU"),
     SENTINEL("Sentinel"),
-    /** The only one that is not shown by default. */
     COMMANDSTATS("Commandstats"),
+    ERRORSTATS("Errorstats"),
+    LATENCYSTATS("Latencystats"),
     CLUSTER("Cluster"),
     KEYSPACE("Keyspace");
 
@@ -51,7 +52,7 @@ public final class InfoReport {
     private boolean isNamedBy(String word) {
       return switch (Ascii.toLowerCase(word)) {
         case "all", "everything" -> true;
-        case "default" -> this != COMMANDSTATS;
+        case "default" -> this != COMMANDSTATS && this != LATENCYSTATS;
         default -> Ascii.equalsIgnoreCase(word, title);
       };
     }

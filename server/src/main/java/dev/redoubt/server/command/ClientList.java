@@ -3,7 +3,6 @@ package dev.redoubt.server.command;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
-import com.google.common.net.InetAddresses;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Client;
@@ -14,8 +13,6 @@ import dev.redoubt.server.engine.Transaction;
 import dev.redoubt.server.engine.Watches;
 import io.netty.channel.Channel;
 import io.netty.channel.unix.UnixChannel;
-import java.net.InetSocketAddress;
-import java.net.SocketAddress;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses and describes connections, for {@code CLIENT LIST} and {@code CLIENT KILL}. */
 final class ClientList {
@@ -74,8 +70,8 @@ final class ClientList {
     return String.join(
         " ",
         "id=" + client.id(),
-        "addr=" + address(channel.remoteAddress()),
-        "laddr=" + address(channel.localAddress()),
+        "addr=" + client.connection().remoteAddress(),
+        "laddr=" + client.connection().localAddress(),
         "fd=" + (channel instanceof UnixChannel unix ? unix.fd().intValue() : -1),
         "name=" + options.name,
         "age=" + (now - client.connectedMillis()) / 1000,
@@ -93,7 +89,8 @@ final class ClientList {
         "tot-mem=" + (client.unreadBytes() + output),
         "events=" + (channel.isWritable() ? "r" : "rw"),
         "cmd=" + (last == null ? "NULL" : last.name()),
-        "user=default redir=-1",
+        "user=default",
+        "redir=" + client.listening().redirect,
         "resp=" + (client.isResp3() ? 3 : 2),
         "lib-name=" + options.libraryName,
         "lib-ver=" + options.libraryVersion + "\n");
@@ -108,8 +105,8 @@ final class ClientList {
         yield client -> client.id() == id;
       }
       case "TYPE" -> ofType(value);
-      case "ADDR" -> client -> address(client.connection().channel().remoteAddress()).equals(text);
-      case "LADDR" -> client -> address(client.connection().channel().localAddress()).equals(text);
+      case "ADDR" -> client -> client.connection().remoteAddress().equals(text);
+      case "LADDR" -> client -> client.connection().localAddress().equals(text);
       case "USER" -> {
         if (!text.equals("default")) {
           throw new CommandException("ERR No such user '" + text + "'");
@@ -169,18 +166,14 @@ final class ClientList {
   private static String flags(Client client) {
     String flags =
         (client.isReplica() ? "S" : "")
+            + (client.listening().monitors ? "O" : "")
             + (client.kind() == Client.Kind.PRIMARY ? "M" : "")
             + (client.listening().isSubscribed() ? "P" : "")
             + (client.transaction() != null ? "x" : "")
             + (client.isSuspended() ? "b" : "")
+            + client.listening().trackingFlags
             + (client.options().noEvict ? "e" : "")
             + (client.touchesKeys() ? "" : "T");
     return flags.isEmpty() ? "N" : flags;
-  }
-
-  private static String address(@Nullable SocketAddress address) {
-    return address instanceof InetSocketAddress inet
-        ? InetAddresses.toUriString(inet.getAddress()) + ":" + inet.getPort()
-        : "";
   }
 }

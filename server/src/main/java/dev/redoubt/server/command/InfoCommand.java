@@ -9,9 +9,9 @@ import dev.redoubt.protocol.session.InfoReport.Section;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.engine.Client;
-import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.engine.Stats;
+import dev.redoubt.server.engine.Watches;
 import dev.redoubt.server.storage.Database;
 import java.time.Duration;
 import java.util.Locale;
@@ -45,7 +45,6 @@ final class InfoCommand {
     report.add(Section.PERSISTENCE, info::persistence);
     report.add(Section.STATS, info::stats);
     report.add(Section.CPU, InfoCommand::cpu);
-    report.add(Section.COMMANDSTATS, info::commands);
     report.add(Section.CLUSTER, fields -> fields.put("cluster_enabled", false));
     report.add(Section.KEYSPACE, info::keyspace);
   }
@@ -67,6 +66,9 @@ final class InfoCommand {
     fields.put("maxclients", engine.settings().get(NodeSettings.MAXCLIENTS));
     fields.put(
         "blocked_clients", engine.clients().all().stream().filter(Client::isSuspended).count());
+    fields.put(
+        "watching_clients",
+        engine.clients().all().stream().filter(c -> Watches.keysWatchedBy(c) > 0).count());
     fields.put("total_watched_keys", engine.watches().watchedKeys());
     fields.put("total_blocking_keys", engine.blocking().keys());
   }
@@ -77,6 +79,8 @@ final class InfoCommand {
     ProcessUsage.read()
         .ifPresent(usage -> putBytes(fields, "used_memory_rss", usage.residentBytes()));
     putBytes(fields, "used_memory_peak", engine.stats().peakBytes);
+    fields.put("allocator_allocated", engine.keyspace().usedBytes());
+    fields.put("allocator_active", engine.keyspace().heldBytes());
     putBytes(fields, "maxmemory", 0);
     fields.put("maxmemory_policy", "noeviction");
   }
@@ -110,21 +114,6 @@ final class InfoCommand {
               fields.put("used_cpu_sys", String.format(Locale.ROOT, "%.6f", usage.systemSeconds()));
               fields.put("used_cpu_user", String.format(Locale.ROOT, "%.6f", usage.userSeconds()));
             });
-  }
-
-  private void commands(Fields fields) {
-    for (Command command : engine.commands().withSubcommands()) {
-      if (command.calls() + command.rejectedCalls() > 0) {
-        fields.put(
-            "cmdstat_" + command.name(),
-            String.format(
-                Locale.ROOT,
-                "calls=%d,rejected_calls=%d,failed_calls=%d",
-                command.calls(),
-                command.rejectedCalls(),
-                command.failedCalls()));
-      }
-    }
   }
 
   private void keyspace(Fields fields) {

@@ -13,6 +13,7 @@ import dev.redoubt.protocol.config.Catalog;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Setting;
 import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.config.Types;
 import dev.redoubt.server.declaration.EventClass;
 import java.util.List;
 import java.util.Optional;
@@ -75,6 +76,56 @@ public final class NodeSettings {
           .mutable()
           .describe(
               "Which changes to keys are published, and on which channels, in Redis's letters.");
+
+  public static final Setting<Integer> TRACKING_TABLE_MAX_KEYS =
+      Setting.of("tracking-table-max-keys", atLeast(0), 1_000_000)
+          .mutable()
+          .describe(
+              "How many keys are remembered for clients' caches before the oldest are invalidated;"
+                  + " 0 for no limit.");
+
+  public static final Setting<Integer> SLOWLOG_LOG_SLOWER_THAN =
+      Setting.of("slowlog-log-slower-than", atLeast(-1), 10_000)
+          .mutable()
+          .describe(
+              "Microseconds from which a command enters the slow log; -1 for never. Below the"
+                  + " default, every command is timed, which costs some speed.");
+
+  public static final Setting<Integer> SLOWLOG_MAX_LEN =
+      Setting.of("slowlog-max-len", atLeast(0), 128)
+          .mutable()
+          .describe("How many commands the slow log keeps.");
+
+  public static final Setting<Integer> SLOWLOG_ENTRY_MAX_ARGC =
+      Setting.of("slowlog-entry-max-argc", atLeast(2), 32)
+          .mutable()
+          .describe("How many words of a command the slow log keeps.");
+
+  public static final Setting<Integer> SLOWLOG_ENTRY_MAX_STRING_LEN =
+      Setting.of("slowlog-entry-max-string-len", atLeast(1), 128)
+          .mutable()
+          .describe("How many bytes of a word the slow log keeps.");
+
+  public static final Setting<Integer> LATENCY_MONITOR_THRESHOLD =
+      Setting.of("latency-monitor-threshold", atLeast(0), 0)
+          .mutable()
+          .describe(
+              "Milliseconds from which `LATENCY` records a delay; 0 for never. While it is set,"
+                  + " every command is timed.");
+
+  public static final Setting<Boolean> LATENCY_TRACKING =
+      Setting.of("latency-tracking", yesNo(), true)
+          .mutable()
+          .describe("Whether each command has a histogram of its times.");
+
+  public static final Setting<List<Double>> LATENCY_TRACKING_INFO_PERCENTILES =
+      Setting.of("latency-tracking-info-percentiles", new Percentiles(), List.of(50.0, 99.0, 99.9))
+          .mutable()
+          .describe("The percentiles that `INFO latencystats` shows.");
+
+  public static final Setting<Permission> ENABLE_DEBUG_COMMAND =
+      Setting.of("enable-debug-command", Types.oneOf(Permission.class), Permission.NO)
+          .describe("Who may use `DEBUG`: nobody, everybody, or clients on this machine.");
 
   public static final Setting<Integer> HASH_MAX_LISTPACK_ENTRIES =
       Setting.of("hash-max-listpack-entries", atLeast(0), 512)

@@ -95,6 +95,11 @@ public final class Blocking implements Observer {
     }
   }
 
+  /** Whether the running command is that of a waiter, being tried again. */
+  public boolean isRetrying() {
+    return serving;
+  }
+
   public int keys() {
     return lines.size();
   }

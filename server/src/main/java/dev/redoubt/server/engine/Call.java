@@ -24,6 +24,7 @@ public final class Call {
   private final Dispatcher dispatcher;
   private final boolean nested;
   private @Nullable Nesting nesting;
+  @Nullable Call outer;
   Client client;
   Command command;
   Args args;
@@ -42,6 +43,11 @@ public final class Call {
   /** Whether a transaction or a script runs this command. If so, it must not suspend the client. */
   public boolean isNested() {
     return nested;
+  }
+
+  /** The transaction or script that runs this command. */
+  public @Nullable Call outer() {
+    return outer;
   }
 
   public Nesting nesting() {

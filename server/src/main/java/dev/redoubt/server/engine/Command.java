@@ -44,6 +44,10 @@ public final class Command {
   long calls;
   long rejectedCalls;
   long failedCalls;
+  long nanos;
+  int callsSinceSample;
+  int callsPerSample;
+  private final Histogram histogram = new Histogram();
 
   Command(Declaration declared, Handler handler) {
     name = declared.name;
@@ -140,6 +144,11 @@ public final class Command {
     return event;
   }
 
+  /** Whether it is {@code EVAL} or the like, whose work is done by the commands that it runs. */
+  public boolean isScripting() {
+    return group.equals("scripting");
+  }
+
   public Handler handler() {
     return handler;
   }
@@ -165,7 +174,20 @@ public final class Command {
     return failedCalls;
   }
 
+  /** The time of all its calls. See {@link Timing} for how exact it is. */
+  public long nanos() {
+    return nanos;
+  }
+
+  public Histogram histogram() {
+    return histogram;
+  }
+
   public void resetCounts() {
+    nanos = 0;
+    callsSinceSample = 0;
+    callsPerSample = 0;
+    histogram.clear();
     calls = 0;
     rejectedCalls = 0;
     failedCalls = 0;

@@ -1,8 +1,12 @@
 package dev.redoubt.server.engine;
 
+import com.google.common.net.InetAddresses;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A client's socket, as the engine needs it. Calls return at once and take effect in order. */
 public interface Connection {
@@ -28,4 +32,19 @@ public interface Connection {
    * {@code heir}, on the channel's loop.
    */
   void handOver(Consumer<Channel> heir);
+
+  /** As {@code host:port}. */
+  default String remoteAddress() {
+    return address(channel().remoteAddress());
+  }
+
+  default String localAddress() {
+    return address(channel().localAddress());
+  }
+
+  private static String address(@Nullable SocketAddress address) {
+    return address instanceof InetSocketAddress inet
+        ? InetAddresses.toUriString(inet.getAddress()) + ":" + inet.getPort()
+        : "";
+  }
 }

@@ -38,11 +38,13 @@ public final class Engine {
   private final Observers observers = new Observers();
   private final Events events = new Events();
   private final Watches watches = new Watches(observers);
+  private final Timing timing;
   private final Blocking blocking;
   private final Clients clients;
   private final Outbox outbox;
   private final Housekeeping housekeeping;
   private volatile long maxStringBytes;
+  private boolean seeksExpiredKeys = true;
 
   /** Background work runs on {@code loop}. */
   public Engine(Settings settings, ScheduledExecutorService loop) {
@@ -52,6 +54,7 @@ public final class Engine {
     keyspace =
         new Keyspace(settings.get(NodeSettings.DATABASES), new SlabAllocator(), this::onExpired);
     settings.watch(NodeSettings.PROTO_MAX_BULK_LEN, bytes -> maxStringBytes = bytes);
+    timing = new Timing(settings);
     clients = new Clients(this);
     outbox = new Outbox(this);
     blocking = new Blocking(this);
@@ -151,9 +154,14 @@ public final class Engine {
     return new AssertionError(cause);
   }
 
+  /** While off, an expired key is deleted only when a command meets it. */
+  public void setSeeksExpiredKeys(boolean on) {
+    seeksExpiredKeys = on;
+  }
+
   private boolean expireSome() {
     keyspace.setExpiry(availability.expiry(false));
-    boolean more = keyspace.expireSome();
+    boolean more = seeksExpiredKeys && keyspace.expireSome();
     blocking.serveReadyKeys();
     return more;
   }
@@ -204,6 +212,10 @@ public final class Engine {
 
   public Observers observers() {
     return observers;
+  }
+
+  public Timing timing() {
+    return timing;
   }
 
   public Events events() {

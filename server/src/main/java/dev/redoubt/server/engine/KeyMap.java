@@ -83,4 +83,15 @@ public final class KeyMap<V> {
     Libc.free(item.name.address());
     item.name.set(0, 0);
   }
+
+  /** Of a map that is not empty. */
+  public Item<V> oldest() {
+    return items.values().iterator().next();
+  }
+
+  public void clear() {
+    while (!isEmpty()) {
+      remove(oldest());
+    }
+  }
 }

@@ -8,6 +8,13 @@ public final class Listening {
   public int channels;
   public int patterns;
   public int shardChannels;
+  public boolean monitors;
+
+  /** Its letters in {@code CLIENT LIST} that are about client-side caching. */
+  public String trackingFlags = "";
+
+  /** The client that gets its invalidations: 0 for itself, and -1 while it has none. */
+  public long redirect = -1;
 
   Listening() {}
 
@@ -17,11 +24,14 @@ public final class Listening {
 
   /** Whether it may stay silent for ever, and may be kept from some commands. */
   boolean isListener() {
-    return isSubscribed();
+    return isSubscribed() || monitors;
   }
 
   /** The error that a listener gets for this command, if any. */
   @Nullable String refusal(Command command, boolean resp3) {
-    return resp3 ? null : SubscribedMode.refusal(command.name());
+    if (monitors && (command.reads || command.mayWrite)) {
+      return "ERR Replica can't interact with the keyspace";
+    }
+    return resp3 || !isSubscribed() ? null : SubscribedMode.refusal(command.name());
   }
 }

@@ -19,6 +19,7 @@ public final class Nesting {
     this.outer = outer;
     this.inner = new Call(outer.engine(), reply, dispatcher, true);
     this.dispatcher = dispatcher;
+    inner.outer = outer;
   }
 
   /**

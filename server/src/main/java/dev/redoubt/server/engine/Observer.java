@@ -17,8 +17,11 @@ public interface Observer {
   void afterCommand(Call call);
 
   /** A key is about to be deleted because its time has come. */
-  void expired(Database database, Slice key);
+  default void expired(Database database, Slice key) {}
 
   /** A command looked for a key to read, and it is missing. */
   default void missed(Entry entry) {}
+
+  /** Every key is gone, and no command did it: a replica is about to load its primary's data. */
+  default void cleared() {}
 }

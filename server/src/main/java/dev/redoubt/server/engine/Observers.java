@@ -34,6 +34,12 @@ public final class Observers {
     }
   }
 
+  public void cleared() {
+    for (Observer observer : current) {
+      observer.cleared();
+    }
+  }
+
   void missed(Entry entry) {
     for (Observer observer : current) {
       observer.missed(entry);

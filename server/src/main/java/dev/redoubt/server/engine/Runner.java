@@ -18,6 +18,7 @@ final class Runner {
   private final Keyspace keyspace;
   private final Journal journal;
   private final Outbox outbox;
+  private final Timing timing;
   private final Reply reply;
 
   Runner(Engine engine, Reply reply) {
@@ -25,6 +26,7 @@ final class Runner {
     this.keyspace = engine.keyspace();
     this.journal = engine.journal();
     this.outbox = engine.outbox();
+    this.timing = engine.timing();
     this.reply = reply;
   }
 
@@ -41,6 +43,7 @@ final class Runner {
             : engine.availability().expiry(command.writes));
     // A write's reply is no larger than the data, and a write must not be cut short.
     reply.buffer().limitGrowth(command.reads ? outbox.limitBytes(client) : Long.MAX_VALUE);
+    long startNanos = timing.begin(command, args);
     try {
       handler.run(call);
     } catch (RuntimeException | Error e) {
@@ -48,6 +51,9 @@ final class Runner {
     }
     reply.buffer().limitGrowth(Long.MAX_VALUE);
     command.calls++;
+    if (startNanos != Timing.UNTIMED) {
+      timing.end(call, startNanos);
+    }
     engine.stats().commands++;
     journal.endCommand(database, args, keyspace.changes() != call.loggedChanges);
     engine.observers().afterCommand(call);
@@ -79,7 +85,7 @@ final class Runner {
     if (client.kind() == Client.Kind.PRIMARY) {
       LOG.error("A write from the primary was refused, so the data may differ: {}", error);
     }
-    engine.stats().errorReplies++;
+    engine.stats().countError(error);
     reply.error(error);
   }
 }

@@ -1,7 +1,16 @@
 package dev.redoubt.server.engine;
 
+import java.util.SortedMap;
+import java.util.TreeMap;
+
 /** What the node has done since it started, or since the counts were reset. */
 public final class Stats {
+  /** Scripts can make up codes without end. Those past this many count only in the total. */
+  private static final int MAX_ERROR_CODES = 128;
+
+  private static final int MAX_CODE_LENGTH = 32;
+
+  public final SortedMap<String, Long> errorsByCode = new TreeMap<>();
   public long connections;
   public long rejectedConnections;
   public long outputLimitDisconnections;
@@ -27,6 +36,7 @@ public final class Stats {
     inputLimitDisconnections = 0;
     commands = 0;
     errorReplies = 0;
+    errorsByCode.clear();
     inputBytes = 0;
     outputBytes = 0;
     keyspaceHits = 0;
@@ -41,5 +51,15 @@ public final class Stats {
   void countLookup(boolean hit) {
     keyspaceHits += hit ? 1 : 0;
     keyspaceMisses += hit ? 0 : 1;
+  }
+
+  /** {@code error} is a reply that begins with its code. */
+  public void countError(String error) {
+    errorReplies++;
+    int end = error.indexOf(' ');
+    String code = end > 0 && end < MAX_CODE_LENGTH ? error.substring(0, end) : "ERR";
+    if (errorsByCode.size() < MAX_ERROR_CODES || errorsByCode.containsKey(code)) {
+      errorsByCode.merge(code, 1L, Long::sum);
+    }
   }
 }

@@ -163,6 +163,7 @@ final class Upstream implements Housekeeping.Job {
 
   private void deleteAllKeys() {
     engine.keyspace().databases().forEach(Database::flush);
+    engine.observers().cleared();
     engine.keyspace().closeEntries();
   }
 }

@@ -4,6 +4,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.bloom.Fingerprint;
 import dev.redoubt.server.storage.bloom.Plan;
+import dev.redoubt.server.storage.memory.SizeClasses;
 
 /**
  * A key seen as a scalable Bloom filter: layers of bits that follow a {@link Plan}, of which only
@@ -53,6 +54,15 @@ public final class BloomValue {
             Memory.putLong(
                 layer + BITS, heap.allocator().duplicate(bits, Memory.getInt(layer + BYTES)));
           }
+        }
+
+        @Override
+        public long footprintBytes(long header, long samples) {
+          long bytes = 0;
+          for (int i = 0; i < Memory.getInt(header + LAYERS); i++) {
+            bytes += SizeClasses.roundUp(Memory.getInt(layer(header, i) + BYTES));
+          }
+          return bytes;
         }
 
         @Override

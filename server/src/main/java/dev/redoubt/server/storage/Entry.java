@@ -10,6 +10,7 @@ import static dev.redoubt.server.storage.KeyRecord.TIMED;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.SizeClasses;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,6 +129,16 @@ public final class Entry {
   /** What {@code OBJECT ENCODING} says of a key that exists. */
   public String encodingLabel() {
     return type() == ValueType.STRING ? string.encodingLabel() : encoding().label;
+  }
+
+  /**
+   * The memory that a key which exists takes, without its slot in the key table. It is exact for a
+   * value of at most {@code samples} members.
+   */
+  public long footprintBytes(long samples) {
+    Structure structure = encoding().structure;
+    return SizeClasses.roundUp(size())
+        + (structure == null ? 0 : structure.footprintBytes(value, samples));
   }
 
   /** Counts as an access. */

@@ -44,6 +44,12 @@ final class IndexedSortedSet implements SortedSetForm {
         }
 
         @Override
+        public long footprintBytes(long header, long samples) {
+          return HashTable.footprintBytes(header, samples, Element::size)
+              + ScoreTree.footprintBytes(header + TREE);
+        }
+
+        @Override
         public boolean beginsWithTable() {
           return true;
         }

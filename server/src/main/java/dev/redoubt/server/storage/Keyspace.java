@@ -65,6 +65,16 @@ public final class Keyspace {
     return heap.allocator().usedBytes();
   }
 
+  /** What the allocator has taken from the system for that. */
+  public long heldBytes() {
+    return heap.allocator().heldBytes();
+  }
+
+  /** Gives spare memory back to the system. */
+  public void purge() {
+    heap.allocator().purge();
+  }
+
   /** Unix milliseconds. Time stands still between calls of {@link #setNow}. */
   public long now() {
     return now;

@@ -27,6 +27,11 @@ public final class ListValue {
         }
 
         @Override
+        public long footprintBytes(long header, long samples) {
+          return PageChain.footprintBytes(header);
+        }
+
+        @Override
         public boolean beginsWithTable() {
           return false;
         }

@@ -14,6 +14,14 @@ interface Structure {
   /** Turns a byte-for-byte copy of a header into a value of its own. */
   void duplicate(Heap heap, long header);
 
+  /**
+   * What its blocks take, each rounded up by {@code SizeClasses}. Where each member has a block, it
+   * may judge them all by {@code samples}.
+   */
+  default long footprintBytes(long header, long samples) {
+    throw new UnsupportedOperationException("This structure cannot measure itself");
+  }
+
   /** Whether the header begins with a hash table of the members, so their lines can be loaded. */
   boolean beginsWithTable();
 }

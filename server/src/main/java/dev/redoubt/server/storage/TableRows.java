@@ -27,6 +27,11 @@ final class TableRows implements Rows {
     }
 
     @Override
+    public long footprintBytes(long header, long samples) {
+      return HashTable.footprintBytes(header, samples, this::bytes);
+    }
+
+    @Override
     public boolean beginsWithTable() {
       return true;
     }

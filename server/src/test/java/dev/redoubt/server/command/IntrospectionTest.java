@@ -130,9 +130,11 @@ class IntrospectionTest {
             "total_commands_processed:6",
             "total_error_replies:2",
             "keyspace_hits:1",
-            "keyspace_misses:1",
-            "cmdstat_get:calls=2,rejected_calls=1,failed_calls=0",
-            "cmdstat_incr:calls=1,rejected_calls=0,failed_calls=1")
+            "keyspace_misses:1")
+        .anyMatch(
+            line -> line.matches("cmdstat_get:calls=2,usec=.*,rejected_calls=1,failed_calls=0"))
+        .anyMatch(
+            line -> line.matches("cmdstat_incr:calls=1,usec=.*,rejected_calls=0,failed_calls=1"))
         .anyMatch(line -> line.startsWith("db0:keys=2,expires=1,"));
   }
 

@@ -103,7 +103,7 @@ final class Page {
     extend(page, side, -bytes);
   }
 
-  private static int bytes(long page) {
+  static int bytes(long page) {
     return Memory.getInt(page + BYTES);
   }
 }

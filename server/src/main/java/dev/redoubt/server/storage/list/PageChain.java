@@ -7,6 +7,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.SizeClasses;
 
 /**
  * A long list. A chain is {@link #HEADER_BYTES} that may lie anywhere and be moved; one object of
@@ -166,6 +167,16 @@ public final class PageChain {
       page = next;
     }
     return removed;
+  }
+
+  public static long footprintBytes(long chain) {
+    long bytes = 0;
+    for (long page = Pages.outermost(chain, HEAD);
+        page != 0;
+        page = Page.neighbour(page, End.TAIL)) {
+      bytes += SizeClasses.roundUp(Page.bytes(page));
+    }
+    return bytes;
   }
 
   /** Turns a byte-for-byte copy of a header into a chain of its own. */

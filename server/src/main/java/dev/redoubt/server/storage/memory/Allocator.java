@@ -15,6 +15,14 @@ public interface Allocator {
   /** The bytes in live blocks, rounded up to their size classes. */
   long usedBytes();
 
+  /** The same with the free room around them. */
+  default long heldBytes() {
+    return usedBytes();
+  }
+
+  /** Gives up the memory that is kept only to make later allocations quicker. */
+  default void purge() {}
+
   /** Keeps the bytes that fit both sizes. The block may move. */
   default long resize(long address, long oldBytes, long newBytes) {
     long moved = allocate(newBytes);

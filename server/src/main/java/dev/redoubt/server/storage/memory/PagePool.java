@@ -17,6 +17,7 @@ final class PagePool {
   private final Deque<Long> cold = new ArrayDeque<>();
   private long nextUnused;
   private long regionEnd;
+  private long pages;
 
   long take() {
     if (!warm.isEmpty()) {
@@ -31,6 +32,7 @@ final class PagePool {
       nextUnused = (region + PAGE_BYTES - 1) & -PAGE_BYTES;
       regionEnd = nextUnused + REGION_BYTES;
     }
+    pages++;
     nextUnused += PAGE_BYTES;
     return nextUnused - PAGE_BYTES;
   }
@@ -39,8 +41,22 @@ final class PagePool {
     if (warm.size() < WARM_PAGES) {
       warm.push(page);
     } else {
-      Libc.discard(page, PAGE_BYTES);
-      cold.push(page);
+      discard(page);
     }
+  }
+
+  long heldBytes() {
+    return (pages - cold.size()) * PAGE_BYTES;
+  }
+
+  void purge() {
+    while (!warm.isEmpty()) {
+      discard(warm.pop());
+    }
+  }
+
+  private void discard(long page) {
+    Libc.discard(page, PAGE_BYTES);
+    cold.push(page);
   }
 }

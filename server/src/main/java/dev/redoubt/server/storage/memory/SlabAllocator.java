@@ -32,12 +32,19 @@ public final class SlabAllocator implements Allocator {
   private final PagePool pool = new PagePool();
   private final long[] pagesWithRoom = new long[SizeClasses.index(MAX_SLAB_BYTES) + 1];
   private long usedBytes;
+  private long largeBytes;
 
   @Override
   public long allocate(long bytes) {
     long size = SizeClasses.roundUp(bytes);
-    long block = size > MAX_SLAB_BYTES ? Libc.realloc(0, size + LOADABLE_BYTES) : cut((int) size);
+    long block = size > MAX_SLAB_BYTES ? allocateLarge(size) : cut((int) size);
     usedBytes += size;
+    return block;
+  }
+
+  private long allocateLarge(long size) {
+    long block = Libc.realloc(0, size + LOADABLE_BYTES);
+    largeBytes += size;
     return block;
   }
 
@@ -68,6 +75,7 @@ public final class SlabAllocator implements Allocator {
     usedBytes -= size;
     if (size > MAX_SLAB_BYTES) {
       Libc.free(address);
+      largeBytes -= size;
     } else {
       putBack(address, (int) size);
     }
@@ -99,12 +107,23 @@ public final class SlabAllocator implements Allocator {
     }
     long moved = Libc.realloc(address, newSize + LOADABLE_BYTES);
     usedBytes += newSize - oldSize;
+    largeBytes += newSize - oldSize;
     return moved;
   }
 
   @Override
   public long usedBytes() {
     return usedBytes;
+  }
+
+  @Override
+  public long heldBytes() {
+    return pool.heldBytes() + largeBytes;
+  }
+
+  @Override
+  public void purge() {
+    pool.purge();
   }
 
   private static boolean isFull(int live, int size) {

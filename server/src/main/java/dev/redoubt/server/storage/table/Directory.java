@@ -2,6 +2,7 @@ package dev.redoubt.server.storage.table;
 
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.memory.SizeClasses;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -71,6 +72,10 @@ final class Directory {
   static void duplicate(Allocator allocator, long directory) {
     long copy = allocator.duplicate(handles(directory), handleBytes(depth(directory)));
     Memory.putLong(directory + HANDLES, copy);
+  }
+
+  static long footprintBytes(long directory) {
+    return SizeClasses.roundUp(handleBytes(depth(directory)));
   }
 
   static void free(Allocator allocator, long directory) {

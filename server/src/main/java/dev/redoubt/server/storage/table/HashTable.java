@@ -7,6 +7,8 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.SizeClasses;
+import java.util.LongSummaryStatistics;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.random.RandomGenerator;
@@ -160,6 +162,25 @@ public final class HashTable {
       slot = Memory.getLong(first + (long) random.nextInt(slots) * SLOT_BYTES);
     } while (slot == EMPTY);
     return Segment.recordOf(slot);
+  }
+
+  /** The memory of the table and its records, whose sizes are judged by about {@code samples}. */
+  public static long footprintBytes(long table, long samples, LongUnaryOperator recordBytes) {
+    long bytes = Directory.footprintBytes(table);
+    long hash = 0;
+    do {
+      long segment = Directory.segmentFor(table, hash);
+      bytes += SizeClasses.roundUp(Segment.bytes(segment));
+      hash = Directory.hashAfter(hash, segment);
+    } while (hash != 0);
+    LongSummaryStatistics sizes = new LongSummaryStatistics();
+    scan(
+        table,
+        0,
+        END,
+        samples,
+        record -> sizes.accept(SizeClasses.roundUp(recordBytes.applyAsLong(record))));
+    return bytes + Math.round(sizes.getAverage() * size(table));
   }
 
   /** Turns a byte-for-byte copy of a header into a table of its own, with copied records. */

@@ -189,7 +189,7 @@ final class Segment {
     return (int) (segment >>> ADDRESS_BITS) & ((1 << HOMES_BITS) - 1);
   }
 
-  private static int bytes(long segment) {
+  static int bytes(long segment) {
     return Memory.getInt(address(segment) + BYTES);
   }
 

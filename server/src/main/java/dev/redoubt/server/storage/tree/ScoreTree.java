@@ -3,6 +3,7 @@ package dev.redoubt.server.storage.tree;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.memory.SizeClasses;
 import java.util.function.LongUnaryOperator;
 
 /**
@@ -125,6 +126,19 @@ public final class ScoreTree {
       rank += Node.weightBefore(node, lastOf(below));
       node = Node.child(node, lastOf(below));
     }
+  }
+
+  /** The memory of the nodes, without the elements. */
+  public static long footprintBytes(long tree) {
+    return bytesFrom(root(tree));
+  }
+
+  private static long bytesFrom(long node) {
+    long bytes = SizeClasses.roundUp(Node.bytes(node));
+    for (int i = 0; !Node.isLeaf(node) && i < Node.count(node); i++) {
+      bytes += bytesFrom(Node.child(node, i));
+    }
+    return bytes;
   }
 
   /** Turns a byte-for-byte copy of a header into a tree of its own, over copies of the elements. */

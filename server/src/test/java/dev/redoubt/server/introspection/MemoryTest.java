@@ -1,0 +1,69 @@
+package dev.redoubt.server.introspection;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.redoubt.protocol.resp.RespClient;
+import dev.redoubt.server.TestNode;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MemoryTest {
+  private final TestNode node = new TestNode();
+
+  @AfterEach
+  void stop() throws IOException {
+    node.close();
+  }
+
+  private long figure(String name) {
+    List<String> stats = node.call("MEMORY", "STATS").texts();
+    return Long.parseLong(stats.get(stats.indexOf(name) + 1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "APPEND k m#",
+        "RPUSH k m#",
+        "SADD k #",
+        "HSET k f# v#",
+        "ZADD k # m#",
+        "BF.ADD k m#"
+      })
+  void usageIsWhatTheAllocatorGaveOut(String write) throws IOException {
+    RespClient client = node.connect();
+    long empty = figure("total.allocated");
+    int written = 0;
+    for (int size : List.of(1, 100, 5000)) {
+      for (int i = written; i < size; i++) {
+        client.send(write.replace("#", "" + i).split(" ", -1));
+      }
+      for (; written < size; written++) {
+        assertThat(client.receive().isError()).isFalse();
+      }
+      long taken = figure("total.allocated") - empty;
+      assertThat(node.ask("MEMORY USAGE k SAMPLES 0")).isEqualTo("" + taken);
+      assertThat(node.call("MEMORY", "USAGE", "k").number()).isCloseTo(taken, withinPercentage(5));
+    }
+  }
+
+  @Test
+  void purgingGivesSparePagesBack() {
+    for (int i = 0; i < 200; i++) {
+      node.ask("SET k" + i + " " + "x".repeat(4000));
+    }
+    for (int i = 0; i < 200; i++) {
+      node.ask("DEL k" + i);
+    }
+    long held = figure("allocator.active");
+    assertThat(node.ask("MEMORY PURGE")).isEqualTo("OK");
+    assertThat(figure("allocator.active"))
+        .isLessThan(held - 500_000)
+        .isGreaterThan(figure("total.allocated"));
+  }
+}

@@ -1,0 +1,110 @@
+package dev.redoubt.server.tracking;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.redoubt.server.TestClient;
+import dev.redoubt.server.TestNode;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class TrackingTest {
+  private final TestNode node = new TestNode();
+
+  @AfterEach
+  void stop() throws IOException {
+    node.close();
+  }
+
+  private TestClient tracking(String options) throws IOException {
+    TestClient client = TestClient.resp3(node);
+    assertThat(client.ask("CLIENT TRACKING " + options)).isEqualTo("OK");
+    return client;
+  }
+
+  @Test
+  void tellsOnceOfAKeyThatWasRead() throws IOException {
+    TestClient cache = tracking("ON");
+    cache.ask("MGET a b");
+    node.ask("MSET a 1 c 1");
+    node.ask("SET a 2");
+    assertThat(cache.drain()).containsExactly(">[invalidate, [a]]");
+    assertThat(cache.ask("SET b 1")).isEqualTo("OK");
+    assertThat(cache.drain()).containsExactly(">[invalidate, [b]]");
+    node.ask("SWAPDB 0 1");
+    assertThat(cache.drain()).containsExactly(">[invalidate, nil]");
+  }
+
+  @Test
+  void tellsOfExpiryButNotOfOwnWritesWithNoLoop() throws IOException {
+    TestClient cache = tracking("ON BCAST NOLOOP");
+    cache.ask("SET own 1");
+    cache.ask("SET brief 1 PX 1");
+    assertThat(cache.next()).isEqualTo(">[invalidate, [brief]]");
+    assertThat(cache.drain()).isEmpty();
+  }
+
+  @Test
+  void broadcastsOneMessageForEachPrefix() throws IOException {
+    TestClient cache = tracking("ON BCAST PREFIX a: PREFIX b:");
+    node.ask("MSET b:1 x a:2 x a:1 x c:1 x");
+    assertThat(cache.drain()).containsExactly(">[invalidate, [a:1, a:2]]", ">[invalidate, [b:1]]");
+    assertThat(cache.ask("CLIENT TRACKING ON BCAST PREFIX a"))
+        .contains("overlaps with an existing prefix 'a:'");
+    assertThat(cache.ask("CLIENT TRACKINGINFO"))
+        .isEqualTo("[flags, [on, bcast], redirect, 0, prefixes, [a:, b:]]");
+    cache.ask("RESET");
+    assertThat(node.ask("INFO")).contains("tracking_clients:0", "tracking_total_prefixes:0");
+  }
+
+  @Test
+  void makesAnExceptionForOneCommandOrTransaction() throws IOException {
+    TestClient in = tracking("ON OPTIN");
+    List.of("GET a", "CLIENT CACHING YES", "MULTI", "GET b", "GET c", "EXEC", "GET d")
+        .forEach(in::ask);
+    TestClient out = tracking("ON OPTOUT");
+    List.of("CLIENT CACHING NO", "GET a", "GET d").forEach(out::ask);
+    node.ask("MSET a 1 b 1 c 1 d 1");
+    assertThat(in.drain()).containsExactly(">[invalidate, [b]]", ">[invalidate, [c]]");
+    assertThat(out.drain()).containsExactly(">[invalidate, [d]]");
+  }
+
+  @Test
+  void redirectsToAResp2Subscriber() throws IOException {
+    TestClient listener = new TestClient(node);
+    String id = listener.ask("CLIENT ID");
+    listener.ask("SUBSCRIBE __redis__:invalidate");
+    TestClient cache = tracking("ON REDIRECT " + id);
+    cache.ask("MGET a b");
+    node.ask("SET a 1");
+    assertThat(listener.next()).isEqualTo("[message, __redis__:invalidate, [a]]");
+    node.ask("CLIENT KILL ID " + id);
+    node.ask("SET b 1");
+    assertThat(cache.next()).isEqualTo(">[tracking-redir-broken, " + id + "]");
+    assertThat(cache.ask("CLIENT INFO")).contains("flags=tR", "redir=" + id);
+  }
+
+  @Test
+  void invalidatesTheOldestKeysOfAFullTable() throws IOException {
+    node.ask("CONFIG SET tracking-table-max-keys 2");
+    TestClient cache = tracking("ON");
+    assertThat(cache.ask("MGET a b c")).isEqualTo("[nil, nil, nil]");
+    assertThat(cache.drain()).containsExactly(">[invalidate, [a]]");
+    assertThat(node.ask("INFO")).contains("tracking_total_keys:2", "tracking_total_items:2");
+  }
+
+  @Test
+  void followsAPrimaryFromItsFullSyncOn() throws IOException {
+    try (TestNode primary = new TestNode()) {
+      TestClient cache = tracking("ON");
+      node.ask("REPLICAOF 127.0.0.1 " + primary.endpoint().port());
+      assertThat(cache.next()).isEqualTo(">[invalidate, nil]");
+      await().until(() -> node.ask("INFO replication").contains("master_link_status:up"));
+      cache.ask("GET a");
+      primary.ask("SET a 1");
+      assertThat(cache.next()).isEqualTo(">[invalidate, [a]]");
+    }
+  }
+}
