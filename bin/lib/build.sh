@@ -1,23 +1,30 @@
 # shellcheck shell=sh
-# Keeps a checkout's jars as new as its sources. Of several launchers, one builds and the rest wait.
+# Keeps what the checkout at $home runs as new as its sources.
 
-# build_if_stale CHECKOUT JAR
-build_if_stale() {
-  lock=$1/target/build.lock
-  # The lock is looked at second: a jar that is still being written is also a new one.
-  if is_fresh "$1" "$2" && [ ! -L "$lock" ]; then
+jar=$home/cli/target/lib/redoubt.jar
+archive=$home/target/classes.jsa
+lock=$home/target/build.lock
+
+# ensure TEST STEP: runs STEP unless TEST holds. Of several launchers, one does and the rest wait.
+ensure() {
+  # The lock is looked at second: a file that is still being written is also a new one.
+  if "$1" && [ ! -L "$lock" ]; then
     return
   fi
   (
     take_lock
-    is_fresh "$1" "$2" || build "$1" "$2"
+    "$1" || "$2"
   ) >&2 </dev/null
 }
 
 # Folders count too, since deleting a source changes nothing else.
-is_fresh() {
-  [ -f "$2" ] &&
-    [ -z "$(find "$1/pom.xml" "$1"/*/pom.xml "$1"/*/src/main -newer "$2" -print -quit)" ]
+jars_are_fresh() {
+  [ -f "$jar" ] &&
+    [ -z "$(find "$home/pom.xml" "$home"/*/pom.xml "$home"/*/src/main -newer "$jar" -print -quit)" ]
+}
+
+archive_is_fresh() {
+  [ -f "$archive" ] && [ -z "$(find "$jar" -newer "$archive")" ]
 }
 
 # The lock is a symbolic link to its owner's process id: making one is atomic on every system.
@@ -36,19 +43,32 @@ take_lock() {
   trap 'exit 1' HUP INT TERM
 }
 
-build() {
+build_jars() {
   command -v mvn >/dev/null || fail "building from source needs Maven (https://maven.apache.org)"
   echo "redoubt: building"
   # Unlinked rather than overwritten, so that running processes keep the jar that they opened.
-  rm -f "$2"
-  started=$1/target/build.started
+  rm -f "$jar" "$archive"
+  started=$home/target/build.started
   touch "$started"
-  cd "$1" || exit
+  cd "$home" || exit
   MAVEN_OPTS="--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" \
     mvn --batch-mode --quiet -Dquick -DskipTests -Dmaven.test.skip -pl cli -am package ||
     fail "the build failed"
   # A source that was saved during the build is then newer than the jar.
-  touch -r "$started" "$2"
+  touch -r "$started" "$jar"
+}
+
+# Has the JVM save the classes that a node loads, ready parsed, which makes later starts much
+# quicker. The JVM ignores an archive that is empty or does not fit, so a failure here is harmless.
+build_archive() {
+  folder=$(mktemp -d)
+  rm -f "$archive.new"
+  REDOUBT_STOP_AT_END_OF_INPUT=yes "$JAVA_HOME/bin/java" "@$home/bin/jvm/server.options" \
+    -XX:TieredStopAtLevel=1 "-XX:ArchiveClassesAtExit=$archive.new" -jar "$jar" \
+    server --bind 127.0.0.1 --port 0 --dir "$folder" >/dev/null 2>&1 || true
+  touch "$archive.new"
+  mv -f "$archive.new" "$archive"
+  rm -rf "$folder"
 }
 
 fail() {

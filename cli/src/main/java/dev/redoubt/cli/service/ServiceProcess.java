@@ -39,10 +39,10 @@ public final class ServiceProcess {
   }
 
   private void run() throws InterruptedException {
+    Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "shutdown"));
     if (System.getenv(STOP_AT_END_OF_INPUT) != null) {
       Thread.ofPlatform().name("parent-watch").daemon().start(ServiceProcess::exitAtEndOfInput);
     }
-    Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "shutdown"));
     start().awaitShutdown();
   }
 
