@@ -1,7 +1,6 @@
 package dev.redoubt.it;
 
 import static dev.redoubt.it.support.Patience.eventually;
-import static dev.redoubt.server.replication.Nodes.assertConverges;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
