@@ -63,6 +63,11 @@ public final class Types {
     return integer(min, Integer.MAX_VALUE);
   }
 
+  public static Type<Long> longAtLeast(long min) {
+    return new OneWord<>(
+        min + " or more", word -> within(parseInteger(word), min, Long.MAX_VALUE), String::valueOf);
+  }
+
   /** A number of bytes, with an optional unit. */
   public static Type<Long> size(long min, long max) {
     return new OneWord<>(

@@ -83,6 +83,7 @@ final class InfoCommand {
     fields.put("allocator_active", engine.keyspace().heldBytes());
     putBytes(fields, "maxmemory", 0);
     fields.put("maxmemory_policy", "noeviction");
+    fields.put("lazyfree_pending_objects", engine.keyspace().awaitingReclaim());
   }
 
   private void persistence(Fields fields) {

@@ -77,22 +77,22 @@ public final class NodeSettings {
           .describe(
               "Which changes to keys are published, and on which channels, in Redis's letters.");
 
-  public static final Setting<Integer> TRACKING_TABLE_MAX_KEYS =
-      Setting.of("tracking-table-max-keys", atLeast(0), 1_000_000)
+  public static final Setting<Long> TRACKING_TABLE_MAX_KEYS =
+      Setting.of("tracking-table-max-keys", Types.longAtLeast(0), 1_000_000L)
           .mutable()
           .describe(
               "How many keys are remembered for clients' caches before the oldest are invalidated;"
                   + " 0 for no limit.");
 
-  public static final Setting<Integer> SLOWLOG_LOG_SLOWER_THAN =
-      Setting.of("slowlog-log-slower-than", atLeast(-1), 10_000)
+  public static final Setting<Long> SLOWLOG_LOG_SLOWER_THAN =
+      Setting.of("slowlog-log-slower-than", Types.longAtLeast(-1), 10_000L)
           .mutable()
           .describe(
               "Microseconds from which a command enters the slow log; -1 for never. Below the"
                   + " default, every command is timed, which costs some speed.");
 
-  public static final Setting<Integer> SLOWLOG_MAX_LEN =
-      Setting.of("slowlog-max-len", atLeast(0), 128)
+  public static final Setting<Long> SLOWLOG_MAX_LEN =
+      Setting.of("slowlog-max-len", Types.longAtLeast(0), 128L)
           .mutable()
           .describe("How many commands the slow log keeps.");
 
@@ -101,13 +101,13 @@ public final class NodeSettings {
           .mutable()
           .describe("How many words of a command the slow log keeps.");
 
-  public static final Setting<Integer> SLOWLOG_ENTRY_MAX_STRING_LEN =
-      Setting.of("slowlog-entry-max-string-len", atLeast(1), 128)
+  public static final Setting<Long> SLOWLOG_ENTRY_MAX_STRING_LEN =
+      Setting.of("slowlog-entry-max-string-len", Types.longAtLeast(1), 128L)
           .mutable()
           .describe("How many bytes of a word the slow log keeps.");
 
-  public static final Setting<Integer> LATENCY_MONITOR_THRESHOLD =
-      Setting.of("latency-monitor-threshold", atLeast(0), 0)
+  public static final Setting<Long> LATENCY_MONITOR_THRESHOLD =
+      Setting.of("latency-monitor-threshold", Types.longAtLeast(0), 0L)
           .mutable()
           .describe(
               "Milliseconds from which `LATENCY` records a delay; 0 for never. While it is set,"

@@ -39,7 +39,7 @@ public final class Timing {
   }
 
   private static boolean isWatchedClosely(Settings settings) {
-    int slowMicros = settings.get(NodeSettings.SLOWLOG_LOG_SLOWER_THAN);
+    long slowMicros = settings.get(NodeSettings.SLOWLOG_LOG_SLOWER_THAN);
     return (slowMicros >= 0 && slowMicros < NodeSettings.SLOWLOG_LOG_SLOWER_THAN.defaultValue())
         || settings.get(NodeSettings.LATENCY_MONITOR_THRESHOLD) > 0;
   }

@@ -32,7 +32,7 @@ final class LatencyCommands {
 
   private final CommandFamily family;
   private final SortedMap<String, Spikes> events = new TreeMap<>();
-  private int thresholdMillis;
+  private long thresholdMillis;
 
   private LatencyCommands(CommandTable table) {
     family = table.family("server");

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** {@code SLOWLOG}: the latest commands that took long. */
 final class SlowLog {
@@ -56,7 +57,9 @@ final class SlowLog {
         .settings()
         .watch(
             NodeSettings.SLOWLOG_LOG_SLOWER_THAN,
-            micros -> log.thresholdNanos = micros < 0 ? Long.MAX_VALUE : micros * 1000L);
+            micros ->
+                log.thresholdNanos =
+                    micros < 0 ? Long.MAX_VALUE : TimeUnit.MICROSECONDS.toNanos(micros));
     engine.settings().watch(NodeSettings.SLOWLOG_MAX_LEN, log::trim);
     engine.timing().listen(log::consider);
 
@@ -112,14 +115,15 @@ final class SlowLog {
   }
 
   private String shorten(Slice word) {
-    int kept = Math.min(word.length(), settings.get(NodeSettings.SLOWLOG_ENTRY_MAX_STRING_LEN));
+    int kept =
+        (int) Math.min(word.length(), settings.get(NodeSettings.SLOWLOG_ENTRY_MAX_STRING_LEN));
     String start = new Slice().set(word.address(), kept).toLatin1();
     return kept == word.length()
         ? start
         : start + "... (" + (word.length() - kept) + " more bytes)";
   }
 
-  private void trim(int length) {
+  private void trim(long length) {
     while (newestFirst.size() > length) {
       newestFirst.removeLast();
     }

@@ -145,6 +145,11 @@ public final class Keyspace {
     return reclaimer.reclaimSome();
   }
 
+  /** How many deleted values and flushed databases have yet to be freed. */
+  public int awaitingReclaim() {
+    return reclaimer.pending();
+  }
+
   public boolean isSnapshotRunning() {
     return snapshot != null && !snapshot.isFinished();
   }

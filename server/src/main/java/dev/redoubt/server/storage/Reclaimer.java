@@ -28,6 +28,10 @@ final class Reclaimer {
     }
   }
 
+  int pending() {
+    return records.size() + tables.size();
+  }
+
   /** Says whether there was anything that could be freed. */
   boolean reclaimSome() {
     if (!records.isEmpty()) {

@@ -37,7 +37,7 @@ final class Tracking implements Observer {
   private final Map<Long, Tracker> trackers = new LinkedHashMap<>();
   private final KeyMap<Set<Long>> readers = new KeyMap<>();
   private long readings;
-  private int maxKeys;
+  private long maxKeys;
 
   /** The writer of the changes that {@link #broadcasts} has yet to send. */
   private @Nullable Client broadcastWriter;
