@@ -101,7 +101,7 @@ final class ControlPortTest {
             .build();
     var outcome = new CompletableFuture<String>();
     try {
-      var unused =
+      var _ =
           NodeControlGrpc.newStub(channel)
               .watch(
                   new StreamObserver<>() {

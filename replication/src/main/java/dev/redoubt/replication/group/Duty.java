@@ -4,14 +4,35 @@ import dev.redoubt.protocol.Endpoint;
 
 /** What a node's data path must be doing. */
 public sealed interface Duty {
+  /**
+   * Whether the data path would have nothing to change. This is not {@code equals} because the JVM
+   * takes milliseconds to link a record's, and would do so in the middle of the first failover.
+   */
+  default boolean isSameAs(Duty other) {
+    return getClass() == other.getClass();
+  }
+
   /** Do as {@code replicaof} says: no sentinel manages this node. */
   record Unmanaged() implements Duty {}
 
   /** Take no write, feed no replica and follow no primary. */
   record Wait() implements Duty {}
 
-  /** Replicate the primary, if it accepts this identity. */
-  record Follow(Endpoint primary, LinkIdentity identity) implements Duty {}
+  /**
+   * Replicate the primary, if it accepts this identity.
+   *
+   * @param awaited whether the primary's writes are waiting for this node
+   */
+  record Follow(Endpoint primary, LinkIdentity identity, boolean awaited) implements Duty {
+    @Override
+    public boolean isSameAs(Duty other) {
+      return other instanceof Follow that
+          && primary.host().equals(that.primary.host())
+          && primary.port() == that.primary.port()
+          && identity.epoch() == that.identity.epoch()
+          && identity.promotable() == that.identity.promotable();
+    }
+  }
 
   /** Take writes, and hold each reply until the commit point covers it. */
   record Lead(CommitPoint commitPoint) implements Duty {}

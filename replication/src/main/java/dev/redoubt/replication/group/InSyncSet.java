@@ -50,7 +50,7 @@ final class InSyncSet {
     followers.values().removeIf(f -> !f.isAwaited() && Records.member(next, f.nodeId) == null);
     for (Member member : next.getMembersList()) {
       if (Records.isInSync(member) && !member.getId().equals(next.getPrimaryId())) {
-        noteIncluded(member);
+        noteIncluded(member, newEpoch);
       }
     }
   }
@@ -166,12 +166,12 @@ final class InSyncSet {
     }
   }
 
-  private void noteIncluded(Member member) {
+  private void noteIncluded(Member member, boolean inherited) {
     Follower follower = follower(member.getId(), member.getInSyncIncarnation());
-    if (follower.standing != Standing.IN_SYNC) {
+    if (follower.standing != Standing.IN_SYNC && !inherited) {
       log.info("Replica {} is in sync", describe(follower));
-      follower.standing = Standing.IN_SYNC;
     }
+    follower.standing = Standing.IN_SYNC;
   }
 
   private Follower follower(String nodeId, long incarnation) {

@@ -131,6 +131,7 @@ public final class Membership {
   }
 
   /** The data path has taken on a duty. */
+  @SuppressWarnings("ReferenceEquality") // An equal duty may have been given again since.
   public synchronized void assumed(Duty assumed) {
     if (assumed != duty) {
       return;
@@ -281,7 +282,7 @@ public final class Membership {
 
   private void reconsiderDuty() {
     Duty next = dutyNow();
-    if (!next.equals(duty)) {
+    if (!next.isSameAs(duty)) {
       duty = next;
       dutyAssumed = false;
       host.assume(next);
@@ -302,7 +303,8 @@ public final class Membership {
     boolean promotable = host.condition().priority() > 0;
     return new Duty.Follow(
         Records.endpoint(Records.primary(record).getAddress()),
-        new LinkIdentity(record.getGroupId(), record.getEpoch(), nodeId, incarnation, promotable));
+        new LinkIdentity(record.getGroupId(), record.getEpoch(), nodeId, incarnation, promotable),
+        Records.inSyncIncarnation(record, nodeId) == incarnation);
   }
 
   /** Whether a fence has been carried out in full, which cannot be taken back within the epoch. */

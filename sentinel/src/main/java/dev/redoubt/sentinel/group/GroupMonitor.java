@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class GroupMonitor {
   private static final long OPINION_REPEAT_MILLIS = 250;
 
+  /** The saved record only speeds up a restart, so clients are not kept waiting for the disk. */
+  private static final long RECORD_SAVE_DELAY_MILLIS = 300;
+
   /** An operator's demand that has come to nothing by now is dropped. */
   private static final long DEMAND_LIFE_MILLIS = 10_000;
 
@@ -60,6 +63,7 @@ public final class GroupMonitor {
 
   private SentinelState stored;
   private GroupRecord record;
+  private long adoptedAt;
   private @Nullable Seat seat;
   private GroupView view;
   private Opinion sharedOpinion = Opinion.getDefaultInstance();
@@ -112,7 +116,8 @@ public final class GroupMonitor {
     }
     host.keepInTouch(watched, otherSentinels());
     step();
-    if (record.getVersion() != stored.getRecord().getVersion()) {
+    if (record.getVersion() != stored.getRecord().getVersion()
+        && awake.since(adoptedAt) >= RECORD_SAVE_DELAY_MILLIS) {
       persist(stored.getRaft());
     }
   }
@@ -206,6 +211,7 @@ public final class GroupMonitor {
       demand = Demand.NO_DEMAND;
     }
     record = next;
+    adoptedAt = awake.millis();
     if (removed) {
       // Raft never takes a member back, so one that was given up for lost joins as another.
       seat = null;

@@ -128,7 +128,11 @@ final class Succession {
    */
   private GroupRecord handOver(GroupRecord record, List<Member> heirs) {
     var inSync = new ArrayList<>(heirs);
-    inSync.add(Records.primary(record));
+    // The old primary is the slowest to link up, so writes wait for it only if there is no other
+    // copy.
+    if (heirs.size() == 1) {
+      inSync.add(Records.primary(record));
+    }
     return nextEpoch(record, best(heirs, false).getId(), inSync).setLeasesReleased(true).build();
   }
 

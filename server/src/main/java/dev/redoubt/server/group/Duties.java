@@ -6,6 +6,7 @@ import dev.redoubt.server.engine.Availability;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.replication.Replication;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,6 +17,9 @@ final class Duties {
 
   private static final String AWAITING_ROLE =
       "MASTERDOWN This node is waiting for sentinels to give it its role.";
+
+  /** How long a new primary is left to the replicas that its first writes are waiting for. */
+  private static final Duration RIGHT_OF_WAY = Duration.ofMillis(150);
 
   private final Engine engine;
   private final Replication replication;
@@ -70,7 +74,8 @@ final class Duties {
 
   private void follow(Duty.Follow duty) {
     stopLeading();
-    replication.follow(duty.primary(), duty.identity());
+    replication.follow(
+        duty.primary(), duty.identity(), duty.awaited() ? Duration.ZERO : RIGHT_OF_WAY);
     engine.availability().refuseData(null);
   }
 

@@ -14,6 +14,7 @@ import dev.redoubt.replication.log.History;
 import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Engine;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -69,9 +70,7 @@ public final class Replication implements AutoCloseable {
 
   /** Takes on the role that the settings give. The node's port must be known by now. */
   public void start() {
-    settings
-        .get(NodeSettings.REPLICAOF)
-        .ifPresent(primary -> engine.run(() -> follow(primary, null)));
+    settings.get(NodeSettings.REPLICAOF).ifPresent(primary -> engine.run(() -> follow(primary)));
   }
 
   /** Any thread may ask. */
@@ -131,12 +130,17 @@ public final class Replication implements AutoCloseable {
     }
   }
 
+  /** Becomes a replica. The data stays until the primary says that it must be replaced. */
+  void follow(Endpoint primary) {
+    follow(primary, null, Duration.ZERO);
+  }
+
   /**
-   * Becomes a replica. The data stays until the primary says that it must be replaced.
+   * Becomes a replica at once, and connects after a delay.
    *
    * @param identity null unless this node is a member of a group
    */
-  public void follow(Endpoint primary, @Nullable LinkIdentity identity) {
+  public void follow(Endpoint primary, @Nullable LinkIdentity identity, Duration delay) {
     Allegiance allegiance = identity == null ? null : management().allegiance(identity);
     stopFollowing();
     engine.journal().detach();
@@ -148,6 +152,7 @@ public final class Replication implements AutoCloseable {
             log,
             feeds,
             replay,
+            delay,
             held ->
                 new PrimaryLink(
                     linkThread,

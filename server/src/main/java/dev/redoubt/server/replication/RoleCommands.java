@@ -89,7 +89,7 @@ final class RoleCommands {
         && Ascii.equalsIgnoreCase(link.primary().host(), host)) {
       call.reply().status("OK Already connected to specified master");
     } else {
-      changeRole(call, () -> replication.follow(new Endpoint(host, port), null));
+      changeRole(call, () -> replication.follow(new Endpoint(host, port)));
     }
   }
 

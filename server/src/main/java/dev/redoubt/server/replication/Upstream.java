@@ -46,6 +46,7 @@ final class Upstream implements Housekeeping.Job {
       ReplicationLog log,
       Feeds feeds,
       Replay replay,
+      Duration delay,
       Function<@Nullable Position, PrimaryLink> linkFrom) {
     this.engine = engine;
     this.log = log;
@@ -53,7 +54,7 @@ final class Upstream implements Housekeeping.Job {
     this.replay = replay;
     this.linkFrom = linkFrom;
     link = linkFrom.apply(log.isActive() ? log.position() : null);
-    link.start(Duration.ZERO);
+    link.start(delay);
     engine.housekeeping().add(this);
   }
 
