@@ -48,8 +48,12 @@ final class PacketCodec {
     return packet.setTerm(message.getTerm()).build();
   }
 
-  /** Returns null for a kind that this release does not know. */
+  /** Returns null for a packet that is to be ignored. */
   static @Nullable RaftMessage decode(String groupId, Peer sender, RaftPacket packet) {
+    // MicroRaft would answer a deposed leader's snapshot to the present leader, even with none.
+    if (packet.getKind() == Kind.SNAPSHOT && !packet.getFromLeader()) {
+      return null;
+    }
     return switch (packet.getKind()) {
       case PRE_VOTE ->
           MODELS
