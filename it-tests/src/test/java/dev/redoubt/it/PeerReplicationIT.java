@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Links with a real Redis or Valkey at the other end. */
@@ -45,7 +46,7 @@ class PeerReplicationIT {
   @ValueSource(strings = {"redis", "valkey"})
   void aPeerThatFollowsUsGetsTheSameDataAndResumes(String kind) throws IOException {
     Server primary = processes.node();
-    Server peer = kind.equals("redis") ? processes.redis() : processes.valkey();
+    Server peer = start(kind);
     write(primary, "saved:");
     follow(peer, primary);
     write(primary, "streamed:");
@@ -80,7 +81,7 @@ class PeerReplicationIT {
   @ParameterizedTest
   @ValueSource(strings = {"redis", "valkey"})
   void keysMigrateFromAPeerAndBack(String kind) throws IOException {
-    Server peer = kind.equals("redis") ? processes.redis() : processes.valkey();
+    Server peer = start(kind);
     Server node = processes.node();
     write(peer, "moved:");
     Map<String, String> values = withoutDeadlines(contents(peer));
@@ -122,6 +123,37 @@ class PeerReplicationIT {
   /** A key travels with the time that it has left, so its deadline shifts a little. */
   private static Map<String, String> withoutDeadlines(Map<String, String> contents) {
     return Maps.transformValues(contents, value -> value.replaceFirst("^\\d+", "timed"));
+  }
+
+  @ParameterizedTest(name = "from {0} to {1}")
+  @CsvSource({"redis, redoubt", "valkey, redoubt", "redoubt, redis"})
+  void deadlinesOfFieldsCrossALink(String from, String to) {
+    Server primary = start(from);
+    Server replica = start(to);
+    for (String key : List.of("saved", "streamed")) {
+      primary.call("HSET", key + ":small", "a", "1", "b", "2", "c", "3");
+      primary.call("HSET", key + ":large", "a", "1", "b", "2", "c", "x".repeat(100));
+      for (String size : List.of(":small", ":large")) {
+        primary.call("HEXPIRE", key + size, "1000", "FIELDS", "1", "a");
+        primary.call("HSETEX", key + size, "EX", "2000", "FIELDS", "1", "b", "4");
+        primary.call("HINCRBYFLOAT", key + size, "b", "0.5");
+      }
+      follow(replica, primary);
+    }
+    for (String key : primary.call("KEYS", "*").texts()) {
+      String[] deadlines = {"HPEXPIRETIME", key, "FIELDS", "3", "a", "b", "c"};
+      eventually(key + " has the same deadlines")
+          .until(() -> replica.call(deadlines).equals(primary.call(deadlines)));
+    }
+    assertThat(replica.info("db0")).contains("subexpiry=4");
+  }
+
+  private Server start(String kind) {
+    return switch (kind) {
+      case "redis" -> processes.redis("--repl-diskless-sync-delay", "0");
+      case "valkey" -> processes.valkey("--repl-diskless-sync-delay", "0");
+      default -> processes.node();
+    };
   }
 
   private static void follow(Server replica, Server primary) {

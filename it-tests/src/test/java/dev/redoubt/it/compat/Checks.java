@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -45,6 +46,8 @@ final class Checks {
     return switch (request.name()) {
       case "TTL", "EXPIRETIME" -> time(request, ours, 1);
       case "PTTL", "PEXPIRETIME" -> time(request, ours, 1000);
+      case "HTTL", "HEXPIRETIME" -> times(request, ours, 1);
+      case "HPTTL", "HPEXPIRETIME" -> times(request, ours, 1000);
       case "RANDOMKEY" -> picks(request, ours, Request.of("KEYS", "*"), 1);
       case "SRANDMEMBER" -> picks(request, ours, Request.of("SMEMBERS", key), 1);
       case "HRANDFIELD" ->
@@ -89,6 +92,19 @@ final class Checks {
         redis ->
             redis.type() == ':'
                 && Math.abs(redis.number() - ours.number()) < CLOCK_SKEW_SECONDS * unitsPerSecond);
+  }
+
+  private static Check times(Request request, RespValue ours, int unitsPerSecond) {
+    return ask(
+        request,
+        redis ->
+            sameShape(redis, ours)
+                && IntStream.range(0, ours.elements().size())
+                    .allMatch(
+                        i ->
+                            time(request, ours.elements().get(i), unitsPerSecond)
+                                .agrees()
+                                .test(List.of(redis.elements().get(i)))));
   }
 
   /** As many picks as Redis makes, all from the collection, and distinct unless the count says. */

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 /** The requests that are never sent, because no two servers need agree or the cost is too high. */
 final class Exclusions {
   private static final Set<String> TIME_TO_LIVE_AFTER_KEY =
-      Set.of("EXPIRE", "PEXPIRE", "SETEX", "PSETEX");
+      Set.of("EXPIRE", "PEXPIRE", "SETEX", "PSETEX", "HEXPIRE", "HPEXPIRE");
   private static final Set<String> RANDOM_READS =
       Set.of("SRANDMEMBER", "HRANDFIELD", "ZRANDMEMBER");
   private static final long MAX_STRING_BYTES = 512 << 20;
@@ -21,6 +21,9 @@ final class Exclusions {
         || makesAHugeBitmap(request)
         || storesTheNearestFew(request)
         || hasNoCounterpart(request)
+        || sortsInNoGivenOrder(request)
+        || isAnsweredTwice(request)
+        || storesExpiredKeys(request)
         || wrapsItsIndex(request));
   }
 
@@ -60,6 +63,39 @@ final class Exclusions {
         && (request.words().size() != 4
             || amount == Long.MIN_VALUE
             || !request.word(3).equals("" + amount));
+  }
+
+  /** A set has no order to keep, and elements whose weights are equal texts may come in any. */
+  private static boolean sortsInNoGivenOrder(Request request) {
+    boolean byText = request.has("BY") && request.has("ALPHA");
+    boolean unsorted =
+        IntStream.range(2, request.words().size())
+            .anyMatch(
+                i -> request.word(i).equalsIgnoreCase("BY") && !request.word(i + 1).contains("*"));
+    return request.name().startsWith("SORT")
+        && (byText || (unsorted && !request.word(1).startsWith("list")));
+  }
+
+  /** Each server deletes them in its own time. */
+  private static boolean storesExpiredKeys(Request request) {
+    return request.name().equals("MSETEX")
+        && IntStream.range(2, request.words().size())
+            .filter(i -> request.word(i - 1).matches("(?i)[EP]XAT"))
+            .anyMatch(
+                i ->
+                    request.number(i) > 0
+                        && request.number(i) < Values.FAR_SECOND * (request.has("PXAT") ? 999 : 1));
+  }
+
+  /** A fault of Redis 8.8, which sends the old value and then refuses a malformed digest. */
+  private static boolean isAnsweredTwice(Request request) {
+    return request.name().equals("SET")
+        && request.has("GET")
+        && IntStream.range(3, request.words().size())
+            .anyMatch(
+                i ->
+                    request.word(i).matches("(?i)IFD(EQ|NE)")
+                        && request.word(i + 1).length() != 16);
   }
 
   /** A fault of Redis 8.8, which cuts this index to 32 bits and so sets some other element. */

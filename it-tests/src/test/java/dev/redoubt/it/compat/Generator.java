@@ -69,6 +69,10 @@ final class Generator {
       // The encoding now depends on which members were left, so both servers choose it anew.
       return List.of(request, Request.of("SUNIONSTORE", key, key));
     }
+    if (request.name().startsWith("SORT") && request.words().size() > 1) {
+      // Redis unpacks a sorted set to sort it, so both servers choose the encoding anew.
+      return List.of(request, Request.of("ZRANGESTORE", key, key, "0", "-1"));
+    }
     if (values.chance(WATCHED_PERCENT)) {
       return List.of(Request.of("WATCH", key), request, MULTI, EXEC);
     }

@@ -2,11 +2,16 @@ package dev.redoubt.it.compat;
 
 import dev.redoubt.server.declaration.Syntax;
 import java.util.List;
+import java.util.Locale;
 
 /** Chooses a word for each placeholder in a command's syntax, by the placeholder's name. */
 final class Vocabulary {
   /** Sorted sets under these keys have one score, as lexical ranges require. */
   static final String LEX_FAMILY = "lex";
+
+  private static final String DIGEST_OF_1 = "65cd25028f98f158";
+  private static final List<String> LOOKUPS =
+      List.of("#", "none", "string:*", "string:*", "hash:*->1", "hash:*->m0", "hash:*->", "*:0");
 
   /** A placeholder, at {@code index} among the terms that a command's syntax expanded to. */
   record Slot(Usage command, List<Syntax> terms, int index) {
@@ -40,7 +45,7 @@ final class Vocabulary {
 
   String wordFor(String placeholder, Slot slot) {
     return switch (placeholder) {
-      case "key", "source" -> slot.ranges("LEX") ? lexKey() : key(slot.command().family());
+      case "key", "source" -> slot.ranges("LEX") ? lexKey() : key(familyOfSource(slot));
       case "destination", "newkey" -> key(slot.command().family());
       case "numkeys", "numfields" -> values.chance(92) ? "" + slot.following() : values.count();
       case "member", "field", "pivot" -> values.member();
@@ -63,6 +68,11 @@ final class Vocabulary {
       case "cursor" -> values.chance(80) ? "0" : values.integer(0, 20);
       case "timeout" -> values.decimal();
       case "pattern" -> values.pattern();
+      case "digest" ->
+          values.pick(
+              List.of(DIGEST_OF_1, DIGEST_OF_1.toUpperCase(Locale.ROOT), "0".repeat(16), "1"));
+      case "bound" -> amount(slot);
+      case "by-pattern", "get-pattern" -> values.pick(LOOKUPS);
       case "type" -> values.pick(List.of("string", "hash", "LIST", "set", "zset", "none"));
       default ->
           throw new IllegalArgumentException(
@@ -78,6 +88,12 @@ final class Vocabulary {
     }
     boolean own = families.contains(family) && values.chance(96);
     return (own ? family : values.pick(families)) + ":" + values.below(1 + values.below(5));
+  }
+
+  private String familyOfSource(Slot slot) {
+    return slot.command().name().startsWith("SORT")
+        ? values.pick(List.of("list", "list", "set", "sorted-set"))
+        : slot.command().family();
   }
 
   String lexKey() {
@@ -106,7 +122,9 @@ final class Vocabulary {
 
   private String amount(Slot slot) {
     boolean fractional =
-        slot.command().name().endsWith("FLOAT") || slot.command().family().equals("sorted-set");
+        slot.command().name().endsWith("FLOAT")
+            || slot.has("BYFLOAT")
+            || slot.command().family().equals("sorted-set");
     return fractional ? values.decimal() : values.integer(-20, 20);
   }
 

@@ -139,6 +139,17 @@ public final class Reply {
     out.advance(body + length + 2 - start);
   }
 
+  /** A number that is already spelled, for one that a {@code double} cannot hold. */
+  public void real(byte[] digits) {
+    if (resp3) {
+      out.append(new byte[] {','});
+      out.append(digits);
+      out.append(new byte[] {'\r', '\n'});
+    } else {
+      bulk(digits);
+    }
+  }
+
   /** Text for a person to read as it is, such as {@code INFO}'s. */
   public void verbatim(String text) {
     blob(resp3 ? '=' : '$', (resp3 ? "txt:" + text : text).getBytes(UTF_8));

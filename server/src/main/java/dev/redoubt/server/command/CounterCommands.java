@@ -12,12 +12,11 @@ import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
+import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.StringValue;
 
 /** Arithmetic on strings that spell numbers. A missing key counts as zero. */
 final class CounterCommands {
-  private static final Slice SET = Slice.constant("SET");
-  private static final Slice KEEPTTL = Slice.constant("KEEPTTL");
 
   private CounterCommands() {}
 
@@ -64,29 +63,42 @@ final class CounterCommands {
     return sum;
   }
 
-  private static void add(Call call, long increment) {
-    StringValue counter = call.key(1).asString();
+  static long integerIn(StringValue counter) {
     Slice text = counter.get();
     long value = text == null ? 0 : Integers.parse(text);
     if (text != null && !Integers.isValid(text, value)) {
       throw CommandException.notAnInteger();
     }
-    long sum = sum(value, increment);
+    return value;
+  }
+
+  static ExtendedFloat decimalIn(StringValue counter) {
+    Slice text = counter.get();
+    ExtendedFloat value = text == null ? ExtendedFloat.ZERO : ExtendedFloat.parse(text);
+    if (value == null) {
+      throw CommandException.notAFloat();
+    }
+    return value;
+  }
+
+  private static void add(Call call, long increment) {
+    StringValue counter = call.key(1).asString();
+    long sum = sum(integerIn(counter), increment);
     counter.setInteger(sum);
     call.reply().integer(sum);
   }
 
   private static void addFloat(Call call) {
-    StringValue counter = call.key(1).asString();
-    Slice text = counter.get();
-    ExtendedFloat value = text == null ? ExtendedFloat.ZERO : ExtendedFloat.parse(text);
+    Entry entry = call.key(1);
+    StringValue counter = entry.asString();
+    ExtendedFloat value = decimalIn(counter);
     ExtendedFloat increment = ExtendedFloat.parse(call.arg(2));
-    if (value == null || increment == null) {
+    if (increment == null) {
       throw CommandException.notAFloat();
     }
     counter.setDecimal(value.spellSum(increment));
     Slice sum = counter.range(0, counter.length());
     call.reply().bulk(sum);
-    call.logAs(SET).add(call.arg(1)).add(sum).add(KEEPTTL);
+    StringCommands.logSet(call, entry, sum, Entry.SAME_DEADLINE);
   }
 }

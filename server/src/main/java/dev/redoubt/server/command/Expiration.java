@@ -4,6 +4,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.HashValue;
 import org.jspecify.annotations.Nullable;
 
 /** The four ways in which a request can say when a key expires. */
@@ -39,18 +40,26 @@ enum Expiration {
 
   /** Reads an argument that must be positive as Unix milliseconds. */
   long positiveDeadline(Call call, int index) {
-    return deadline(call, index, 1);
+    return deadline(call, index, 1, Long.MAX_VALUE);
   }
 
   /** Reads an argument as Unix milliseconds, which may be long past. */
   long deadline(Call call, int index) {
-    return deadline(call, index, Long.MIN_VALUE / millisPerUnit);
+    return deadline(call, index, Long.MIN_VALUE / millisPerUnit, Long.MAX_VALUE);
   }
 
-  private long deadline(Call call, int index, long least) {
+  /** Reads an argument as the deadline of a field of a hash. */
+  long fieldDeadline(Call call, int index) {
+    if (call.integer(index) < 0) {
+      throw new CommandException("ERR invalid expire time, must be >= 0");
+    }
+    return deadline(call, index, 0, HashValue.MAX_DEADLINE);
+  }
+
+  private long deadline(Call call, int index, long least, long latest) {
     long amount = call.integer(index);
     long base = relative ? call.now() : 0;
-    if (amount < least || amount > (Long.MAX_VALUE - base) / millisPerUnit) {
+    if (amount < least || amount > (latest - base) / millisPerUnit) {
       throw new CommandException(
           "ERR invalid expire time in '" + call.command().name() + "' command");
     }
@@ -61,6 +70,11 @@ enum Expiration {
   long express(long deadline, long now) {
     long millis = Math.max(0, relative ? deadline - now : deadline);
     return Long.divideUnsigned(millis + millisPerUnit / 2, millisPerUnit);
+  }
+
+  /** The deadline of a field in this unit, rounded up. */
+  long expressForField(long deadline, long now) {
+    return Math.ceilDiv(Math.max(0, relative ? deadline - now : deadline), millisPerUnit);
   }
 
   /** Gives an existing key a deadline, or deletes it if that has passed. */

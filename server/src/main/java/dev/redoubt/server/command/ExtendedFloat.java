@@ -25,6 +25,11 @@ record ExtendedFloat(BigInteger mantissa, int exponent) {
   private static final int MAX_TEXT_BYTES = 5 * 1024 - 1;
   private static final int DECIMALS = 17;
 
+  static final ExtendedFloat LARGEST =
+      new ExtendedFloat(
+          BigInteger.TWO.pow(MANTISSA_BITS).subtract(BigInteger.ONE),
+          MAX_MAGNITUDE_BITS - MANTISSA_BITS);
+
   /** A written exponent beyond this is out of range whatever the digits are. */
   private static final int MAX_WRITTEN_EXPONENT = 40_000;
 
@@ -46,7 +51,8 @@ record ExtendedFloat(BigInteger mantissa, int exponent) {
     Matcher number = DECIMAL.matcher(text);
     boolean decimal = number.matches();
     if (!decimal && !number.usePattern(HEXADECIMAL).matches()) {
-      return INFINITE.matcher(text).matches() ? INFINITY : null;
+      ExtendedFloat infinity = text.startsWith("-") ? INFINITY.negated() : INFINITY;
+      return INFINITE.matcher(text).matches() ? infinity : null;
     }
     String fraction = number.group(3);
     var digits = new BigInteger(number.group(1) + number.group(2) + fraction, decimal ? 10 : 16);
@@ -68,20 +74,34 @@ record ExtendedFloat(BigInteger mantissa, int exponent) {
     return mantissa.abs().bitLength() + exponent > MAX_MAGNITUDE_BITS;
   }
 
-  /** The sum as Redis stores it: at most 17 decimals, and no exponent. */
-  byte[] spellSum(ExtendedFloat other) {
+  ExtendedFloat negated() {
+    return new ExtendedFloat(mantissa.negate(), exponent);
+  }
+
+  ExtendedFloat plus(ExtendedFloat other) {
     int common = Math.min(exponent, other.exponent);
-    ExtendedFloat sum =
-        rounded(
-            mantissa
-                .shiftLeft(exponent - common)
-                .add(other.mantissa.shiftLeft(other.exponent - common)),
-            common);
+    return rounded(
+        mantissa
+            .shiftLeft(exponent - common)
+            .add(other.mantissa.shiftLeft(other.exponent - common)),
+        common);
+  }
+
+  boolean exceeds(ExtendedFloat other) {
+    return plus(other.negated()).mantissa.signum() > 0;
+  }
+
+  byte[] spellSum(ExtendedFloat other) {
+    ExtendedFloat sum = plus(other);
     if (isInfinite() || other.isInfinite() || sum.isInfinite()) {
       throw new CommandException("ERR increment would produce NaN or Infinity");
     }
-    BigInteger scaled =
-        shiftRounding(sum.mantissa.multiply(BigInteger.TEN.pow(DECIMALS)), -sum.exponent);
+    return sum.spell();
+  }
+
+  /** As Redis stores it: at most 17 decimals, and no exponent. */
+  byte[] spell() {
+    BigInteger scaled = shiftRounding(mantissa.multiply(BigInteger.TEN.pow(DECIMALS)), -exponent);
     return new BigDecimal(scaled, DECIMALS).stripTrailingZeros().toPlainString().getBytes(US_ASCII);
   }
 

@@ -18,6 +18,7 @@ import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Effect;
+import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.HashValue;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** Storing, fetching and counting with the named fields of a hash. */
 final class HashCommands {
   private static final Slice HSET = Slice.constant("HSET");
-  private static final Slice HDEL = Slice.constant("HDEL");
+  static final Slice HDEL = Slice.constant("HDEL");
+  static final Slice HSETEX = Slice.constant("HSETEX");
+  private static final Slice KEEPTTL = Slice.constant("KEEPTTL");
   private static final Slice HINCRBY = Slice.constant("HINCRBY");
 
   private HashCommands() {}
@@ -166,17 +169,7 @@ final class HashCommands {
 
   private static void hgetdel(Call call) {
     HashValue hash = call.key(1).asHash();
-    if (!call.arg(2).is("FIELDS")) {
-      throw new CommandException(
-          "ERR Mandatory argument FIELDS is missing or not at the right position");
-    }
-    long fields =
-        call.integer(3, 1, Long.MAX_VALUE, "ERR Number of fields must be a positive integer");
-    if (fields != call.count() - 4) {
-      throw new CommandException(
-          "ERR The `numfields` parameter must match the number of arguments");
-    }
-    call.reply().array(fields);
+    call.reply().array(FieldRequest.countPlainFields(call));
     Effect deletion = call.logAs(HDEL).add(call.arg(1));
     for (int i = 4; i < call.count(); i++) {
       call.reply().bulkOrNil(hash.get(call.arg(i)));
@@ -226,6 +219,16 @@ final class HashCommands {
     call.events().field(field);
     Slice sum = Objects.requireNonNull(hash.get(field));
     call.reply().bulk(sum);
-    call.logAs(HSET).add(call.arg(1)).add(field).add(sum);
+    if (hash.earliestDeadline() == Entry.NEVER) {
+      call.logAs(HSET).add(call.arg(1)).add(field).add(sum);
+    } else {
+      call.logAs(HSETEX)
+          .add(call.arg(1))
+          .add(KEEPTTL)
+          .add(FieldRequest.FIELDS)
+          .add(1)
+          .add(field)
+          .add(sum);
+    }
   }
 }

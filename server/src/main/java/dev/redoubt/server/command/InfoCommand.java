@@ -99,6 +99,7 @@ final class InfoCommand {
     fields.put("total_net_input_bytes", stats.inputBytes);
     fields.put("total_net_output_bytes", stats.outputBytes);
     fields.put("rejected_connections", stats.rejectedConnections);
+    fields.put("expired_subkeys", stats.expiredFields);
     fields.put("expired_keys", stats.expiredKeys);
     fields.put("evicted_keys", 0);
     fields.put("keyspace_hits", stats.keyspaceHits);
@@ -124,10 +125,11 @@ final class InfoCommand {
             "db" + database.number(),
             String.format(
                 Locale.ROOT,
-                "keys=%d,expires=%d,avg_ttl=%d,subexpiry=0",
+                "keys=%d,expires=%d,avg_ttl=%d,subexpiry=%d",
                 database.size(),
                 database.timedKeys(),
-                database.averageTtlMillis()));
+                database.averageTtlMillis(),
+                database.hashesWithTimedFields()));
       }
     }
   }

@@ -53,6 +53,7 @@ public final class ServerCommands {
         .flags(ADMIN, NOSCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY)
         .runs(call -> shutDown(call, shutdown));
     declareModules(server);
+    LolwutCommand.declare(server);
     declareCluster(table);
   }
 

@@ -18,6 +18,7 @@ import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
+import dev.redoubt.server.engine.Effect;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.StringValue;
 import dev.redoubt.server.storage.ValueType;
@@ -26,12 +27,14 @@ import dev.redoubt.server.storage.ValueType;
 final class StringCommands {
   private static final Slice SET = Slice.constant("SET");
   private static final Slice PXAT = Slice.constant("PXAT");
+  private static final Slice KEEPTTL = Slice.constant("KEEPTTL");
   private static final Slice PERSIST = Slice.constant("PERSIST");
 
   private StringCommands() {}
 
   static void declare(CommandTable table) {
     CommandFamily strings = table.family("string", Category.STRING);
+    StoreOptions options = new StoreOptions();
     strings.read("GET key", "Fetches a string.").flags(FAST).key(READ).runs(StringCommands::get);
     strings
         .read("MGET key...", "Fetches several strings.")
@@ -40,11 +43,15 @@ final class StringCommands {
         .runs(StringCommands::mget);
     strings
         .write(
-            "SET key value [NX|XX] [GET] [" + Expiration.SYNTAX + "|KEEPTTL]",
+            "SET key value [NX|XX|"
+                + Comparison.SYNTAX
+                + "] [GET] ["
+                + Expiration.SYNTAX
+                + "|KEEPTTL]",
             "Stores a string in place of whatever the key held.")
         .flags(DENYOOM)
         .key(READ_AND_UPDATE)
-        .runs(StringCommands::set);
+        .runs(call -> set(call, options));
     strings
         .write("SETNX key value", "Stores a string if the key is missing.")
         .flags(DENYOOM, FAST)
@@ -132,47 +139,44 @@ final class StringCommands {
     }
   }
 
-  private static void set(Call call) {
-    boolean onlyIfMissing = false;
-    boolean onlyIfPresent = false;
-    boolean returnOld = false;
-    boolean keepDeadline = false;
-    Expiration expiration = null;
-    int amountIndex = 0;
-    for (int i = 3; i < call.count(); i++) {
-      Slice option = call.arg(i);
-      Expiration named = Expiration.named(option);
-      if (named != null && !keepDeadline && (expiration == null || expiration == named)) {
-        expiration = named;
-        amountIndex = ++i;
-      } else if (option.is("NX") && !onlyIfPresent) {
-        onlyIfMissing = true;
-      } else if (option.is("XX") && !onlyIfMissing) {
-        onlyIfPresent = true;
-      } else if (option.is("GET")) {
-        returnOld = true;
-      } else if (option.is("KEEPTTL") && expiration == null) {
-        keepDeadline = true;
-      } else {
-        throw CommandException.syntax();
-      }
-    }
-    long deadline =
-        expiration == null ? Entry.NEVER : expiration.positiveDeadline(call, amountIndex);
-
-    Entry entry = call.key(1);
-    boolean allowed = entry.exists() ? !onlyIfMissing : !onlyIfPresent;
-    if (returnOld) {
-      call.reply().bulkOrNil(call.countRead(entry).asString().get());
-    } else if (allowed) {
+  private static void set(Call call, StoreOptions options) {
+    if (call.count() == 3) {
+      call.key(1).setString(call.arg(2), Entry.NEVER);
       call.reply().ok();
     } else {
+      setWithOptions(call, options);
+    }
+  }
+
+  private static void setWithOptions(Call call, StoreOptions options) {
+    options.read(call, 3, true);
+    Entry entry = call.key(1);
+    if (options.returnsOld) {
+      call.reply().bulkOrNil(call.countRead(entry).asString().get());
+    }
+    boolean allowed = options.allow(call, entry);
+    if (allowed && options.deadline >= 0) {
+      storeUntil(call, entry, call.arg(2), options.deadline);
+    } else if (allowed) {
+      entry.setString(call.arg(2), options.deadline);
+      if (options.compares()) {
+        logSet(call, entry, call.arg(2), options.deadline);
+      }
+    }
+    if (allowed && !options.returnsOld) {
+      call.reply().ok();
+    } else if (!options.returnsOld) {
       call.reply().nil();
     }
-    if (allowed && expiration != null) {
-      storeUntil(call, entry, call.arg(2), deadline);
-    } else if (allowed) {
-      entry.setString(call.arg(2), keepDeadline ? Entry.SAME_DEADLINE : Entry.NEVER);
+  }
+
+  /** Logs a plain write, which replicas of any version can repeat. */
+  static void logSet(Call call, Entry entry, Slice value, long deadline) {
+    Effect effect = call.logAs(SET).add(entry.key()).add(value);
+    if (deadline >= 0) {
+      effect.add(PXAT).add(deadline);
+    } else if (deadline == Entry.SAME_DEADLINE) {
+      effect.add(KEEPTTL);
     }
   }
 
@@ -187,7 +191,7 @@ final class StringCommands {
       Expiration.expireNow(call, entry);
     } else {
       entry.setString(value, deadline);
-      call.logAs(SET).add(entry.key()).add(value).add(PXAT).add(deadline);
+      logSet(call, entry, value, deadline);
     }
   }
 

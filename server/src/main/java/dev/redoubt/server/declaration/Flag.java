@@ -20,5 +20,7 @@ public enum Flag {
   FAST,
   NO_AUTH,
   NO_MULTI,
-  ALLOW_BUSY
+  ALLOW_BUSY,
+  /** It may read keys that it does not name. For keys that it does, this follows by itself. */
+  MOVABLEKEYS
 }

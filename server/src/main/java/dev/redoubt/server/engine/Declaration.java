@@ -142,7 +142,11 @@ public final class Declaration {
 
   /** A count, then that many keys. */
   public Declaration countedKeys(KeyUse use) {
-    keys.add(new KeySpec(use, nextWord + 1, 1, Extent.COUNTED));
+    return countedKeys(use, 1);
+  }
+
+  public Declaration countedKeys(KeyUse use, int step) {
+    keys.add(new KeySpec(use, nextWord + 1, step, Extent.COUNTED));
     return this;
   }
 

@@ -1,11 +1,9 @@
 package dev.redoubt.server.engine;
 
-import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.session.InfoReport;
 import dev.redoubt.server.config.NodeSettings;
-import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Keyspace;
 import dev.redoubt.server.storage.memory.SlabAllocator;
 import java.util.concurrent.ScheduledExecutorService;
@@ -52,7 +50,7 @@ public final class Engine {
     gate = new Gate(settings);
     info = new InfoReport(settings, MODE);
     keyspace =
-        new Keyspace(settings.get(NodeSettings.DATABASES), new SlabAllocator(), this::onExpired);
+        new Keyspace(settings.get(NodeSettings.DATABASES), new SlabAllocator(), new Expiries(this));
     settings.watch(NodeSettings.PROTO_MAX_BULK_LEN, bytes -> maxStringBytes = bytes);
     timing = new Timing(settings);
     clients = new Clients(this);
@@ -164,18 +162,6 @@ public final class Engine {
     boolean more = seeksExpiredKeys && keyspace.expireSome();
     blocking.serveReadyKeys();
     return more;
-  }
-
-  private void onExpired(Database database, Slice key) {
-    stats.expiredKeys++;
-    journal.logExpiry(database, key);
-    if (outbox.hasGate()) {
-      outbox.lastWrites.noteWrite(key);
-      if (!journal.isInUnit()) {
-        outbox.lastWrites.endUnit(journal.offset());
-      }
-    }
-    observers.expired(database, key);
   }
 
   public Settings settings() {

@@ -5,6 +5,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.storage.Database;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ public final class Journal {
 
   private static final Slice SELECT = Slice.constant("SELECT");
   private static final Slice DEL = Slice.constant("DEL");
+  private static final Slice HDEL = Slice.constant("HDEL");
   private static final Slice MULTI = Slice.constant("*1\r\n$5\r\nMULTI\r\n");
   private static final Slice EXEC = Slice.constant("*1\r\n$4\r\nEXEC\r\n");
   private static final int NO_DATABASE = -1;
@@ -139,13 +141,15 @@ public final class Journal {
     effect.reset(PENDING_BYTES);
   }
 
-  void logExpiry(Database database, Slice key) {
+  /** Of these fields of a hash, or if there are none of the key. */
+  void logExpiry(Database database, Slice key, List<byte[]> fields) {
     if (reader != null) {
       beginUnit();
       beforeCommands(database, 1);
-      pending.array(2);
-      pending.bulk(DEL);
+      pending.array(2 + fields.size());
+      pending.bulk(fields.isEmpty() ? DEL : HDEL);
       pending.bulk(key);
+      fields.forEach(pending::bulk);
       endUnit();
     }
   }

@@ -3,6 +3,7 @@ package dev.redoubt.server.engine;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
+import java.util.List;
 
 /**
  * Hears of everything that happens to keys, with no help from the commands. A feature {@linkplain
@@ -18,6 +19,11 @@ public interface Observer {
 
   /** A key is about to be deleted because its time has come. */
   default void expired(Database database, Slice key) {}
+
+  /** Fields of a hash have expired. To most observers that is a change like the key's expiry. */
+  default void fieldsExpired(Database database, Slice key, List<byte[]> fields, boolean keyIsGone) {
+    expired(database, key);
+  }
 
   /** A command looked for a key to read, and it is missing. */
   default void missed(Entry entry) {}

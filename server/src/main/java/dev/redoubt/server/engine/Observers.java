@@ -4,6 +4,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /** The observers that are in use. */
@@ -25,6 +26,12 @@ public final class Observers {
   void afterCommand(Call call) {
     for (Observer observer : current) {
       observer.afterCommand(call);
+    }
+  }
+
+  void fieldsExpired(Database database, Slice key, List<byte[]> fields, boolean keyIsGone) {
+    for (Observer observer : current) {
+      observer.fieldsExpired(database, key, fields, keyIsGone);
     }
   }
 

@@ -22,6 +22,7 @@ public final class Stats {
   public long keyspaceHits;
   public long keyspaceMisses;
   public long expiredKeys;
+  public long expiredFields;
   public long peakBytes;
   public long fullSyncs;
   public long partialSyncs;
@@ -42,6 +43,7 @@ public final class Stats {
     keyspaceHits = 0;
     keyspaceMisses = 0;
     expiredKeys = 0;
+    expiredFields = 0;
     peakBytes = 0;
     fullSyncs = 0;
     partialSyncs = 0;

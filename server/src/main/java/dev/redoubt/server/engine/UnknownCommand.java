@@ -11,17 +11,23 @@ final class UnknownCommand {
   /** An error quotes no more of a request than this. */
   private static final int QUOTED_BYTES = 128;
 
+  private static final String UNSUPPORTED = "': Redoubt does not support ";
+
   private UnknownCommand() {}
 
   static String describe(CommandTable commands, Args args) {
     String name = quote(args.get(0), QUOTED_BYTES);
     if (commands.hasCommand(args.get(0))) {
-      return "ERR unknown subcommand '%s'. Try %s HELP."
-          .formatted(quote(args.get(1), QUOTED_BYTES), Ascii.toUpperCase(name));
+      String subcommand = quote(args.get(1), QUOTED_BYTES);
+      return "ERR unknown subcommand '"
+          + subcommand
+          + OutOfScope.featureOf(name + " " + subcommand)
+              .map(feature -> UNSUPPORTED + feature)
+              .orElse("'. Try " + Ascii.toUpperCase(name) + " HELP.");
     }
     Optional<String> feature = OutOfScope.featureOf(name);
     if (feature.isPresent()) {
-      return "ERR unknown command '" + name + "': Redoubt does not support " + feature.get();
+      return "ERR unknown command '" + name + UNSUPPORTED + feature.get();
     }
     StringBuilder rest = new StringBuilder();
     for (int i = 1; i < args.count() && rest.length() < QUOTED_BYTES; i++) {

@@ -29,9 +29,10 @@ public final class Payload {
               target.append(chunk.memoryAddress(), chunk.readableBytes());
               chunk.release();
             });
-    output.writeByte(ValueWriter.typeOf(entry));
+    int type = ValueWriter.typeOf(entry);
+    output.writeByte(type);
     new ValueWriter(output).write(entry);
-    output.writeByte(Rdb.WRITTEN_VERSION);
+    output.writeByte(type == Rdb.TYPE_TIMED_HASH ? Rdb.TIMED_FIELDS_VERSION : Rdb.WRITTEN_VERSION);
     output.writeByte(0);
     output.flush();
     long checksum = Crc64.update(0, target.address() + start, target.size() - start);
@@ -61,6 +62,7 @@ public final class Payload {
     ValueReader values = new ValueReader(input);
     try {
       input.append(payload.address(), payload.length() - FOOTER_BYTES);
+      values.setVersion(version(payload));
       values.read(input.readByte(), draft, Entry.NEVER);
       if (input.hasUnreadBytes() || !draft.exists()) {
         throw new RdbException("the value is empty, or bytes follow it");

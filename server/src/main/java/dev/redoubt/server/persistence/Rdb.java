@@ -20,6 +20,9 @@ final class Rdb {
   /** The newest that both Redis and Valkey open. */
   static final int WRITTEN_VERSION = 11;
 
+  /** Is written only if fields have deadlines. Valkey does not open it. */
+  static final int TIMED_FIELDS_VERSION = 12;
+
   static final int OLDEST_VERSION = 6;
   static final int NEWEST_VERSION = 14;
 
@@ -45,6 +48,9 @@ final class Rdb {
   static final int TYPE_ZSET_LISTPACK = 17;
   static final int TYPE_LIST_OF_LISTPACKS = 18;
   static final int TYPE_SET_LISTPACK = 20;
+  static final int TYPE_VALKEY_TIMED_HASH = 22;
+  static final int TYPE_TIMED_HASH = 24;
+  static final int TYPE_TIMED_HASH_LISTPACK = 25;
 
   /** Codes from here up are not types, and no key follows them. */
   static final int FIRST_OPCODE = 0xF0;
@@ -83,7 +89,13 @@ final class Rdb {
           case TYPE_SET, TYPE_SET_INTSET, TYPE_SET_LISTPACK -> "set";
           case TYPE_ZSET, TYPE_ZSET_WITH_TEXT_SCORES, TYPE_ZSET_ZIPLIST, TYPE_ZSET_LISTPACK ->
               "sorted set";
-          case TYPE_HASH, TYPE_HASH_ZIPMAP, TYPE_HASH_ZIPLIST, TYPE_HASH_LISTPACK, 22, 23, 24, 25 ->
+          case TYPE_HASH,
+              TYPE_HASH_ZIPMAP,
+              TYPE_HASH_ZIPLIST,
+              TYPE_HASH_LISTPACK,
+              TYPE_VALKEY_TIMED_HASH,
+              TYPE_TIMED_HASH,
+              TYPE_TIMED_HASH_LISTPACK ->
               "hash";
           case TYPE_MODULE, 6 -> "module value";
           case 15, 19, 21 -> "stream";

@@ -113,6 +113,7 @@ public final class RdbReader {
     if (!Rdb.isReadable(version)) {
       throw new RdbException("RDB version " + version + " is not supported");
     }
+    values.setVersion(version);
     next = Next.ITEM;
   }
 

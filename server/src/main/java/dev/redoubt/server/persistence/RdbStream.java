@@ -46,7 +46,7 @@ public final class RdbStream implements SnapshotSource {
   RdbStream(Keyspace keyspace, Map<String, String> notes, Runnable onDemand, int chunkBytes) {
     this.onDemand = onDemand;
     writer = new RdbWriter(new RdbOutput(chunkBytes, this::enqueue));
-    writer.begin(notes);
+    writer.begin(keyspace.hasTimedFields() ? Rdb.TIMED_FIELDS_VERSION : Rdb.WRITTEN_VERSION, notes);
     snapshot =
         keyspace.beginSnapshot(
             (database, entry) -> {

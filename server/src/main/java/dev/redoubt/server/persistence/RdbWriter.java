@@ -15,8 +15,8 @@ final class RdbWriter {
     this.values = new ValueWriter(output);
   }
 
-  void begin(Map<String, String> notes) {
-    output.writeBare(Rdb.MAGIC + String.format(Locale.ROOT, "%04d", Rdb.WRITTEN_VERSION));
+  void begin(int version, Map<String, String> notes) {
+    output.writeBare(Rdb.MAGIC + String.format(Locale.ROOT, "%04d", version));
     notes.forEach(
         (name, value) -> {
           output.writeByte(Rdb.AUX);

@@ -22,6 +22,8 @@ final class ValueReader {
   private final Word first = new Word();
   private final Word second = new Word();
   private final Word packed = new Word();
+  private final TimedHashFormat timedHashes;
+  private int version;
 
   /** Of the collection that is being read; 0 between values. */
   private long missingElements;
@@ -33,7 +35,13 @@ final class ValueReader {
 
   ValueReader(RdbInput input) {
     this.input = input;
+    this.timedHashes = new TimedHashFormat(input, first, second, packed);
     this.blooms = new BloomCodec(input);
+  }
+
+  /** Of the file or payload, on which the meaning of a type can depend. */
+  void setVersion(int version) {
+    this.version = version;
   }
 
   /** After {@link Starved}, call it again for the same key when more bytes have come. */
@@ -41,12 +49,24 @@ final class ValueReader {
     if (missingElements == 0 && entry.exists()) {
       throw new RdbException("it comes twice");
     }
+    if (type >= Rdb.TYPE_VALKEY_TIMED_HASH
+        && (version == Rdb.VALKEY_VERSION) != (type == Rdb.TYPE_VALKEY_TIMED_HASH)) {
+      throw unsupported();
+    }
     switch (type) {
       case Rdb.TYPE_STRING -> entry.setString(input.readString(first), deadline);
       case Rdb.TYPE_LIST -> readCollection(entry, deadline, this::readListElement);
       case Rdb.TYPE_SET -> readCollection(entry, deadline, this::readMember);
       case Rdb.TYPE_HASH -> readCollection(entry, deadline, this::readField);
       case Rdb.TYPE_ZSET -> readCollection(entry, deadline, this::readScored);
+      case Rdb.TYPE_TIMED_HASH -> {
+        if (missingElements == 0) {
+          timedHashes.readEarliest();
+        }
+        readCollection(entry, deadline, timedHashes::readField);
+      }
+      case Rdb.TYPE_VALKEY_TIMED_HASH ->
+          readCollection(entry, deadline, timedHashes::readValkeyField);
       case Rdb.TYPE_ZSET_WITH_TEXT_SCORES -> readCollection(entry, deadline, this::readTextScored);
       case Rdb.TYPE_LIST_OF_ZIPLISTS -> readCollection(entry, deadline, this::readZiplistNode);
       case Rdb.TYPE_LIST_OF_LISTPACKS -> readCollection(entry, deadline, this::readListNode);
@@ -154,8 +174,13 @@ final class ValueReader {
       case Rdb.TYPE_HASH_LISTPACK -> putFields(new ListpackReader(input.readString(packed)), entry);
       case Rdb.TYPE_ZSET_ZIPLIST -> putScores(new ZiplistReader(input.readString(packed)), entry);
       case Rdb.TYPE_ZSET_LISTPACK -> putScores(new ListpackReader(input.readString(packed)), entry);
-      default -> throw new RdbException("this type or encoding is not supported");
+      case Rdb.TYPE_TIMED_HASH_LISTPACK -> requireNew(timedHashes.readPacked(entry));
+      default -> throw unsupported();
     }
+  }
+
+  private static RdbException unsupported() {
+    return new RdbException("this type or encoding is not supported");
   }
 
   private void pushAll(PackedReader elements, Entry entry) {

@@ -2,6 +2,7 @@ package dev.redoubt.server.persistence;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.HashValue;
 import dev.redoubt.server.storage.StringValue;
 
 /** Writes values in RDB's plain encodings, where a collection is a count and then its elements. */
@@ -17,7 +18,7 @@ final class ValueWriter {
       case STRING -> Rdb.TYPE_STRING;
       case LIST -> Rdb.TYPE_LIST;
       case SET -> Rdb.TYPE_SET;
-      case HASH -> Rdb.TYPE_HASH;
+      case HASH -> TimedHashFormat.isNeeded(entry.asHash()) ? Rdb.TYPE_TIMED_HASH : Rdb.TYPE_HASH;
       case ZSET -> Rdb.TYPE_ZSET;
       case BLOOM -> Rdb.TYPE_MODULE;
     };
@@ -37,15 +38,21 @@ final class ValueWriter {
         output.writeLength(entry.asSet().size());
         entry.asSet().forEach(output::writeString);
       }
-      case HASH -> {
-        output.writeLength(entry.asHash().size());
-        entry.asHash().forEach(this::writeField);
-      }
+      case HASH -> writeHash(entry.asHash());
       case BLOOM -> BloomCodec.write(entry.asBloom(), output);
       case ZSET -> {
         output.writeLength(entry.asSortedSet().size());
         entry.asSortedSet().forEach(this::writeScored);
       }
+    }
+  }
+
+  private void writeHash(HashValue hash) {
+    if (TimedHashFormat.isNeeded(hash)) {
+      TimedHashFormat.write(hash, output);
+    } else {
+      output.writeLength(hash.size());
+      hash.forEach(this::writeField);
     }
   }
 

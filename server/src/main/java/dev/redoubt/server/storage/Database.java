@@ -1,9 +1,11 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.table.HashTable;
 import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +17,17 @@ public final class Database {
    */
   private static final int MAX_RANDOM_TRIES = 100;
 
+  /** The most fields that are expired in one go. */
+  private static final int FIELDS_PER_STEP = 512;
+
+  private static final int KEPT_KEY_BYTES = 1024;
+
   private static final Slice NO_KEY = Slice.constant("");
 
   private final Keyspace keyspace;
   private final int number;
   private final Slice storedKey = new Slice();
+  private final NativeBuffer keyCopy = new NativeBuffer();
   KeyTable table;
   private long generation;
 
@@ -48,20 +56,48 @@ public final class Database {
     return table.deadlines.count();
   }
 
+  public long hashesWithTimedFields() {
+    return table.fieldDeadlines.count();
+  }
+
   public long averageTtlMillis() {
     return Math.max(0, table.deadlines.average() - keyspace.now());
   }
 
   /** The bytes of {@code key} must outlive the entry. An expired key is missing. */
   public Entry open(Slice key) {
-    Entry entry = keyspace.nextEntry().in(this);
+    return open(keyspace.nextEntry().in(this), key);
+  }
+
+  /**
+   * Opens a key only to be read, and only until the next glance, for a command that looks at any
+   * number of keys.
+   */
+  public Entry glance(Slice key) {
+    keyspace.noteWideRead();
+    return open(keyspace.glanced.in(this), key);
+  }
+
+  private Entry open(Entry entry, Slice key) {
     long record = keyspace.prefetcher().find(table, key);
     entry.open(table, key, record);
     if (keyspace.hasExpired(entry.deadline())) {
       expire(record);
       entry.open(table, key, 0);
+    } else if (hasOnlyExpiredFields(entry)) {
+      // A large hash goes as a whole, to be freed in the background.
+      if (keyspace.deletesExpiredKeys() && entry.asHash().storedSize() <= FIELDS_PER_STEP) {
+        entry.asHash().timed().expire(FIELDS_PER_STEP);
+      } else {
+        expire(record);
+      }
+      entry.open(table, key, 0);
     }
     return entry;
+  }
+
+  private static boolean hasOnlyExpiredFields(Entry entry) {
+    return entry.timesFields() && entry.asHash().size() == 0;
   }
 
   /**
@@ -88,7 +124,7 @@ public final class Database {
             count,
             record -> {
               entry.open(table, Blob.read(record, storedKey), record);
-              if (!keyspace.hasExpired(entry.deadline())) {
+              if (!keyspace.hasExpired(entry.deadline()) && !hasOnlyExpiredFields(entry)) {
                 visitor.accept(entry);
               }
             });
@@ -127,13 +163,44 @@ public final class Database {
     other.table = mine;
   }
 
-  /** Deletes the expired keys of one small range, and says whether there was such a range. */
+  /** Deletes a few expired keys and fields, and says whether there may be more. */
   boolean expireSome() {
-    Deadlines deadlines = table.deadlines;
-    int range = deadlines.takeDueRange(keyspace.now(), table.size());
+    boolean keys = expireSomeKeys();
+    return expireSomeFields() || keys;
+  }
+
+  private boolean expireSomeKeys() {
+    int range = table.deadlines.takeDueRange(keyspace.now(), table.size());
     if (range == Deadlines.NO_RANGE) {
       return false;
     }
+    findDue(table.deadlines, range, KeyRecord::deadline).forEach(this::expire);
+    return true;
+  }
+
+  private boolean expireSomeFields() {
+    Deadlines deadlines = table.fieldDeadlines;
+    int range = deadlines.takeDueRange(keyspace.now(), table.size());
+    if (range == Deadlines.NO_RANGE) {
+      return deadlines.isDue(keyspace.now());
+    }
+    int budget = FIELDS_PER_STEP;
+    Entry entry = keyspace.glanced.in(this);
+    for (long record : findDue(deadlines, range, KeyRecord::earliestFieldDeadline).toArray()) {
+      // The record will move or go, and observers must still be able to read its key.
+      keyCopy.reset(KEPT_KEY_BYTES);
+      keyCopy.append(Blob.read(record, storedKey));
+      entry.open(table, keyCopy.view(storedKey), record);
+      budget -= budget > 0 ? entry.asHash().timed().expire(budget) : 0;
+      if (entry.earliestFieldDeadline() != Entry.NEVER) {
+        deadlines.note(range, entry.earliestFieldDeadline());
+      }
+    }
+    return true;
+  }
+
+  /** The records of a range whose time has come. The deadlines of the others are noted again. */
+  private LongStream findDue(Deadlines deadlines, int range, LongUnaryOperator deadlineOf) {
     LongStream.Builder expired = LongStream.builder();
     HashTable.scan(
         table.header,
@@ -141,15 +208,14 @@ public final class Database {
         deadlines.cursor(range + 1),
         Long.MAX_VALUE,
         record -> {
-          long deadline = KeyRecord.deadline(record);
+          long deadline = deadlineOf.applyAsLong(record);
           if (keyspace.hasExpired(deadline)) {
             expired.add(record);
           } else if (deadline != Entry.NEVER) {
             deadlines.note(range, deadline);
           }
         });
-    expired.build().forEach(this::expire);
-    return true;
+    return expired.build();
   }
 
   /** Says whether the key was deleted, or must merely be hidden. */

@@ -63,7 +63,7 @@ final class Deadlines {
    */
   int takeDueRange(long now, long keys) {
     if (nextRange == 0) {
-      if (earliestOfAll >= now) {
+      if (!isDue(now)) {
         return NO_RANGE;
       }
       fitTo(keys);
@@ -79,6 +79,11 @@ final class Deadlines {
     }
     nextRange = 0;
     return NO_RANGE;
+  }
+
+  /** Between passes: whether another would have something to look at. */
+  boolean isDue(long now) {
+    return earliestOfAll < now;
   }
 
   /** The table's cursor at which {@code range} begins. */

@@ -13,6 +13,8 @@ enum Encoding {
 
   PACKED_HASH(ValueType.HASH, "listpack", null),
   TABLE_HASH(ValueType.HASH, "hashtable", TableRows.OF_PAIRS),
+  PACKED_TIMED_HASH(ValueType.HASH, "listpackex", null),
+  TABLE_TIMED_HASH(ValueType.HASH, "hashtable", TableTimedRows.STRUCTURE),
 
   PACKED_LIST(ValueType.LIST, "listpack", null),
   PAGED_LIST(ValueType.LIST, "quicklist", ListValue.PAGES),
@@ -40,6 +42,11 @@ enum Encoding {
     this.type = type;
     this.label = label;
     this.structure = structure;
+  }
+
+  /** Whether this is of a hash whose fields may have deadlines. */
+  boolean timesFields() {
+    return this == PACKED_TIMED_HASH || this == TABLE_TIMED_HASH;
   }
 
   int code() {

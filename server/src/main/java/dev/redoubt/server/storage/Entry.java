@@ -11,6 +11,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.memory.SizeClasses;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -228,6 +229,7 @@ public final class Entry {
   private void copyBytes(Entry source) {
     long target = overwrite(source.encoding(), source.valueLength, source.deadline);
     Memory.copy(source.value, target, source.valueLength);
+    noteFieldDeadlines(NEVER);
     changes |= Change.REPLACED.bit;
   }
 
@@ -307,17 +309,64 @@ public final class Entry {
       changes = 0;
       formerCode = exists() ? meta & ENCODING_MASK : MISSING;
       keyspace.countChange();
-      if (exists() && table.awaitsSnapshot(meta)) {
-        table.saveForSnapshot(record);
-        meta ^= MARK;
-      }
+      saveForSnapshot();
     }
+  }
+
+  /** Makes a change that no command asked for, and so does not count as this entry's. */
+  void quietly(Runnable change) {
+    boolean wasChanged = changed;
+    saveForSnapshot();
+    changed = true;
+    change.run();
+    changed = wasChanged;
+  }
+
+  private void saveForSnapshot() {
+    if (table != null && exists() && table.awaitsSnapshot(meta)) {
+      table.saveForSnapshot(record);
+      meta ^= MARK;
+    }
+  }
+
+  // What a hash needs for the deadlines of its fields.
+
+  boolean timesFields() {
+    return exists() && encoding().timesFields();
+  }
+
+  long earliestFieldDeadline() {
+    return exists() ? TimedHash.earliest(encoding(), value) : NEVER;
+  }
+
+  /** Follows a write that may have changed the earliest deadline from {@code former}. */
+  void noteFieldDeadlines(long former) {
+    if (table != null) {
+      table.changeFieldDeadline(key.hash(), former, earliestFieldDeadline());
+    }
+  }
+
+  long now() {
+    return keyspace.now();
+  }
+
+  /** Nothing expires in a draft. */
+  boolean hasPassed(long fieldDeadline) {
+    return keyspace.hasExpired(fieldDeadline) && table != null;
+  }
+
+  boolean deletesExpired() {
+    return keyspace.deletesExpiredKeys();
+  }
+
+  void reportExpired(List<byte[]> fields) {
+    keyspace.observer.fieldsExpired(keyspace.databases().get(database), key, fields, !exists());
   }
 
   /** Frees the old value, whatever it is, and returns where the new one's bytes go. */
   long overwrite(Encoding encoding, int length, long newDeadline) {
     beforeChange();
-    if (exists() && encoding().structure != null) {
+    if (exists() && (encoding().structure != null || encoding().timesFields())) {
       delete();
     }
     meta = (meta & ~ENCODING_MASK) | encoding.code();

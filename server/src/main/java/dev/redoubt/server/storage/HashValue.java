@@ -11,16 +11,27 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A key seen as a hash. It is packed, in the order of insertion, until it outgrows the limits, and
- * a table from then on. Visitors get a field and its value for the length of the visit, and must
- * not write to the hash.
+ * a table from then on. Once a field is given a deadline, a {@link TimedHash} keeps the rows.
+ * Visitors get a field and its value for the length of the visit, and must not write to the hash.
  */
 public final class HashValue {
+  /** The deadline of a field that does not exist. */
+  public static final long NO_FIELD = -2;
+
+  /** The latest that a field can expire, as in Redis. */
+  public static final long MAX_DEADLINE = (1L << 46) - 1;
+
+  public interface TimedVisitor {
+    void visit(Slice field, Slice value, long deadline);
+  }
+
   private final Entry entry;
   private final EncodingLimits limits;
   private final PackedRows packed;
   private final TableRows table;
   private final Slice fieldView = new Slice();
   private final Slice valueView = new Slice();
+  private @Nullable TimedHash timed;
 
   HashValue(Entry entry) {
     this.entry = entry;
@@ -36,19 +47,32 @@ public final class HashValue {
   /** The value lasts until the next call on this hash. */
   public @Nullable Slice get(Slice field) {
     long row = rows().find(field);
-    return row == 0 ? null : Blob.read(row + Blob.size(field.length()), valueView);
+    if (row == 0) {
+      return null;
+    }
+    return entry.timesFields()
+        ? timed().form().value(row, valueView)
+        : Blob.read(row + Blob.size(field.length()), valueView);
   }
 
   /** Announces that {@code fields} fields, at least one, are about to be put. */
   public void expect(long fields) {
-    if (fields > limits.hashMaxListpackEntries && !table.isInUse()) {
+    if (fields <= limits.hashMaxListpackEntries || table.isInUse()) {
+      return;
+    }
+    if (entry.timesFields()) {
+      timed().unpack();
+    } else {
       table.convert(packed);
     }
   }
 
-  /** Says whether the field is new. */
+  /** Says whether the field is new. It has no deadline afterwards. */
   public boolean put(Slice field, Slice value) {
     if (!table.isInUse()) {
+      if (entry.timesFields()) {
+        return putTimed(field, value, Entry.NEVER);
+      }
       if (canPack(field, value)) {
         return putPacked(field, value);
       }
@@ -63,15 +87,73 @@ public final class HashValue {
     return row == 0;
   }
 
-  public void putInteger(Slice field, long number) {
-    put(field, entry.heap.speller().spell(number, valueView));
+  /** The same with a deadline, which may be {@link Entry#NEVER} or {@link Entry#SAME_DEADLINE}. */
+  public boolean put(Slice field, Slice value, long deadline) {
+    if (entry.timesFields()) {
+      return putTimed(field, value, deadline);
+    }
+    boolean isNew = put(field, value);
+    if (deadline >= 0) {
+      setDeadline(field, deadline);
+    }
+    return isNew;
   }
 
+  /** Keeps the field's deadline. */
+  public void putInteger(Slice field, long number) {
+    put(field, entry.heap.speller().spell(number, valueView), Entry.SAME_DEADLINE);
+  }
+
+  /** Keeps the field's deadline. */
   public void putDecimal(Slice field, byte[] text) {
     long copy = entry.heap.allocator().allocate(text.length);
     Memory.copy(text, 0, copy, text.length);
-    put(field, valueView.set(copy, text.length));
+    put(field, valueView.set(copy, text.length), Entry.SAME_DEADLINE);
     entry.heap.allocator().free(copy, text.length);
+  }
+
+  /** In Unix milliseconds, or {@link Entry#NEVER} or {@link #NO_FIELD}. */
+  public long deadline(Slice field) {
+    long row = rows().find(field);
+    if (row == 0) {
+      return NO_FIELD;
+    }
+    return entry.timesFields() ? timed().form().deadline(row) : Entry.NEVER;
+  }
+
+  /**
+   * Of a field that exists. A deadline that has passed is for the caller to turn into a removal.
+   */
+  public void setDeadline(Slice field, long deadline) {
+    expectDeadlines();
+    timed().setDeadline(timed().find(field), field, deadline);
+  }
+
+  /** Changes to the form that can hold deadlines, which is not a change to the data. */
+  public void expectDeadlines() {
+    if (entry.exists() && !entry.timesFields()) {
+      entry.quietly(() -> timed().convert(packed));
+    }
+  }
+
+  /** Of any field, even an expired one, or {@link Entry#NEVER}. */
+  public long earliestDeadline() {
+    return entry.earliestFieldDeadline();
+  }
+
+  /** Includes expired fields that have yet to be deleted. */
+  public long storedSize() {
+    return entry.timesFields() ? timed().form().rows().size() : size();
+  }
+
+  /** Of a hash with an {@link #earliestDeadline}. It shows expired fields too. */
+  public void forEachStored(TimedVisitor visitor) {
+    TimedRows form = timed().form();
+    form.rows()
+        .forEach(
+            row ->
+                visitor.visit(
+                    Blob.read(row, fieldView), form.value(row, valueView), form.deadline(row)));
   }
 
   /** Says whether the field was there. */
@@ -122,11 +204,43 @@ public final class HashValue {
     return row == 0;
   }
 
+  private boolean putTimed(Slice field, Slice value, long deadline) {
+    TimedHash fields = timed();
+    if (fields.isPacked() && !canPack(field, value)) {
+      fields.unpack();
+    }
+    long row = fields.find(field);
+    if (!entry.exists()) {
+      return put(field, value, deadline);
+    }
+    if (deadline == Entry.SAME_DEADLINE) {
+      fields.put(row, field, value, row == 0 ? Entry.NEVER : fields.form().deadline(row));
+    } else {
+      fields.put(row, field, value, deadline);
+    }
+    expect(storedSize());
+    return row == 0;
+  }
+
+  TimedHash timed() {
+    if (timed == null) {
+      timed = new TimedHash(entry, table);
+    }
+    return timed;
+  }
+
   private Rows rows() {
-    return table.isInUse() ? table : packed;
+    if (table.isInUse()) {
+      return table;
+    }
+    return entry.timesFields() ? timed() : packed;
   }
 
   private LongConsumer showingRowsTo(BiConsumer<Slice, Slice> visitor) {
+    if (entry.timesFields()) {
+      TimedRows form = timed().form();
+      return row -> visitor.accept(Blob.read(row, fieldView), form.value(row, valueView));
+    }
     return row -> visitor.accept(Blob.read(row, fieldView), Blob.read(Blob.end(row), valueView));
   }
 }

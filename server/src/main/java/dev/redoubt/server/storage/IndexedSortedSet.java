@@ -20,7 +20,7 @@ import java.util.function.LongConsumer;
  */
 final class IndexedSortedSet implements SortedSetForm {
   private static final int TREE = HashTable.HEADER_BYTES;
-  private static final int HEADER_BYTES = TREE + ScoreTree.HEADER_BYTES;
+  static final int HEADER_BYTES = TREE + ScoreTree.HEADER_BYTES;
 
   static final Structure STRUCTURE =
       new Structure() {
@@ -56,23 +56,34 @@ final class IndexedSortedSet implements SortedSetForm {
       };
 
   private final Entry entry;
+  private final int offset;
   private final Allocator allocator;
   private final HashTable tables;
   private final TreeCursor cursor = new TreeCursor();
   private final Slice stored = new Slice();
 
   IndexedSortedSet(Entry entry) {
+    this(entry, 0);
+  }
+
+  /** For a set whose header lies {@code offset} bytes into the entry's value. */
+  IndexedSortedSet(Entry entry, int offset) {
+    this.offset = offset;
     this.entry = entry;
     this.allocator = entry.heap.allocator();
     this.tables = entry.heap.tables();
+  }
+
+  static void create(Heap heap, long header) {
+    heap.tables().create(header);
+    ScoreTree.create(heap.allocator(), header + TREE, heap.limits().treeNodeBytes);
   }
 
   /** Takes over the elements of the entry's packed value, of which there may be none. */
   void convert(PackedSortedSet packed) {
     // The entry's bytes are still being read, so the header is built elsewhere.
     long header = allocator.allocate(HEADER_BYTES);
-    tables.create(header);
-    ScoreTree.create(allocator, header + TREE, entry.heap.limits().treeNodeBytes);
+    create(entry.heap, header);
     packed.forEach(
         original -> {
           long element = allocator.duplicate(original, Element.size(original));
@@ -142,8 +153,13 @@ final class IndexedSortedSet implements SortedSetForm {
   public void remove(long element) {
     if (size() == 1) {
       entry.deleteEmptied();
-      return;
+    } else {
+      unlink(element);
     }
+  }
+
+  /** Removes an element, and leaves the key even if it was the last. */
+  void unlink(long element) {
     Slice member = name(element, stored);
     entry.beforeChange();
     ScoreTree.remove(allocator, tree(), element, member);
@@ -184,11 +200,11 @@ final class IndexedSortedSet implements SortedSetForm {
   }
 
   private long table() {
-    return entry.value();
+    return entry.value() + offset;
   }
 
   private long tree() {
-    return entry.value() + TREE;
+    return table() + TREE;
   }
 
   private static void free(Allocator allocator, long element) {

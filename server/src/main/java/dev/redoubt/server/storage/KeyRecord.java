@@ -50,6 +50,11 @@ final class KeyRecord {
     return (meta & TIMED) == 0 ? Entry.NEVER : Memory.getLong(metaAddress + META_BYTES);
   }
 
+  static long earliestFieldDeadline(long record) {
+    Encoding encoding = encoding(meta(record));
+    return encoding.timesFields() ? TimedHash.earliest(encoding, value(record)) : Entry.NEVER;
+  }
+
   static long value(long record) {
     long blob = valueBlob(record);
     return blob + Blob.prefixBytes(Blob.length(blob));

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class KeyTable {
   final long header;
   final Deadlines deadlines = new Deadlines();
+
+  /** Of each hash, the earliest deadline of a field. */
+  final Deadlines fieldDeadlines = new Deadlines();
+
   private final Heap heap;
   private final LongSupplier versions;
 
@@ -53,10 +57,17 @@ final class KeyTable {
     version = versions.getAsLong();
     heap.tables().remove(header, hash, record);
     changeDeadline(hash, KeyRecord.deadline(record), Entry.NEVER);
+    changeFieldDeadline(hash, KeyRecord.earliestFieldDeadline(record), Entry.NEVER);
   }
 
   void changeDeadline(long hash, long oldDeadline, long newDeadline) {
     deadlines.change(HashTable.cursorOf(header, hash), oldDeadline, newDeadline);
+  }
+
+  void changeFieldDeadline(long hash, long oldDeadline, long newDeadline) {
+    if (oldDeadline != newDeadline) {
+      fieldDeadlines.change(HashTable.cursorOf(header, hash), oldDeadline, newDeadline);
+    }
   }
 
   int mark() {

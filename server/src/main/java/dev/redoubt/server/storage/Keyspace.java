@@ -15,6 +15,9 @@ public final class Keyspace {
   /** Hears of the deletions that no command asked for. */
   public interface Observer {
     void expired(Database database, Slice key);
+
+    /** Fields of a hash have been deleted, and with the last of them the key. */
+    void fieldsExpired(Database database, Slice key, List<byte[]> fields, boolean keyIsGone);
   }
 
   private static final int USUAL_ENTRIES = 16;
@@ -24,6 +27,10 @@ public final class Keyspace {
 
   final Observer observer;
   final Reclaimer reclaimer;
+
+  /** For a look at one key after another, outside the open entries. */
+  final Entry glanced;
+
   private final Heap heap;
   private final Prefetcher prefetcher = new Prefetcher();
   private final List<Database> databases;
@@ -45,6 +52,7 @@ public final class Keyspace {
     this.observer = observer;
     this.heap = new Heap(allocator);
     this.reclaimer = new Reclaimer(heap);
+    this.glanced = new Entry(this, heap);
     this.databases =
         IntStream.range(0, databaseCount).mapToObj(n -> new Database(this, n, newTable())).toList();
   }
@@ -59,6 +67,10 @@ public final class Keyspace {
 
   public EncodingLimits limits() {
     return heap.limits();
+  }
+
+  public boolean hasTimedFields() {
+    return databases.stream().anyMatch(database -> database.hashesWithTimedFields() > 0);
   }
 
   public long usedBytes() {

@@ -90,6 +90,17 @@ final class PackedRows implements Rows {
     Blob.writePrefix(entry.recode(encoding, Blob.prefixBytes(0)), 0);
   }
 
+  /** Has {@code restart} give the entry a new value, and then shows copies of the old rows. */
+  void dissolve(Runnable restart, LongConsumer visitor) {
+    long bytes = end() - first();
+    long copy = entry.heap.allocator().duplicate(first(), bytes);
+    restart.run();
+    for (long row = copy; row < copy + bytes; row = next(row)) {
+      visitor.accept(row);
+    }
+    entry.heap.allocator().free(copy, bytes);
+  }
+
   /** Adds a row before another, or at {@link #end}. */
   void insert(long before, Slice name, @Nullable Slice value) {
     int bytes = Row.size(name, value);

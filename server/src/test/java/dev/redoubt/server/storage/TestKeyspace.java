@@ -17,8 +17,23 @@ public final class TestKeyspace implements AutoCloseable {
   private static int ringOffset;
 
   public final List<String> expired = new ArrayList<>();
+  public final List<String> expiredFields = new ArrayList<>();
   public final Keyspace keyspace =
-      new Keyspace(2, new GuardedAllocator(), (database, key) -> expired.add(key.toLatin1()));
+      new Keyspace(
+          2,
+          new GuardedAllocator(),
+          new Keyspace.Observer() {
+            @Override
+            public void expired(Database database, Slice key) {
+              expired.add(key.toLatin1());
+            }
+
+            @Override
+            public void fieldsExpired(
+                Database database, Slice key, List<byte[]> fields, boolean keyIsGone) {
+              fields.forEach(field -> expiredFields.add(new String(field, ISO_8859_1)));
+            }
+          });
   private final long emptyBytes = keyspace.usedBytes();
 
   /** One byte a character. It is valid until many megabytes of further slices have been made. */

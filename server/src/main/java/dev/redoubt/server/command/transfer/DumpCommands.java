@@ -9,6 +9,7 @@ import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
@@ -40,6 +41,7 @@ public final class DumpCommands {
         .flags(DENYOOM)
         .categories(Category.DANGEROUS)
         .key(OVERWRITE)
+        .event(Event.arrival("restore"))
         .runs(DumpCommands::restore);
     MigrateCommand.declare(keys);
   }

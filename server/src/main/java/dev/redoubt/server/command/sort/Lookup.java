@@ -1,0 +1,56 @@
+package dev.redoubt.server.command.sort;
+
+import dev.redoubt.bytes.NativeBuffer;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.ValueType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pattern that leads from an element to a value: {@code #} is the element itself, {@code user:*}
+ * a string and {@code user:*->name} a field of a hash, with the element in place of the star.
+ */
+final class Lookup {
+  private final Slice pattern;
+  private final NativeBuffer keyBytes;
+  private final Slice key = new Slice();
+  private final int star;
+  private final int keyEnd;
+  private final @Nullable Slice field;
+
+  /** Keys are spelled in {@code keyBytes}, which lookups may share. */
+  Lookup(Slice pattern, NativeBuffer keyBytes) {
+    this.pattern = pattern;
+    this.keyBytes = keyBytes;
+    String text = pattern.toCString();
+    star = text.indexOf('*');
+    int arrow = text.indexOf("->", star + 1);
+    boolean hasField = arrow >= 0 && arrow + 2 < text.length();
+    keyEnd = hasField ? arrow : pattern.length();
+    field =
+        hasField
+            ? new Slice().set(pattern.address() + arrow + 2, pattern.length() - arrow - 2)
+            : null;
+  }
+
+  boolean dependsOnElement() {
+    return star >= 0;
+  }
+
+  /** The value lasts until the next lookup. */
+  @Nullable Slice find(Call call, Slice element) {
+    if (star < 0) {
+      return pattern.is("#") ? element : null;
+    }
+    keyBytes.truncate(0);
+    keyBytes.append(pattern.address(), star);
+    keyBytes.append(element);
+    keyBytes.append(pattern.address() + star + 1, keyEnd - star - 1);
+    Entry entry = call.countRead(call.database().glance(keyBytes.view(key)).touch());
+    if (!entry.exists() || entry.type() != (field == null ? ValueType.STRING : ValueType.HASH)) {
+      return null;
+    }
+    return field == null ? entry.asString().get() : entry.asHash().get(field);
+  }
+}

@@ -1,0 +1,160 @@
+package dev.redoubt.server.command.sort;
+
+import static dev.redoubt.server.declaration.Flag.DENYOOM;
+import static dev.redoubt.server.declaration.KeyUse.OVERWRITE;
+import static dev.redoubt.server.declaration.KeyUse.READ;
+
+import dev.redoubt.bytes.Doubles;
+import dev.redoubt.bytes.NativeBuffer;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Event;
+import dev.redoubt.server.declaration.EventClass;
+import dev.redoubt.server.declaration.Flag;
+import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.CommandException;
+import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.engine.CommandTable;
+import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.ListValue;
+import dev.redoubt.server.storage.SortedSetValue;
+import dev.redoubt.server.storage.ValueType;
+import dev.redoubt.server.storage.list.End;
+import dev.redoubt.server.storage.list.ListCursor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One run of {@code SORT} or {@code SORT_RO}. */
+public final class SortCommands {
+  private static final String OPTIONS =
+      " key [BY by-pattern] [LIMIT offset count] [GET get-pattern]... [ASC|DESC] [ALPHA]";
+  private static final Slice EMPTY = Slice.constant("");
+
+  private final Call call;
+  private final NativeBuffer keyBytes = new NativeBuffer();
+  private final Items items = new Items();
+  private final SortOptions options;
+
+  private SortCommands(Call call, boolean mayStore) {
+    this.call = call;
+    this.options = new SortOptions(call, mayStore, keyBytes);
+  }
+
+  public static void declare(CommandTable table) {
+    CommandFamily family =
+        table.family(
+            "generic", Category.SET, Category.SORTEDSET, Category.LIST, Category.DANGEROUS);
+    family
+        .write(
+            "SORT" + OPTIONS + " [STORE destination]",
+            "Sorts a list, set or sorted set, and may store the result.")
+        .flags(DENYOOM)
+        .key(READ)
+        .keyAfter("STORE", 2, OVERWRITE)
+        .event(new Event("sortstore", EventClass.LIST))
+        .runs(call -> new SortCommands(call, true).run());
+    family
+        .read("SORT_RO" + OPTIONS, "Sorts a list, set or sorted set.")
+        .flags(Flag.MOVABLEKEYS)
+        .key(READ)
+        .runs(call -> new SortCommands(call, false).run());
+  }
+
+  private void run() {
+    try {
+      gather(call.key(1));
+      if (options.destinationIndex == 0) {
+        call.reply().array((long) items.size() * Math.max(1, options.outputs.size()));
+        forEachOutput(call.reply()::bulkOrNil);
+      } else {
+        store();
+      }
+    } finally {
+      items.release();
+      keyBytes.release();
+    }
+  }
+
+  private void gather(Entry source) {
+    if (!source.exists()) {
+      return;
+    }
+    boolean isSet = source.type() == ValueType.SET;
+    if (options.keepsOrder && isSet && (options.destinationIndex != 0 || call.isNested())) {
+      // A set's own order differs between servers, and what is written must not.
+      options.keepsOrder = false;
+      options.alphabetical = true;
+      options.weights = null;
+    }
+    if (options.keepsOrder && !isSet) {
+      gatherInOrder(source);
+      return;
+    }
+    Consumer<Slice> adder = options.keepsOrder ? items::add : this::weigh;
+    switch (source.type()) {
+      case SET -> source.asSet().forEach(adder);
+      case ZSET -> source.asSortedSet().forEach((member, _) -> adder.accept(member));
+      default -> source.asList().forEach(adder);
+    }
+    int start = (int) options.start(items.size());
+    int length = (int) options.length(items.size());
+    if (options.keepsOrder) {
+      items.keepOnly(start, length);
+    } else {
+      items.sort(options.descending, !isSet, start, length);
+    }
+  }
+
+  /** Takes no more of a list or sorted set than is wanted. */
+  private void gatherInOrder(Entry source) {
+    boolean isSorted = source.type() == ValueType.ZSET;
+    long size = isSorted ? source.asSortedSet().size() : source.asList().size();
+    long length = options.length(size);
+    long first = options.descending ? size - 1 - options.start(size) : options.start(size);
+    if (isSorted) {
+      SortedSetValue.Cursor members = source.asSortedSet().cursor();
+      for (long i = 0; i < length; i++) {
+        members.moveTo((int) (options.descending ? first - i : first + i));
+        items.add(members.member());
+      }
+    } else if (length > 0) {
+      ListCursor elements = source.asList().cursor(first, options.descending ? End.HEAD : End.TAIL);
+      for (long i = 0; i < length; i++) {
+        items.add(elements.next());
+      }
+    }
+  }
+
+  private void weigh(Slice element) {
+    Slice weight = options.weights == null ? element : options.weights.find(call, element);
+    if (options.alphabetical) {
+      items.add(element, weight);
+      return;
+    }
+    double number = weight == null ? 0 : Doubles.parse(weight);
+    if (Double.isNaN(number)) {
+      throw new CommandException("ERR One or more scores can't be converted into double");
+    }
+    items.add(element, number);
+  }
+
+  private void forEachOutput(Consumer<@Nullable Slice> visitor) {
+    items.forEach(
+        element -> {
+          if (options.outputs.isEmpty()) {
+            visitor.accept(element);
+          }
+          for (Lookup output : options.outputs) {
+            visitor.accept(output.find(call, element));
+          }
+        });
+  }
+
+  private void store() {
+    Entry draft = call.database().draft();
+    ListValue result = draft.asList();
+    forEachOutput(value -> result.push(End.TAIL, value == null ? EMPTY : value));
+    call.reply().integer(result.size());
+    call.key(options.destinationIndex).moveFrom(draft);
+  }
+}

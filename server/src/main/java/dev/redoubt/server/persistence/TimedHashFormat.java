@@ -1,0 +1,93 @@
+package dev.redoubt.server.persistence;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.persistence.RdbInput.Starved;
+import dev.redoubt.server.persistence.RdbInput.Word;
+import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.HashValue;
+
+/**
+ * Hashes whose fields have deadlines, in Unix milliseconds. Redis and Valkey differ here.
+ *
+ * <pre>
+ * Redis    | earliest (8) | count | each: length that is 0 or 1 + deadline - earliest, field, value |
+ * packed   | earliest (8) | listpack, each: field, value, deadline or 0 |
+ * Valkey   | count | each: field, value, deadline or -1 (8) |
+ * </pre>
+ */
+final class TimedHashFormat {
+  private final RdbInput input;
+  private final Word field;
+  private final Word value;
+  private final Word scratch;
+  private long earliest;
+
+  TimedHashFormat(RdbInput input, Word field, Word value, Word scratch) {
+    this.input = input;
+    this.field = field;
+    this.value = value;
+    this.scratch = scratch;
+  }
+
+  static boolean isNeeded(HashValue hash) {
+    return hash.earliestDeadline() != Entry.NEVER;
+  }
+
+  /** Expired fields are written too, since their deletion has yet to be logged. */
+  static void write(HashValue hash, RdbOutput output) {
+    long earliest = hash.earliestDeadline();
+    output.writeLong(earliest);
+    output.writeLength(hash.storedSize());
+    hash.forEachStored(
+        (field, value, deadline) -> {
+          output.writeLength(deadline == Entry.NEVER ? 0 : 1 + deadline - earliest);
+          output.writeString(field);
+          output.writeString(value);
+        });
+  }
+
+  /** Comes before the count of Redis's form. */
+  void readEarliest() throws Starved {
+    earliest = input.readLong();
+  }
+
+  // Each says whether what it read was new.
+
+  boolean readField(Entry entry) throws Starved {
+    long offset = input.readLength();
+    long deadline = offset == 0 ? Entry.NEVER : checked(checked(earliest) + offset - 1);
+    return entry.asHash().put(input.readString(field), input.readString(value), deadline);
+  }
+
+  boolean readValkeyField(Entry entry) throws Starved {
+    Slice name = input.readString(field);
+    Slice text = input.readString(value);
+    long deadline = input.readLong();
+    return entry.asHash().put(name, text, deadline == -1 ? Entry.NEVER : checked(deadline));
+  }
+
+  boolean readPacked(Entry entry) throws Starved {
+    readEarliest();
+    ListpackReader triples = new ListpackReader(input.readString(scratch));
+    Word digits = new Word();
+    try {
+      boolean allNew = true;
+      while (triples.hasNext()) {
+        Slice name = triples.next(field);
+        Slice text = triples.next(value);
+        long deadline = triples.nextInteger(digits);
+        allNew &= entry.asHash().put(name, text, deadline == 0 ? Entry.NEVER : checked(deadline));
+      }
+      return allNew;
+    } finally {
+      digits.release();
+    }
+  }
+
+  private static long checked(long deadline) {
+    if (deadline < 0 || deadline > HashValue.MAX_DEADLINE) {
+      throw new RdbException("the deadline of a field is out of range");
+    }
+    return deadline;
+  }
+}

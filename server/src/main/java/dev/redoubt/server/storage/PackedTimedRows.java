@@ -1,0 +1,122 @@
+package dev.redoubt.server.storage;
+
+import dev.redoubt.bytes.Memory;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Row;
+
+/**
+ * A small hash whose fields may expire. The rows are in order of deadline, those without one last,
+ * and each value ends in six more bytes.
+ *
+ * <pre>
+ * | field blob | length | value | deadline plus one, so 0 for none (6) |
+ * </pre>
+ */
+final class PackedTimedRows implements TimedRows {
+  private static final int DEADLINE_BYTES = 6;
+
+  private final Entry entry;
+  private final Allocator allocator;
+  private final PackedRows rows;
+  private final Slice stored = new Slice();
+  private final Slice stamped = new Slice();
+
+  PackedTimedRows(Entry entry) {
+    this.entry = entry;
+    this.allocator = entry.heap.allocator();
+    this.rows = new PackedRows(entry, Encoding.PACKED_TIMED_HASH, Row.NAME_AND_VALUE);
+  }
+
+  static long earliest(long header) {
+    return deadlineOf(header + Blob.prefixBytes(Blob.length(header)));
+  }
+
+  /** Takes over the rows of the same entry, which have no deadlines. */
+  void convert(PackedRows plain) {
+    Slice field = new Slice();
+    plain.dissolve(
+        rows::clear,
+        row -> put(0, Blob.read(row, field), Blob.read(Blob.end(row), stored), Entry.NEVER));
+  }
+
+  @Override
+  public PackedRows rows() {
+    return rows;
+  }
+
+  @Override
+  public Slice value(long row, Slice view) {
+    Blob.read(Blob.end(row), view);
+    return view.set(view.address(), view.length() - DEADLINE_BYTES);
+  }
+
+  @Override
+  public long deadline(long row) {
+    return deadlineOf(row);
+  }
+
+  @Override
+  public long earliestRow() {
+    return rows.first();
+  }
+
+  @Override
+  public long countBefore(long time) {
+    long count = 0;
+    for (long row = rows.first(); isBefore(row, time); row = rows.next(row)) {
+      count++;
+    }
+    return count;
+  }
+
+  @Override
+  public void put(long row, Slice field, Slice value, long deadline) {
+    int length = value.length() + DEADLINE_BYTES;
+    long copy = allocator.allocate(length);
+    value.copyTo(copy);
+    Memory.putShort(copy + value.length(), (int) (deadline + 1));
+    Memory.putInt(copy + value.length() + Short.BYTES, (int) ((deadline + 1) >> Short.SIZE));
+    stamped.set(copy, length);
+    if (row == 0) {
+      rows.insert(placeFor(deadline), field, stamped);
+    } else if (deadline == deadlineOf(row)) {
+      rows.setValue(row, stamped);
+    } else {
+      // The new row comes before the old one goes, or the key would go with it.
+      long place = placeFor(deadline);
+      long oldOffset = row - rows.first() + (place <= row ? Row.size(field, stamped) : 0);
+      rows.insert(place, field, stamped);
+      rows.remove(rows.first() + oldOffset);
+    }
+    allocator.free(copy, length);
+  }
+
+  @Override
+  public void setDeadline(long row, Slice field, long deadline) {
+    put(row, field, value(row, stored), deadline);
+  }
+
+  @Override
+  public void remove(long row) {
+    rows.remove(row);
+  }
+
+  private long placeFor(long deadline) {
+    long row = deadline == Entry.NEVER ? rows.end() : rows.first();
+    while (isBefore(row, deadline)) {
+      row = rows.next(row);
+    }
+    return row;
+  }
+
+  /** Compared as unsigned, no deadline is later than any. */
+  private boolean isBefore(long row, long time) {
+    return row < rows.end() && Long.compareUnsigned(deadlineOf(row), time) < 0;
+  }
+
+  private static long deadlineOf(long row) {
+    return Memory.getUpTo7(Row.end(row, Row.NAME_AND_VALUE) - DEADLINE_BYTES, DEADLINE_BYTES) - 1;
+  }
+}
