@@ -33,6 +33,10 @@ class PeerReplicationIT {
           "INCRBYFLOAT @float 0.1",
           "RPUSH @list # element#",
           "EXPIRE @list 100000",
+          "XGROUP CREATE @stream g# $ MKSTREAM",
+          "XADD @stream MAXLEN ~ 20 LIMIT 500 * field #",
+          "XREADGROUP GROUP g0 c# STREAMS @stream >",
+          "XAUTOCLAIM @stream g0 c# 0 0 COUNT 1",
           "SADD @numbers #",
           "SADD @set a# b#",
           "SPOP @set",
@@ -199,6 +203,11 @@ class PeerReplicationIT {
     return switch (client.call("TYPE", key).text()) {
       case "string" -> client.call("GET", key).text();
       case "list" -> client.call("LRANGE", key, "0", "-1").texts();
+      case "stream" ->
+          List.of(
+              client.call("XRANGE", key, "-", "+"),
+              client.call("XINFO", "GROUPS", key).elements().getFirst(),
+              client.call("XPENDING", key, "g0"));
       case "zset" -> client.call("ZRANGE", key, "0", "-1", "WITHSCORES").texts();
       case "set" -> client.call("SMEMBERS", key).texts().stream().sorted().toList();
       default -> {

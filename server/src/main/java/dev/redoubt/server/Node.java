@@ -125,5 +125,7 @@ public final class Node implements Service {
     settings.watch(NodeSettings.ZSET_MAX_LISTPACK_VALUE, n -> limits.zsetMaxListpackValue = n);
     settings.watch(NodeSettings.HLL_SPARSE_MAX_BYTES, n -> limits.hllSparseMaxBytes = n);
     settings.watch(NodeSettings.LIST_MAX_LISTPACK_SIZE, n -> limits.listMaxListpackSize = n);
+    settings.watch(NodeSettings.STREAM_NODE_MAX_BYTES, n -> limits.streamNodeMaxBytes = n);
+    settings.watch(NodeSettings.STREAM_NODE_MAX_ENTRIES, n -> limits.streamNodeMaxEntries = n);
   }
 }

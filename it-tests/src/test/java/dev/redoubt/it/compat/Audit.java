@@ -42,6 +42,7 @@ final class Audit {
       case "set" -> List.of(Request.of("SMEMBERS", key), scan("SSCAN", key));
       case "zset" ->
           List.of(Request.of("ZRANGE", key, "0", "-1", "WITHSCORES"), scan("ZSCAN", key));
+      case "stream" -> List.of(Request.of("XINFO", "STREAM", key, "FULL", "COUNT", "0"));
       default -> throw new IllegalArgumentException("Audit cannot read a " + type);
     };
   }

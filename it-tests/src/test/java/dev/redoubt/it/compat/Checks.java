@@ -58,6 +58,10 @@ final class Checks {
           request.words().size() > 3
               ? picks(request, ours, Request.of("ZRANGE", key, "0", "-1", "WITHSCORES"), 2)
               : picks(request, ours, Request.of("ZRANGE", key, "0", "-1"), 1);
+      case "XINFO", "XGROUP", "XPENDING", "XREADGROUP" ->
+          key.equalsIgnoreCase("HELP")
+              ? ask(request, redis -> redis.type() == ours.type())
+              : ask(request, redis -> StreamReplies.agree(redis, ours, 1000 * CLOCK_SKEW_SECONDS));
       case "SPOP" -> pop(request, ours);
       case "SCAN" -> scan(request, ours, 1, 1);
       case "SSCAN" -> scan(request, ours, 2, 1);

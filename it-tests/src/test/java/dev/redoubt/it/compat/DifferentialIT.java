@@ -92,6 +92,8 @@ class DifferentialIT {
       // Below the other limit, a union's encoding would depend on the order of Redis's hash table.
       requests.add(configure("set-max-intset-entries", entries + random.nextInt(6)));
       requests.add(configure("hll-sparse-max-bytes", random.nextInt(200)));
+      requests.add(configure("stream-node-max-entries", random.nextInt(8)));
+      requests.add(configure("stream-node-max-bytes", random.nextInt(300)));
       requests.add(configure("list-max-listpack-size", random.nextInt(-1, 12)));
     }
     return requests;

@@ -17,6 +17,7 @@ final class Exclusions {
   static boolean allow(Request request) {
     return !(racesTheClock(request)
         || rangesMixedScoresByName(request)
+        || stampsAStream(request)
         || isHuge(request)
         || makesAHugeBitmap(request)
         || storesTheNearestFew(request)
@@ -38,6 +39,21 @@ final class Exclusions {
                       && Values.EDGE_INTEGERS.contains(request.word(index));
               return time > 0 && (time < Values.MIN_TIME_TO_LIVE || mayTie);
             });
+  }
+
+  /** It takes an ID from the clock, or asks about an idle time that may pass during the run. */
+  private static boolean stampsAStream(Request request) {
+    if (request.name().equals("XADD")) {
+      return request.has("*");
+    }
+    return request.name().matches("X.*CLAIM|XPENDING|XREADGROUP")
+        && IntStream.range(2, request.words().size())
+            .filter(
+                index ->
+                    request.word(index - 1).matches("(?i)IDLE|CLAIM")
+                        || (index == 4 && request.name().endsWith("CLAIM")))
+            .mapToLong(request::number)
+            .anyMatch(idle -> idle > 0 && idle < Values.MIN_TIME_TO_LIVE);
   }
 
   private static boolean isTimeToLive(Request request, int index) {
@@ -120,6 +136,9 @@ final class Exclusions {
   }
 
   private static boolean isHuge(Request request) {
+    if (request.name().equals("XAUTOCLAIM")) { // Redis sets memory aside for the whole count.
+      return IntStream.range(6, request.words().size()).anyMatch(i -> request.number(i) > LARGE);
+    }
     long number = request.number(2);
     if (RANDOM_READS.contains(request.name())) {
       return number < -LARGE && number != Long.MIN_VALUE;

@@ -14,7 +14,8 @@ import java.util.Random;
  */
 final class Generator {
   private static final List<String> DESTRUCTIVE = List.of("FLUSHALL", "FLUSHDB", "SWAPDB");
-  private static final List<String> GROWING = List.of("SET", "HSET", "RPUSH", "SADD", "ZADD");
+  private static final List<String> GROWING =
+      List.of("SET", "HSET", "RPUSH", "SADD", "ZADD", "XADD", "XGROUP CREATE", "XREADGROUP");
   private static final int MUTATED_PERCENT = 12;
   private static final int WATCHED_PERCENT = 3;
   private static final Request MULTI = Request.of("MULTI");

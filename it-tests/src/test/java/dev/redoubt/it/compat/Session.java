@@ -13,11 +13,11 @@ import java.util.List;
 final class Session implements Closeable {
   private static final Request DEFAULT_THRESHOLDS =
       Request.parse(
-          "CONFIG SET hll-sparse-max-bytes 3000"
-              + " hash-max-listpack-entries 512 hash-max-listpack-value 64"
-              + " set-max-intset-entries 512 set-max-listpack-entries 128 set-max-listpack-value 64"
-              + " zset-max-listpack-entries 128 zset-max-listpack-value 64"
-              + " list-max-listpack-size -2");
+          "CONFIG SET hll-sparse-max-bytes 3000 hash-max-listpack-entries 512"
+              + " hash-max-listpack-value 64 set-max-intset-entries 512 set-max-listpack-entries"
+              + " 128 set-max-listpack-value 64 zset-max-listpack-entries 128"
+              + " zset-max-listpack-value 64 list-max-listpack-size -2 stream-node-max-entries 100"
+              + " stream-node-max-bytes 4096");
   private static final int PIPELINE_DEPTH = 1000;
 
   private final RespClient client;

@@ -27,6 +27,7 @@ final class Transactions {
       case "EXEC" -> open = false;
       default -> {}
     }
-    return open || !BLOCKING.contains(request.name());
+    boolean readsAtOnce = request.name().startsWith("XREAD") && !request.has("BLOCK");
+    return open || readsAtOnce || !BLOCKING.contains(request.name());
   }
 }

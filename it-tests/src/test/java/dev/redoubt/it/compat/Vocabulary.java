@@ -35,19 +35,28 @@ final class Vocabulary {
 
   private final Values values;
   private final Places places;
+  private final StreamWords streamWords;
   private final List<String> families;
 
   Vocabulary(Values values, List<String> families) {
     this.values = values;
     this.places = new Places(values);
+    this.streamWords = new StreamWords(values);
     this.families = families;
   }
 
   String wordFor(String placeholder, Slot slot) {
+    return slot.command().family().equals("stream")
+        ? streamWords.wordFor(placeholder, slot).orElseGet(() -> usualWordFor(placeholder, slot))
+        : usualWordFor(placeholder, slot);
+  }
+
+  private String usualWordFor(String placeholder, Slot slot) {
     return switch (placeholder) {
       case "key", "source" -> slot.ranges("LEX") ? lexKey() : key(familyOfSource(slot));
       case "destination", "newkey" -> key(slot.command().family());
-      case "numkeys", "numfields" -> values.chance(92) ? "" + slot.following() : values.count();
+      case "numkeys", "numids", "numfields" ->
+          values.chance(92) ? "" + slot.following() : values.count();
       case "member", "field", "pivot" -> values.member();
       case "value", "element" -> slot.isOfBits() ? fieldValue() : values.value();
       case "score", "weight" -> values.decimal();
@@ -73,7 +82,8 @@ final class Vocabulary {
               List.of(DIGEST_OF_1, DIGEST_OF_1.toUpperCase(Locale.ROOT), "0".repeat(16), "1"));
       case "bound" -> amount(slot);
       case "by-pattern", "get-pattern" -> values.pick(LOOKUPS);
-      case "type" -> values.pick(List.of("string", "hash", "LIST", "set", "zset", "none"));
+      case "type" ->
+          values.pick(List.of("string", "hash", "LIST", "set", "zset", "stream", "none"));
       default ->
           throw new IllegalArgumentException(
               "Vocabulary has no words for '%s' in %s"

@@ -52,10 +52,8 @@ public final class RedisSettings {
                   replica-full-sync-buffer-limit replica-ignore-disk-write-errors
                   replica-ignore-maxmemory replica-lazy-flush sanitize-dump-payload server-cpulist
                   server_cpulist set-proc-title shutdown-timeout slave-ignore-maxmemory
-                  slave-lazy-flush
-                  stop-writes-on-bgsave-error
-                  stream-idmp-duration stream-idmp-maxsize stream-node-max-bytes
-                  stream-node-max-entries syslog-facility syslog-ident tls-auth-clients
+                  slave-lazy-flush stop-writes-on-bgsave-error stream-idmp-duration
+                  stream-idmp-maxsize syslog-facility syslog-ident tls-auth-clients
                   tls-auth-clients-user tls-ca-cert-dir tls-ca-cert-file tls-cert-file tls-ciphers
                   tls-ciphersuites tls-client-cert-file tls-client-key-file tls-client-key-file-pass
                   tls-cluster tls-dh-params-file tls-key-file tls-key-file-pass

@@ -30,6 +30,11 @@ public final class Args {
     return words[index];
   }
 
+  /** A view of the words from {@code first} on. */
+  public List<Slice> from(int first) {
+    return Arrays.asList(words).subList(first, count);
+  }
+
   /** The whole request as a RESP array, even if it came inline. */
   public Slice encoded() {
     return encoded;

@@ -122,6 +122,19 @@ public final class Reply {
     endLine(Integers.write(value, out.reserve(MAX_HEADER_BYTES)));
   }
 
+  /** Two unsigned numbers with a dash between them, as a string. */
+  public void dashed(long first, long second) {
+    if ((first | second) < 0) {
+      bulk(Long.toUnsignedString(first) + "-" + Long.toUnsignedString(second));
+      return;
+    }
+    header('$', Integers.length(first) + 1L + Integers.length(second));
+    long start = out.reserve(2 * MAX_HEADER_BYTES);
+    int dash = Integers.write(first, start);
+    Memory.putByte(start + dash, '-');
+    endLine(dash + 1 + Integers.write(second, start + dash + 1));
+  }
+
   /** A double, which RESP2 spells as a string. */
   public void real(double value) {
     long start = out.reserve(MAX_HEADER_BYTES + Doubles.MAX_LENGTH + 2);

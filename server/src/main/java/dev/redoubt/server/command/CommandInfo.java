@@ -89,7 +89,7 @@ final class CommandInfo {
     } else {
       writeNumber(reply, "lastkey", keys.last());
       writeNumber(reply, "keystep", keys.step());
-      writeNumber(reply, "limit", 0);
+      writeNumber(reply, "limit", keys.extent() == Extent.FIRST_HALF ? 2 : 0);
     }
   }
 

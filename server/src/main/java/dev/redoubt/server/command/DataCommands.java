@@ -3,6 +3,7 @@ package dev.redoubt.server.command;
 import dev.redoubt.server.command.bitmap.BitmapCommands;
 import dev.redoubt.server.command.geo.GeoCommands;
 import dev.redoubt.server.command.sort.SortCommands;
+import dev.redoubt.server.command.stream.StreamCommands;
 import dev.redoubt.server.engine.CommandTable;
 
 /** All the commands that work on keys and need nothing but the engine. */
@@ -32,6 +33,7 @@ public final class DataCommands {
     BitmapCommands.declare(table);
     HyperLogLogCommands.declare(table);
     GeoCommands.declare(table);
+    StreamCommands.declare(table);
     BloomCommands.declare(table);
   }
 }

@@ -17,7 +17,6 @@ import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
-import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.ListValue;
 import dev.redoubt.server.storage.list.End;
 import dev.redoubt.server.storage.list.ListCursor;
@@ -108,11 +107,8 @@ final class ListCommands {
   private static void ltrim(Call call) {
     long start = call.integer(2);
     long stop = call.integer(3);
-    Entry entry = call.key(1);
-    ListValue list = entry.asList();
+    ListValue list = call.key(1).asList();
     if (list.exists()) {
-      // Even if nothing is cut off.
-      call.events().add(entry, call.command().event());
       IndexRange range = IndexRange.of(start, stop, list.size());
       list.trim(range.first(), range.count());
     }

@@ -178,6 +178,16 @@ public final class NodeSettings {
           .describe(
               "The size of a page of a list: a count of elements, or -1 to -5 for 4 to 64 KB.");
 
+  public static final Setting<Long> STREAM_NODE_MAX_BYTES =
+      Setting.of("stream-node-max-bytes", size(0, Long.MAX_VALUE), 4096L)
+          .mutable()
+          .describe("The size of a page of a stream, or 0 for no limit.");
+
+  public static final Setting<Integer> STREAM_NODE_MAX_ENTRIES =
+      Setting.of("stream-node-max-entries", atLeast(0), 100)
+          .mutable()
+          .describe("The most entries in a page of a stream, or 0 for no limit.");
+
   public static final Setting<Optional<Endpoint>> REPLICAOF =
       Setting.of("replicaof", endpointOrNoOne(), Optional.empty())
           .alias("slaveof")

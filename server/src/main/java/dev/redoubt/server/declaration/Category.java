@@ -14,6 +14,7 @@ public enum Category {
   HYPERLOGLOG,
   GEO,
   BLOOM,
+  STREAM,
   PUBSUB,
   ADMIN,
   FAST,

@@ -14,6 +14,8 @@ public record KeySpec(KeyUse use, int first, int step, Extent extent, @Nullable 
     ONE,
     TO_THE_END,
     ALL_BUT_THE_LAST,
+    /** Of the remaining words. */
+    FIRST_HALF,
     /** The word before the first key says how many there are. */
     COUNTED
   }
@@ -48,7 +50,7 @@ public record KeySpec(KeyUse use, int first, int step, Extent extent, @Nullable 
   public int last() {
     return switch (extent) {
       case ONE, COUNTED -> 0;
-      case TO_THE_END -> -1;
+      case TO_THE_END, FIRST_HALF -> -1;
       case ALL_BUT_THE_LAST -> -2;
     };
   }
@@ -65,6 +67,7 @@ public record KeySpec(KeyUse use, int first, int step, Extent extent, @Nullable 
       case ONE -> Math.min(start + 1, args.count());
       case TO_THE_END -> args.count();
       case ALL_BUT_THE_LAST -> args.count() - 1;
+      case FIRST_HALF -> start + (args.count() - start) / 2;
       case COUNTED -> {
         long keys = Integers.parse(args.get(start - 1));
         boolean fits = keys > 0 && keys <= (args.count() - start) / step;

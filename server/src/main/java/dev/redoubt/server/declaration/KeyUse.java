@@ -15,6 +15,7 @@ public enum KeyUse {
   READ_AND_CACHE("RW", "access"),
   INSERT("RW", "insert"),
   DELETE("RW", "delete"),
+  UPDATE_AND_DELETE("RW", "update", "delete"),
   /** Removes data and returns it. */
   TAKE("RW", "access", "delete"),
   OVERWRITE("OW", "update"),

@@ -36,6 +36,7 @@ public final class Blocking implements Observer {
     final Args args = new Args();
     final List<KeyMap.Item<Line>> keys = new ArrayList<>();
     @Nullable Future<?> timer;
+    @Nullable Future<?> alarm;
 
     Waiter(Call call, Wait wait) {
       this.client = call.client();
@@ -72,6 +73,20 @@ public final class Blocking implements Observer {
       blockedAgain = true;
     } else {
       enter(new Waiter(call, wait));
+    }
+  }
+
+  /** Has a call that has just blocked retried after a time, even if none of its keys changes. */
+  public void retryLater(Call call, long millis) {
+    Waiter waiter = waiters.get(call.client());
+    if (waiter != null) {
+      cancel(waiter.alarm);
+      Runnable wake =
+          () -> {
+            ready.addAll(waiter.keys);
+            serveReadyKeys();
+          };
+      waiter.alarm = schedule(waiter, millis, wake);
     }
   }
 
@@ -115,24 +130,27 @@ public final class Blocking implements Observer {
     }
     if (waiter.wait.timeoutMillis() > 0) {
       waiter.timer =
-          client
-              .connection()
-              .channel()
-              .eventLoop()
-              .schedule(() -> timeOut(waiter), waiter.wait.timeoutMillis(), TimeUnit.MILLISECONDS);
+          schedule(waiter, waiter.wait.timeoutMillis(), () -> unblock(client, Reply::nilArray));
     }
     waiters.put(client, waiter);
     client.suspend(() -> leave(client));
     engine.observers().keep(this, true);
   }
 
-  private void timeOut(Waiter waiter) {
-    engine.runEvenIfBusy(
+  /** Does the work later, if the waiter is still waiting. */
+  private Future<?> schedule(Waiter waiter, long millis, Runnable work) {
+    Runnable guarded =
         () -> {
           if (waiter.equals(waiters.get(waiter.client))) {
-            unblock(waiter.client, Reply::nilArray);
+            work.run();
           }
-        });
+        };
+    return waiter
+        .client
+        .connection()
+        .channel()
+        .eventLoop()
+        .schedule(() -> engine.runEvenIfBusy(guarded), millis, TimeUnit.MILLISECONDS);
   }
 
   private void leave(Client client) {
@@ -153,11 +171,16 @@ public final class Blocking implements Observer {
         lines.remove(key);
       }
     }
-    if (waiter.timer != null) {
-      waiter.timer.cancel(false);
-    }
+    cancel(waiter.timer);
+    cancel(waiter.alarm);
     waiter.request.release();
     engine.observers().keep(this, !lines.isEmpty());
+  }
+
+  private static void cancel(@Nullable Future<?> task) {
+    if (task != null) {
+      task.cancel(false);
+    }
   }
 
   @Override

@@ -140,6 +140,12 @@ public final class Declaration {
     return this;
   }
 
+  /** The words after a keyword are keys, and then as many others. */
+  public Declaration halfKeysAfter(String keyword, int first, KeyUse use) {
+    keys.add(new KeySpec(use, first, 1, Extent.FIRST_HALF, keyword));
+    return this;
+  }
+
   /** A count, then that many keys. */
   public Declaration countedKeys(KeyUse use) {
     return countedKeys(use, 1);

@@ -38,6 +38,14 @@ public final class Effect {
     return this;
   }
 
+  public Effect addDashed(long first, long second) {
+    if (recording) {
+      commands.dashed(first, second);
+      words++;
+    }
+    return this;
+  }
+
   void begin(boolean recording) {
     this.recording = recording;
     end();

@@ -87,7 +87,7 @@ public final class Watches implements Observer {
     Keyspace keyspace = call.keyspace();
     for (int i = 0; i < keyspace.openEntries(); i++) {
       Entry entry = keyspace.openEntry(i);
-      if (entry.isChanged()) {
+      if (entry.isChangedForWatchers()) {
         disturb(entry.database(), entry.key());
       }
     }

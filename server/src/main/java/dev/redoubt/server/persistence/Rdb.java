@@ -98,8 +98,7 @@ final class Rdb {
               TYPE_TIMED_HASH_LISTPACK ->
               "hash";
           case TYPE_MODULE, 6 -> "module value";
-          case 15, 19, 21 -> "stream";
-          default -> "unknown";
+          default -> StreamFormat.isStream(type) ? "stream" : "unknown";
         };
     return name + ", RDB type " + type;
   }

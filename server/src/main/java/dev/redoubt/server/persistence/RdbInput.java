@@ -110,6 +110,12 @@ final class RdbInput {
     return finishLength(readByte());
   }
 
+  /** A number in the form of a length, which may use all 64 bits. */
+  long readUnsigned() throws Starved {
+    int first = readByte();
+    return first == Rdb.LENGTH_64_BITS ? Long.reverseBytes(readLong()) : finishLength(first);
+  }
+
   Slice readBare(int length, Word into) throws Starved {
     return into.view.set(take(length), length);
   }

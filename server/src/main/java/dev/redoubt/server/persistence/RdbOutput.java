@@ -35,13 +35,14 @@ final class RdbOutput {
     writeLong(Double.doubleToRawLongBits(value));
   }
 
+  /** It is unsigned. */
   void writeLength(long length) {
-    if (length < 1 << 6) {
+    if (length >>> 6 == 0) {
       writeByte((int) length);
-    } else if (length < 1 << 14) {
+    } else if (length >>> 14 == 0) {
       writeByte(Rdb.LENGTH_14_BITS | (int) length >> Byte.SIZE);
       writeByte((int) length);
-    } else if (length < 1L << Integer.SIZE) {
+    } else if (length >>> Integer.SIZE == 0) {
       writeByte(Rdb.LENGTH_32_BITS);
       writeLittleEndian(Integer.reverseBytes((int) length), Integer.BYTES);
     } else {

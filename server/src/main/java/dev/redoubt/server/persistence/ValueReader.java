@@ -19,6 +19,7 @@ final class ValueReader {
 
   private final RdbInput input;
   private final BloomCodec blooms;
+  private final StreamReader streams;
   private final Word first = new Word();
   private final Word second = new Word();
   private final Word packed = new Word();
@@ -36,6 +37,7 @@ final class ValueReader {
   ValueReader(RdbInput input) {
     this.input = input;
     this.timedHashes = new TimedHashFormat(input, first, second, packed);
+    streams = new StreamReader(input);
     this.blooms = new BloomCodec(input);
   }
 
@@ -46,7 +48,7 @@ final class ValueReader {
 
   /** After {@link Starved}, call it again for the same key when more bytes have come. */
   void read(int type, Entry entry, long deadline) throws Starved {
-    if (missingElements == 0 && entry.exists()) {
+    if (missingElements == 0 && !streams.isInStream() && entry.exists()) {
       throw new RdbException("it comes twice");
     }
     if (type >= Rdb.TYPE_VALKEY_TIMED_HASH
@@ -72,13 +74,18 @@ final class ValueReader {
       case Rdb.TYPE_LIST_OF_LISTPACKS -> readCollection(entry, deadline, this::readListNode);
       case Rdb.TYPE_MODULE -> readBloom(entry, deadline);
       default -> {
-        readPacked(type, entry);
+        if (StreamFormat.isStream(type)) {
+          streams.read(type, entry.asStream());
+        } else {
+          readPacked(type, entry);
+        }
         applyDeadline(entry, deadline);
       }
     }
   }
 
   void release() {
+    streams.release();
     first.release();
     second.release();
     packed.release();

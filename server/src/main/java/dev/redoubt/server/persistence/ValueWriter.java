@@ -20,6 +20,7 @@ final class ValueWriter {
       case SET -> Rdb.TYPE_SET;
       case HASH -> TimedHashFormat.isNeeded(entry.asHash()) ? Rdb.TYPE_TIMED_HASH : Rdb.TYPE_HASH;
       case ZSET -> Rdb.TYPE_ZSET;
+      case STREAM -> StreamWriter.typeOf(entry.asStream());
       case BLOOM -> Rdb.TYPE_MODULE;
     };
   }
@@ -40,6 +41,7 @@ final class ValueWriter {
       }
       case HASH -> writeHash(entry.asHash());
       case BLOOM -> BloomCodec.write(entry.asBloom(), output);
+      case STREAM -> new StreamWriter(output).write(entry.asStream());
       case ZSET -> {
         output.writeLength(entry.asSortedSet().size());
         entry.asSortedSet().forEach(this::writeScored);

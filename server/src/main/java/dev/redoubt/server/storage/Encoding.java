@@ -23,6 +23,7 @@ enum Encoding {
   PACKED_SET(ValueType.SET, "listpack", null),
   TABLE_SET(ValueType.SET, "hashtable", TableRows.OF_NAMES),
 
+  STREAM(ValueType.STREAM, "stream", StreamAnchor.STRUCTURE),
   PACKED_ZSET(ValueType.ZSET, "listpack", null),
   INDEXED_ZSET(ValueType.ZSET, "skiplist", IndexedSortedSet.STRUCTURE),
 

@@ -16,6 +16,10 @@ public final class EncodingLimits {
   /** Elements if positive; -1 to -5 stand for 4, 8, 16, 32 and 64 KB. */
   public long listMaxListpackSize = -2;
 
+  // 0 is no limit.
+  public long streamNodeMaxBytes = 4096;
+  public long streamNodeMaxEntries = 100;
+
   /** The size of the nodes of new sorted sets. It has no setting. */
   int treeNodeBytes = ScoreTree.USUAL_NODE_BYTES;
 }

@@ -11,6 +11,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.memory.SizeClasses;
+import dev.redoubt.server.storage.stream.StreamValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,7 @@ public final class Entry {
   private @Nullable ListValue list;
   private @Nullable SetValue set;
   private @Nullable SortedSetValue sortedSet;
+  private @Nullable StreamValue stream;
   private @Nullable BloomValue bloom;
 
   /** Null for a draft. */
@@ -111,6 +113,10 @@ public final class Entry {
 
   public boolean isChanged() {
     return changed;
+  }
+
+  public boolean isChangedForWatchers() {
+    return changed && !underwent(Change.BOOKKEEPING);
   }
 
   public boolean underwent(Change change) {
@@ -280,6 +286,14 @@ public final class Entry {
     return bloom;
   }
 
+  public StreamValue asStream() {
+    require(ValueType.STREAM);
+    if (stream == null) {
+      stream = StreamAnchor.view(this);
+    }
+    return stream;
+  }
+
   private void require(ValueType wanted) {
     if (exists() && type() != wanted) {
       throw new WrongTypeException();
@@ -361,6 +375,13 @@ public final class Entry {
 
   void reportExpired(List<byte[]> fields) {
     keyspace.observer.fieldsExpired(keyspace.databases().get(database), key, fields, !exists());
+  }
+
+  /** For a value of which some writes are only {@link Change#BOOKKEEPING}. */
+  void beforeChange(boolean isBookkeeping) {
+    boolean onlyBookkeeping = isBookkeeping && (!changed || underwent(Change.BOOKKEEPING));
+    beforeChange();
+    changes = (changes & ~Change.BOOKKEEPING.bit) | (onlyBookkeeping ? Change.BOOKKEEPING.bit : 0);
   }
 
   /** Frees the old value, whatever it is, and returns where the new one's bytes go. */

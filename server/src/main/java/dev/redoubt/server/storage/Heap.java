@@ -2,6 +2,7 @@ package dev.redoubt.server.storage;
 
 import dev.redoubt.server.storage.list.PageChain;
 import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.stream.Index;
 import dev.redoubt.server.storage.table.HashTable;
 
 /** What every value of one keyspace is built with. */
@@ -9,6 +10,7 @@ record Heap(
     Allocator allocator,
     HashTable tables,
     PageChain chains,
+    Index indexes,
     Speller speller,
     EncodingLimits limits) {
   Heap(Allocator allocator) {
@@ -16,6 +18,7 @@ record Heap(
         allocator,
         new HashTable(allocator),
         new PageChain(allocator),
+        new Index(allocator),
         new Speller(),
         new EncodingLimits());
   }

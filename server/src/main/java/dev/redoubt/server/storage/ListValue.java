@@ -121,6 +121,8 @@ public final class ListValue {
       entry.deleteEmptied();
       return;
     }
+    // As in Redis, it is a write even if nothing is cut off.
+    entry.beforeChange();
     cut(End.TAIL, size() - index - count);
     cut(End.HEAD, index);
     settle();

@@ -10,6 +10,7 @@ public enum ValueType {
   LIST,
   SET,
   ZSET,
+  STREAM,
   BLOOM("MBbloom--");
 
   private final String label;

@@ -85,7 +85,7 @@ final class Tracking implements Observer {
     }
     for (int i = 0; i < keyspace.openEntries(); i++) {
       Entry entry = keyspace.openEntry(i);
-      if (entry.isChanged()) {
+      if (entry.isChangedForWatchers()) {
         changed(entry.key(), call.client());
       }
     }

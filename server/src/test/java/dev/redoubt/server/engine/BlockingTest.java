@@ -82,6 +82,38 @@ class BlockingTest {
     assertThat(node.ask("INFO clients")).contains("total_blocking_keys:0");
   }
 
+  @Test
+  void everyReaderOfAStreamGetsWhatCameAfterItBeganToWait() throws IOException {
+    node.ask("XADD s 1 f old");
+    RespClient first = block("XREAD BLOCK 0 STREAMS other s $ $");
+    RespClient second = block("XREAD BLOCK 0 STREAMS s 1");
+    node.ask("XDEL s 1");
+    node.ask("XADD s 2 f new");
+    assertThat(show(first.receive())).isEqualTo("[[s, [[2-0, [f, new]]]]]");
+    assertThat(show(second.receive())).isEqualTo("[[s, [[2-0, [f, new]]]]]");
+  }
+
+  @Test
+  void oneConsumerOfAGroupGetsAnEntryAndTheOthersLearnOfItsEnd() throws IOException {
+    node.ask("XGROUP CREATE s g $ MKSTREAM");
+    RespClient first = block("XREADGROUP GROUP g ann BLOCK 0 STREAMS s >");
+    RespClient second = block("XREADGROUP GROUP g bob BLOCK 0 STREAMS s >");
+    node.ask("XADD s 1 f v");
+    node.ask("DEL s");
+    assertThat(show(first.receive())).isEqualTo("[[s, [[1-0, [f, v]]]]]");
+    assertThat(second.receive().text()).startsWith("NOGROUP");
+  }
+
+  @Test
+  void aWaiterThatClaimsWakesWhenAnEntryHasBecomeIdle() throws IOException {
+    node.ask("XGROUP CREATE s g $ MKSTREAM");
+    block("XREADGROUP GROUP g ann BLOCK 0 STREAMS s >");
+    RespClient client = block("XREADGROUP GROUP g bob BLOCK 0 CLAIM 30 STREAMS s >");
+    node.ask("XADD s 1 f v");
+    assertThat(show(client.receive())).startsWith("[[s, [[1-0, [f, v], ");
+    assertThat(node.ask("XPENDING s g")).isEqualTo("[1, 1-0, 1-0, [[bob, 1]]]");
+  }
+
   private RespClient block(String command) throws IOException {
     RespClient client = node.connect();
     client.send(command.split(" "));

@@ -71,6 +71,7 @@ class RdbTest {
       source.open("hash").asHash().put(slice("field"), slice("value"));
       source.open("zset").asSortedSet().put(slice("member"), 1.5);
       List.of("a", "b", "c", "d").forEach(item -> addToFilter(source.open("bloom"), slice(item)));
+      StreamSamples.grow(source.open("stream").asStream(), slice("word"), new Random(1));
       file = save(source.keyspace, 16, () -> {});
     }
     Random random = new Random(1);
@@ -103,7 +104,8 @@ class RdbTest {
       quoteCharacter = '"',
       textBlock =
           """
-          15016b00                       | key 'k' (stream, RDB type 21)
+          15016b010161                   | key 'k' (stream, RDB type 21): the stream is malformed
+          1a016b00000000000000000000010101 | idempotent stream producers are not supported
           00016b8020000001               | longer than 512 MB
           00016b81ffffffffffffffff       | a length is malformed
           00016b017600016b0176           | key 'k' (string, RDB type 0): it comes twice
@@ -181,6 +183,7 @@ class RdbTest {
         case HASH -> entry.asHash().put(word, word(random));
         case ZSET -> entry.asSortedSet().put(word, 1 / (double) random.nextInt(-5, 5));
         case BLOOM -> addToFilter(entry, word);
+        case STREAM -> StreamSamples.grow(entry.asStream(), word, random);
       }
     }
     if (random.nextInt(5) == 0) {
@@ -237,6 +240,7 @@ class RdbTest {
       case SET -> entry.asSet().forEach(member -> all.add(member.toLatin1()));
       case HASH -> entry.asHash().forEach((f, v) -> all.add(f.toLatin1() + "=" + v.toLatin1()));
       case ZSET -> entry.asSortedSet().forEach((m, score) -> all.add(m.toLatin1() + "=" + score));
+      case STREAM -> all.addAll(StreamSamples.spell(entry.asStream()));
       case BLOOM -> {
         BloomValue filter = entry.asBloom();
         all.add(filter.plan() + " " + filter.capacity() + " " + filter.items());

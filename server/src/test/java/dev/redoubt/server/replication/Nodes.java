@@ -107,6 +107,10 @@ final class Nodes implements AfterEachCallback {
       case "string" -> node.ask("GET " + key);
       case "MBbloom--" -> node.ask("BF.INFO " + key) + node.ask("BF.MEXISTS " + key + " 1 2 3 4 5");
       case "list" -> node.ask("LRANGE " + key + " 0 -1");
+      // These depend on a node's own clock and pages.
+      case "stream" ->
+          node.ask("XINFO STREAM " + key + " FULL COUNT 0")
+              .replaceAll("(-time|radix-tree-\\w+), -?\\d+", "");
       case "zset" -> node.ask("ZRANGE " + key + " 0 -1 WITHSCORES");
       case "set" -> node.call("SMEMBERS", key).texts().stream().sorted().toList().toString();
       default -> {

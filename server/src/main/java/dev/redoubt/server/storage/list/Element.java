@@ -23,13 +23,19 @@ public final class Element {
   }
 
   public static void write(long element, Slice bytes) {
-    int length = bytes.length();
-    long suffix = Blob.write(element, bytes);
+    bytes.copyTo(frame(element, bytes.length()));
+  }
+
+  /** Writes all but the element's bytes, and returns where those go. */
+  public static long frame(long element, int length) {
+    long body = Blob.writePrefix(element, length);
+    long suffix = body + length;
     if (length >= LONG_FORM) {
       Memory.putInt(suffix, length);
       suffix += Integer.BYTES;
     }
     Memory.putByte(suffix, Math.min(length, LONG_FORM));
+    return body;
   }
 
   /** The address just after the element. */

@@ -68,7 +68,7 @@ public final class PageLimit {
     return weight;
   }
 
-  private static int weightOfInteger(long number) {
+  public static int weightOfInteger(long number) {
     if (number >= 0 && number < 128) {
       return 2;
     }

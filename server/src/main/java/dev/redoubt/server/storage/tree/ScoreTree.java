@@ -141,6 +141,30 @@ public final class ScoreTree {
     return bytes;
   }
 
+  /** How many elements come no later than this score and member, which need not be in the tree. */
+  public static int countUpTo(long tree, double score, Slice member) {
+    int rank = 0;
+    for (long node = root(tree); ; ) {
+      int upTo = Node.slotsUpTo(node, keyOf(score), member);
+      if (Node.isLeaf(node)) {
+        return rank + upTo;
+      }
+      rank += Node.weightBefore(node, lastOf(upTo));
+      node = Node.child(node, lastOf(upTo));
+    }
+  }
+
+  /** The last of those elements, or 0 if there is none. */
+  public static long floor(long tree, double score, Slice member) {
+    for (long node = root(tree); ; ) {
+      int upTo = Node.slotsUpTo(node, keyOf(score), member);
+      if (Node.isLeaf(node)) {
+        return upTo == 0 ? 0 : Node.element(Node.leafSlot(node, upTo - 1));
+      }
+      node = Node.child(node, lastOf(upTo));
+    }
+  }
+
   /** Turns a byte-for-byte copy of a header into a tree of its own, over copies of the elements. */
   public static void duplicate(Allocator allocator, long tree, LongUnaryOperator copyOf) {
     setRoot(tree, duplicateNode(allocator, root(tree), copyOf));

@@ -1,0 +1,84 @@
+package dev.redoubt.server.storage;
+
+import dev.redoubt.server.storage.stream.Anchor;
+import dev.redoubt.server.storage.stream.StreamValue;
+
+/** Ties a {@link StreamValue} to the key that holds it. */
+record StreamAnchor(Entry entry) implements Anchor {
+  static final Structure STRUCTURE =
+      new Structure() {
+        @Override
+        public boolean releaseSome(Heap heap, long header) {
+          return keyless(heap, header).releaseSome();
+        }
+
+        @Override
+        public void duplicate(Heap heap, long header) {
+          long original = heap.allocator().duplicate(header, StreamValue.HEADER_BYTES);
+          keyless(heap, header).copy(keyless(heap, original));
+          heap.allocator().free(original, StreamValue.HEADER_BYTES);
+        }
+
+        @Override
+        public long footprintBytes(long header, long samples) {
+          return StreamValue.footprintBytes(header);
+        }
+
+        @Override
+        public boolean beginsWithTable() {
+          return false;
+        }
+      };
+
+  /** The header of a stream that is being freed or copied, whose changes concern nobody. */
+  private record Keyless(long header) implements Anchor {
+    @Override
+    public boolean exists() {
+      return true;
+    }
+
+    @Override
+    public long create() {
+      return header;
+    }
+
+    @Override
+    public void beforeChange() {}
+
+    @Override
+    public void beforeBookkeeping() {}
+  }
+
+  static StreamValue view(Entry entry) {
+    return new StreamValue(new StreamAnchor(entry), entry.heap.indexes(), entry.heap.limits());
+  }
+
+  private static StreamValue keyless(Heap heap, long header) {
+    return new StreamValue(new Keyless(header), heap.indexes(), heap.limits());
+  }
+
+  @Override
+  public boolean exists() {
+    return entry.exists();
+  }
+
+  @Override
+  public long header() {
+    return entry.value();
+  }
+
+  @Override
+  public long create() {
+    return entry.recode(Encoding.STREAM, StreamValue.HEADER_BYTES);
+  }
+
+  @Override
+  public void beforeChange() {
+    entry.beforeChange(false);
+  }
+
+  @Override
+  public void beforeBookkeeping() {
+    entry.beforeChange(true);
+  }
+}

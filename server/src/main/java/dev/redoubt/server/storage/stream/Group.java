@@ -1,0 +1,209 @@
+package dev.redoubt.server.storage.stream;
+
+import dev.redoubt.bytes.Memory;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.SizeClasses;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A consumer group: how far it has read, its consumers, and what they have not acknowledged. Like
+ * all that it gives out, it is valid while its key is open.
+ *
+ * <pre>
+ * | pending by ID | pending by age | consumers | last delivered ID (16) | entries read (8) |
+ * | assignments so far (8) | name |
+ * </pre>
+ */
+public final class Group {
+  /** In place of a count of entries that deletions have made impossible to know. */
+  public static final long UNKNOWN = -1;
+
+  private static final int BY_ID = 0;
+  private static final int BY_AGE = BY_ID + Index.HEADER_BYTES;
+  private static final int CONSUMERS = BY_AGE + Index.HEADER_BYTES;
+  private static final int LAST_DELIVERED = CONSUMERS + Index.HEADER_BYTES;
+  private static final int ENTRIES_READ = LAST_DELIVERED + StreamId.BYTES;
+  private static final int ASSIGNMENTS = ENTRIES_READ + Long.BYTES;
+  static final int NAME = ASSIGNMENTS + Long.BYTES;
+
+  final long address;
+  private final StreamValue stream;
+  private final Index indexes;
+
+  Group(StreamValue stream, long address) {
+    this.stream = stream;
+    this.indexes = stream.indexes;
+    this.address = address;
+  }
+
+  public StreamValue stream() {
+    return stream;
+  }
+
+  public Slice name() {
+    return Blob.read(address + NAME, new Slice());
+  }
+
+  // Position.
+
+  public StreamId lastDelivered() {
+    return StreamId.read(address + LAST_DELIVERED);
+  }
+
+  /** How many of all the entries ever added lie behind the group, or {@link #UNKNOWN}. */
+  public long entriesRead() {
+    return Memory.getLong(address + ENTRIES_READ);
+  }
+
+  /** How many entries lie ahead of the group, if that can be known. */
+  public OptionalLong lag() {
+    return Progress.lag(stream, lastDelivered(), entriesRead());
+  }
+
+  public void setPosition(StreamId lastDelivered, long entriesRead) {
+    stream.anchor.beforeBookkeeping();
+    lastDelivered.write(address + LAST_DELIVERED);
+    Memory.putLong(address + ENTRIES_READ, entriesRead);
+  }
+
+  /** {@code id} is that of the first entry after the last delivered. */
+  public void advanceTo(StreamId id) {
+    setPosition(id, Progress.readAfterStep(stream, lastDelivered(), entriesRead(), id));
+  }
+
+  // Consumers, in the order of their names.
+
+  public int consumers() {
+    return Index.size(address + CONSUMERS);
+  }
+
+  public StreamConsumer consumerAt(int rank) {
+    return new StreamConsumer(indexes.at(address + CONSUMERS, rank) - StreamConsumer.NAME);
+  }
+
+  public @Nullable StreamConsumer findConsumer(Slice name) {
+    long key = indexes.find(address + CONSUMERS, name);
+    return key == 0 ? null : new StreamConsumer(key - StreamConsumer.NAME);
+  }
+
+  /** No consumer has this name yet. */
+  public StreamConsumer addConsumer(Slice name, long seenAt, long activeAt) {
+    stream.anchor.beforeBookkeeping();
+    var consumer =
+        new StreamConsumer(indexes.addNamed(address + CONSUMERS, StreamConsumer.NAME, name));
+    consumer.setSeenAt(seenAt);
+    consumer.setActiveAt(activeAt);
+    return consumer;
+  }
+
+  /** What it has pending is forgotten too. */
+  public void deleteConsumer(StreamConsumer consumer) {
+    stream.anchor.beforeBookkeeping();
+    for (PendingList owned = pendingOf(consumer); owned.size() > 0; ) {
+      remove(owned.at(owned.size() - 1));
+    }
+    indexes.deleteNamed(address + CONSUMERS, StreamConsumer.NAME, consumer.address);
+  }
+
+  // Pending entries.
+
+  public PendingList pending() {
+    return new PendingList(indexes, address + BY_ID);
+  }
+
+  public PendingList pendingOf(StreamConsumer consumer) {
+    return new PendingList(indexes, consumer.pendingIndex());
+  }
+
+  public @Nullable Pending findPending(StreamId id) {
+    long key = indexes.find(address + BY_ID, id);
+    return key == 0 ? null : new Pending(key);
+  }
+
+  /** First come the released, in the order of their release; then the rest, oldest first. */
+  public Pending pendingByAge(int rank) {
+    return new Pending(indexes.at(address + BY_AGE, rank) - Pending.AGE_KEY);
+  }
+
+  /** How many pending entries have no consumer. */
+  public int released() {
+    return indexes.countUpTo(address + BY_AGE, Pending.age(null, 0, StreamId.MAX_PART));
+  }
+
+  /**
+   * Makes an entry pending, whether or not it was.
+   *
+   * @param owner null releases it for any consumer to claim
+   * @param deliveredAt Unix milliseconds, not negative; it means nothing without an owner
+   */
+  public void assign(
+      StreamId id, @Nullable StreamConsumer owner, long deliveredAt, long deliveries) {
+    stream.anchor.beforeBookkeeping();
+    Pending pending = findPending(id);
+    if (pending == null) {
+      pending = new Pending(indexes.allocator.allocate(Pending.BYTES));
+      indexes.writeId(pending.address, id);
+      indexes.add(address + BY_ID, pending.address);
+    } else {
+      unassign(pending);
+    }
+    long turn = Memory.getLong(address + ASSIGNMENTS);
+    Memory.putLong(address + ASSIGNMENTS, turn + 1);
+    pending.set(owner, deliveries);
+    indexes.writeId(pending.address + Pending.AGE_KEY, Pending.age(owner, deliveredAt, turn));
+    indexes.add(address + BY_AGE, pending.address + Pending.AGE_KEY);
+    if (owner != null) {
+      indexes.add(owner.pendingIndex(), pending.address);
+    }
+  }
+
+  /** Says whether the entry was pending. */
+  public boolean acknowledge(StreamId id) {
+    Pending pending = findPending(id);
+    if (pending != null) {
+      stream.anchor.beforeBookkeeping();
+      remove(pending);
+    }
+    return pending != null;
+  }
+
+  void remove(Pending pending) {
+    unassign(pending);
+    indexes.remove(address + BY_ID, pending.address);
+    indexes.allocator.free(pending.address, Pending.BYTES);
+  }
+
+  private void unassign(Pending pending) {
+    indexes.remove(address + BY_AGE, pending.address + Pending.AGE_KEY);
+    StreamConsumer owner = pending.owner();
+    if (owner != null) {
+      indexes.remove(owner.pendingIndex(), pending.address);
+    }
+  }
+
+  static long footprintBytes(long group) {
+    return Index.footprintOfNamed(NAME, group)
+        + Index.footprintBytes(group + BY_ID)
+        + Index.footprintBytes(group + BY_AGE)
+        + Index.size(group + BY_ID) * SizeClasses.roundUp(Pending.BYTES)
+        + Index.footprintBytes(
+            group + CONSUMERS,
+            key -> new StreamConsumer(key - StreamConsumer.NAME).footprintBytes());
+  }
+
+  /** Gives a new group the consumers and pending entries of another. */
+  void copy(Group original) {
+    for (int rank = 0; rank < original.consumers(); rank++) {
+      StreamConsumer consumer = original.consumerAt(rank);
+      addConsumer(consumer.name(), consumer.seenAt(), consumer.activeAt());
+    }
+    for (int rank = 0; rank < original.pending().size(); rank++) {
+      Pending pending = original.pendingByAge(rank);
+      StreamConsumer owner = pending.owner();
+      StreamConsumer twin = owner == null ? null : findConsumer(owner.name());
+      assign(pending.id(), twin, pending.deliveredAt(), pending.deliveries());
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.redoubt.server.storage.stream;
+
+import dev.redoubt.bytes.Memory;
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.SizeClasses;
+import dev.redoubt.server.storage.tree.Element;
+import dev.redoubt.server.storage.tree.ScoreTree;
+import dev.redoubt.server.storage.tree.TreeCursor;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * Orders blocks by a key that lies inside each: a name or a {@link StreamId}. An index holds the
+ * addresses of the keys, and 0 stands for none. All zeros are an empty index, which owns no memory.
+ *
+ * <pre>
+ * | tree (8) | size (4) |
+ * </pre>
+ *
+ * <p>It is the tree of sorted sets. An ID is a member whose score is its milliseconds, so a search
+ * reads a key only among IDs of the same moment. Names all have the score 0.
+ */
+public final class Index {
+  private static final int SIZE = ScoreTree.HEADER_BYTES;
+  static final int HEADER_BYTES = SIZE + Integer.BYTES;
+
+  /** Room for the key of any ID. */
+  static final int ID_KEY_BYTES = Blob.size(StreamId.BYTES) + 1 + Double.BYTES;
+
+  /** Half that of a sorted set, because every consumer has a tree and most hold little. */
+  private static final int NODE_BYTES = ScoreTree.USUAL_NODE_BYTES / 2;
+
+  final Allocator allocator;
+  private final MemorySegment soughtId = Arena.ofAuto().allocate(StreamId.BYTES);
+  private final TreeCursor cursor = new TreeCursor();
+  private final Slice view = new Slice();
+
+  public Index(Allocator allocator) {
+    this.allocator = allocator;
+  }
+
+  static int size(long index) {
+    return Memory.getInt(index + SIZE);
+  }
+
+  void add(long index, long key) {
+    if (size(index) == 0) {
+      ScoreTree.create(allocator, index, NODE_BYTES);
+    }
+    ScoreTree.insert(allocator, index, key, Blob.read(key, view));
+    Memory.putInt(index + SIZE, Math.incrementExact(size(index)));
+  }
+
+  void remove(long index, long key) {
+    ScoreTree.remove(allocator, index, key, Blob.read(key, view));
+    Memory.putInt(index + SIZE, size(index) - 1);
+    if (size(index) == 0) {
+      ScoreTree.releaseSome(allocator, index);
+    }
+  }
+
+  /** {@code rank} is less than the size. */
+  long at(long index, int rank) {
+    cursor.open(index);
+    return cursor.elementAt(rank);
+  }
+
+  /** The memory of the tree alone. */
+  static long footprintBytes(long index) {
+    return size(index) == 0 ? 0 : ScoreTree.footprintBytes(index);
+  }
+
+  /** With what each key stands for. */
+  static long footprintBytes(long index, LongUnaryOperator bytesOfKey) {
+    TreeCursor keys = new TreeCursor();
+    keys.open(index);
+    long bytes = footprintBytes(index);
+    for (int rank = 0; rank < size(index); rank++) {
+      bytes += bytesOfKey.applyAsLong(keys.elementAt(rank));
+    }
+    return bytes;
+  }
+
+  // Keys that are IDs.
+
+  void writeId(long key, StreamId id) {
+    Element.write(key, bytesOf(id), scoreOf(id));
+  }
+
+  static StreamId id(long key) {
+    return StreamId.read(key + Blob.prefixBytes(StreamId.BYTES));
+  }
+
+  long find(long index, StreamId id) {
+    return find(index, scoreOf(id), bytesOf(id));
+  }
+
+  /** The last key that comes no later than {@code id}. */
+  long floor(long index, StreamId id) {
+    return size(index) == 0 ? 0 : ScoreTree.floor(index, scoreOf(id), bytesOf(id));
+  }
+
+  /** How many keys come no later than {@code id}. */
+  int countUpTo(long index, StreamId id) {
+    return size(index) == 0 ? 0 : ScoreTree.countUpTo(index, scoreOf(id), bytesOf(id));
+  }
+
+  int countBefore(long index, StreamId id) {
+    return id.isMin() ? 0 : countUpTo(index, id.previous());
+  }
+
+  private Slice bytesOf(StreamId id) {
+    id.write(soughtId.address());
+    return view.set(soughtId.address(), StreamId.BYTES);
+  }
+
+  private static double scoreOf(StreamId id) {
+    return (double) (id.millis() < 0 ? Long.MAX_VALUE : id.millis());
+  }
+
+  // Keys that are names. Such a key ends its block, and zeroed fields come before it.
+
+  long find(long index, Slice name) {
+    return find(index, 0, name);
+  }
+
+  /** Returns the block. */
+  long addNamed(long index, int fieldBytes, Slice name) {
+    long block = allocator.allocate((long) fieldBytes + Element.size(name, 0));
+    Memory.fill(block, fieldBytes, 0);
+    Element.write(block + fieldBytes, name, 0);
+    add(index, block + fieldBytes);
+    return block;
+  }
+
+  void deleteNamed(long index, int fieldBytes, long block) {
+    remove(index, block + fieldBytes);
+    allocator.free(block, (long) fieldBytes + Element.size(block + fieldBytes));
+  }
+
+  static long footprintOfNamed(int fieldBytes, long block) {
+    return SizeClasses.roundUp((long) fieldBytes + Element.size(block + fieldBytes));
+  }
+
+  private long find(long index, double score, Slice member) {
+    long key = size(index) == 0 ? 0 : ScoreTree.floor(index, score, member);
+    return key != 0 && Blob.holds(key, member) ? key : 0;
+  }
+}
