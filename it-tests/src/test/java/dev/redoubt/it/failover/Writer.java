@@ -74,7 +74,7 @@ final class Writer implements AutoCloseable {
         add.accept(value);
         acknowledged.add(value);
       } catch (JedisException | RedisException _) {
-        Thread.yield(); // Nothing is promised of this value, and the next goes to whoever leads.
+        // Nothing is promised of this value, and the next goes to whoever leads.
       }
     }
   }
