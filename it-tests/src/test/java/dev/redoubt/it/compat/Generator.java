@@ -74,7 +74,8 @@ final class Generator {
       // Redis unpacks a sorted set to sort it, so both servers choose the encoding anew.
       return List.of(request, Request.of("ZRANGESTORE", key, key, "0", "-1"));
     }
-    if (values.chance(WATCHED_PERCENT)) {
+    // A BITFIELD that fails may still grow its string, of which Redis tells no watcher. We do.
+    if (values.chance(WATCHED_PERCENT) && !request.has("FAIL")) {
       return List.of(Request.of("WATCH", key), request, MULTI, EXEC);
     }
     return List.of(request);
