@@ -111,7 +111,8 @@ final class CommandListing {
     Reply reply = call.reply();
     long start = reply.mark();
     long found = 0;
-    for (KeySpec keys : keysOfRequest(call, nameAt)) {
+    Command command = commandWithKeys(call, nameAt);
+    for (KeySpec keys : command.keys()) {
       int first = keys.start(call.args(), nameAt);
       int end = keys.end(call.args(), nameAt);
       if (end <= first && keys.keyword() == null) {
@@ -121,7 +122,7 @@ final class CommandListing {
         if (withUses) {
           reply.array(2);
           reply.bulk(call.arg(i));
-          CommandInfo.writeWords(reply, keys.use().flags());
+          CommandInfo.writeWords(reply, command.useOf(keys, call.args(), nameAt).flags());
         } else {
           reply.bulk(call.arg(i));
         }
@@ -130,7 +131,7 @@ final class CommandListing {
     reply.arrayAt(start, found);
   }
 
-  private static List<KeySpec> keysOfRequest(Call call, int nameAt) {
+  private static Command commandWithKeys(Call call, int nameAt) {
     Command command = call.engine().commands().find(call.args(), nameAt);
     if (command == null) {
       throw new CommandException("ERR Invalid command specified");
@@ -141,6 +142,6 @@ final class CommandListing {
     if (!command.takes(call.count() - nameAt)) {
       throw new CommandException("ERR Invalid number of arguments specified for command");
     }
-    return command.keys();
+    return command;
   }
 }

@@ -6,10 +6,12 @@ import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.declaration.KeySpec;
 import dev.redoubt.server.declaration.KeyUse;
+import dev.redoubt.server.declaration.PlainUse;
 import dev.redoubt.server.declaration.Syntax;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A command or subcommand, as its {@link Declaration} described it. */
 public final class Command {
@@ -25,6 +27,7 @@ public final class Command {
   private final Syntax syntax;
   private final int arity;
   private final Event event;
+  private final @Nullable PlainUse plainUse;
   private final Set<Flag> flags;
   private final Set<Category> categories;
 
@@ -66,6 +69,7 @@ public final class Command {
     keys = declared.keys.toArray(KeySpec[]::new);
     hasSources = writes && declared.keys.stream().anyMatch(spec -> spec.use() == KeyUse.READ);
     event = declared.event;
+    plainUse = declared.plainUse;
     firstMember = declared.firstMember;
     memberStep = declared.memberStep;
     this.handler = handler;
@@ -155,6 +159,11 @@ public final class Command {
 
   public List<KeySpec> keys() {
     return List.of(keys);
+  }
+
+  /** What one request, whose name is at {@code nameAt}, does with some of its keys. */
+  public KeyUse useOf(KeySpec spec, Args args, int nameAt) {
+    return plainUse != null && plainUse.appliesTo(args, nameAt) ? plainUse.use() : spec.use();
   }
 
   public List<Command> subcommands() {

@@ -8,12 +8,14 @@ import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.declaration.KeySpec;
 import dev.redoubt.server.declaration.KeySpec.Extent;
 import dev.redoubt.server.declaration.KeyUse;
+import dev.redoubt.server.declaration.PlainUse;
 import dev.redoubt.server.declaration.Syntax;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A command being described. Dispatch, {@code COMMAND}, prefetching and the docs all read this one
@@ -32,6 +34,7 @@ public final class Declaration {
   int firstMember = Integer.MAX_VALUE;
   int memberStep;
   Event event;
+  @Nullable PlainUse plainUse;
   boolean mayWrite;
   boolean isQueued = true;
 
@@ -127,6 +130,12 @@ public final class Declaration {
   /** All the words after a keyword, which is sought from word {@code first} on, are keys. */
   public Declaration keysAfter(String keyword, int first, KeyUse use) {
     keys.add(new KeySpec(use, first, 1, Extent.TO_THE_END, keyword));
+    return this;
+  }
+
+  /** The declared use is the most that it makes of its key. See {@link PlainUse}. */
+  public Declaration plainUse(KeyUse use, int firstOption, String... unlessKeywords) {
+    plainUse = new PlainUse(use, firstOption, List.of(unlessKeywords));
     return this;
   }
 

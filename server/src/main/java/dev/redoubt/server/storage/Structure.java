@@ -18,9 +18,7 @@ interface Structure {
    * What its blocks take, each rounded up by {@code SizeClasses}. Where each member has a block, it
    * may judge them all by {@code samples}.
    */
-  default long footprintBytes(long header, long samples) {
-    throw new UnsupportedOperationException("This structure cannot measure itself");
-  }
+  long footprintBytes(long header, long samples);
 
   /** Whether the header begins with a hash table of the members, so their lines can be loaded. */
   boolean beginsWithTable();

@@ -33,7 +33,8 @@ class MemoryTest {
         "SADD k #",
         "HSET k f# v#",
         "ZADD k # m#",
-        "BF.ADD k m#"
+        "BF.ADD k m#",
+        "XADD k 1-# f v#"
       })
   void usageIsWhatTheAllocatorGaveOut(String write) throws IOException {
     RespClient client = node.connect();

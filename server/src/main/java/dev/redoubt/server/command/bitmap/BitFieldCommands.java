@@ -59,6 +59,7 @@ final class BitFieldCommands {
             "Fetches, stores and adds to integers inside a bitmap.")
         .flags(DENYOOM)
         .key(READ_AND_UPDATE)
+        .plainUse(READ, 2, "SET", "INCRBY")
         .event("setbit")
         .runs(call -> commands.bitfield(call, false));
     bitmaps
