@@ -38,6 +38,7 @@ final class HyperLogLogCommands {
     family
         .read("PFCOUNT key...", "Estimates how many different elements HyperLogLogs have seen.")
         .keys(READ_AND_CACHE)
+        .mayWrite()
         .event(Event.NONE)
         .runs(commands::pfcount);
     family
@@ -71,7 +72,7 @@ final class HyperLogLogCommands {
     }
     HyperLogLog log = open(call, call.key(1));
     try {
-      call.reply().integer(log.count(call.mayWrite()));
+      call.reply().integer(log.count(call.mayCache()));
     } catch (CorruptRunsException _) {
       throw new CommandException(CORRUPT);
     }

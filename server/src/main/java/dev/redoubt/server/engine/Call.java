@@ -143,7 +143,7 @@ public final class Call {
   }
 
   /** Whether a read may cache something in a value: not on a replica, nor while writes are held. */
-  public boolean mayWrite() {
+  public boolean mayCache() {
     return client.kind() == Client.Kind.PRIMARY || engine.availability().leadsWrites();
   }
 

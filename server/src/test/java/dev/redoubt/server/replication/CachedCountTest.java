@@ -1,9 +1,12 @@
 package dev.redoubt.server.replication;
 
 import static dev.redoubt.server.replication.Nodes.assertConverges;
+import static dev.redoubt.server.replication.Nodes.awaitInfo;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.server.TestNode;
+import java.io.IOException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -35,11 +38,15 @@ class CachedCountTest {
   }
 
   @Test
-  void aPausedPrimaryCountsWithoutWriting() {
+  void countingWaitsWhileWritesArePaused() throws IOException {
     primary.ask("CLIENT PAUSE 600000 WRITE");
-    assertThat(primary.ask("PFCOUNT seen")).isEqualTo("3");
+    RespClient counter = primary.connect();
+    counter.send("PFCOUNT", "seen");
+    counter.flush();
+    awaitInfo(primary, "blocked_clients", "1");
     assertThat(primary.ask(IS_STALE)).isEqualTo("1");
     primary.ask("CLIENT UNPAUSE");
+    assertThat(counter.receive().number()).isEqualTo(3);
     assertConverges(replica, primary);
   }
 }
