@@ -93,6 +93,14 @@ public final class Memory {
     MemorySegment.copy(ALL, JAVA_BYTE, from, to, offset, length);
   }
 
+  public static void copy(long[] from, long to, int bytes) {
+    MemorySegment.copy(MemorySegment.ofArray(from), 0, ALL, to, bytes);
+  }
+
+  public static void copy(long from, long[] to, int bytes) {
+    MemorySegment.copy(ALL, from, MemorySegment.ofArray(to), 0, bytes);
+  }
+
   public static void fill(long address, long length, int value) {
     ALL.asSlice(address, length).fill((byte) value);
   }

@@ -2,15 +2,18 @@ package dev.redoubt.server.storage.bitmap;
 
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 
 /**
  * Combines strings bit by bit, as if the shorter ones went on with zeros.
  *
- * <p>It works a chunk at a time in arrays that stay in the first cache. The JIT turns a loop over
- * arrays into vector instructions, which it does not for native addresses that might overlap. A
- * chunk is read from all sources before it is written, so the target may be one of them.
+ * <p>It builds the result a chunk at a time in an array that stays in the first cache. The JIT turns
+ * a loop that writes an array into vector instructions, and not one that writes native memory, which
+ * might overlap what it reads. A chunk is read from all sources before it is written, so the target
+ * may be one of them.
  */
 public final class BitCombiner {
   /** Which bits are set in the result. */
@@ -33,97 +36,111 @@ public final class BitCombiner {
     }
   }
 
-  private static final int CHUNK_BYTES = 4096;
+  private static final int CHUNK_BYTES = 8192;
 
-  private final byte[] result = new byte[CHUNK_BYTES];
-  private final byte[] operand = new byte[CHUNK_BYTES];
-  private final byte[] repeated = new byte[CHUNK_BYTES];
+  private final long[] result = new long[CHUNK_BYTES / Long.BYTES];
+  private final long[] repeated = new long[CHUNK_BYTES / Long.BYTES];
+  private final MemorySegment padded = Arena.ofAuto().allocate(CHUNK_BYTES);
+
+  // The chunk in hand.
+  private int offset;
+  private int words;
 
   public void combine(Operator operator, List<Slice> sources, Slice target) {
-    for (int offset = 0; offset < target.length(); offset += CHUNK_BYTES) {
+    for (offset = 0; offset < target.length(); offset += CHUNK_BYTES) {
       int length = Math.min(CHUNK_BYTES, target.length() - offset);
-      combineChunk(operator, sources, offset, length);
-      Memory.copy(result, 0, target.address() + offset, length);
+      words = Math.ceilDiv(length, Long.BYTES);
+      combineChunk(operator, sources);
+      Memory.copy(result, target.address() + offset, length);
     }
   }
 
-  private void combineChunk(Operator operator, List<Slice> sources, int offset, int length) {
+  private void combineChunk(Operator operator, List<Slice> sources) {
     int start = operator.setsFirstAgainstOthers() ? 1 : 0;
-    load(sources.get(start), offset, result, length);
+    Memory.copy(chunk(sources.get(start)), result, words * Long.BYTES);
     if (operator == Operator.ONE) {
-      Arrays.fill(repeated, 0, length, (byte) 0);
+      Arrays.fill(repeated, 0, words, 0);
     }
     for (int i = start + 1; i < sources.size(); i++) {
-      load(sources.get(i), offset, operand, length);
+      long other = chunk(sources.get(i));
       switch (operator) {
-        case AND -> and(result, operand, length);
-        case XOR -> xor(result, operand, length);
-        case ONE -> unite(result, repeated, operand, length);
-        default -> or(result, operand, length);
+        case AND -> and(result, other, words);
+        case XOR -> xor(result, other, words);
+        case ONE -> orNotingRepeats(result, repeated, other, words);
+        default -> or(result, other, words);
       }
     }
-    if (operator.setsFirstAgainstOthers()) {
-      load(sources.getFirst(), offset, operand, length);
-    }
     switch (operator) {
-      case NOT -> not(result, length);
-      case DIFF -> notAnd(result, operand, length);
-      case DIFF1 -> andNot(result, operand, length);
-      case ANDOR -> and(result, operand, length);
-      case ONE -> andNot(result, repeated, length);
+      case NOT -> not(result, words);
+      case DIFF -> {
+        not(result, words);
+        and(result, chunk(sources.getFirst()), words);
+      }
+      case DIFF1 -> andNot(result, chunk(sources.getFirst()), words);
+      case ANDOR -> and(result, chunk(sources.getFirst()), words);
+      case ONE -> clear(result, repeated, words);
       case AND, OR, XOR -> {}
     }
   }
 
-  private static void load(Slice source, int offset, byte[] chunk, int length) {
-    int present = Math.clamp(source.length() - offset, 0, length);
-    Memory.copy(source.address() + offset, chunk, 0, present);
-    Arrays.fill(chunk, present, length, (byte) 0);
+  /** Where a source's words for this chunk can be read, until the next call. */
+  private long chunk(Slice source) {
+    int wanted = words * Long.BYTES;
+    int present = Math.clamp(source.length() - offset, 0, wanted);
+    if (present == wanted) {
+      return source.address() + offset;
+    }
+    Memory.copy(source.address() + offset, padded.address(), present);
+    Memory.fill(padded.address() + present, wanted - present, 0);
+    return padded.address();
   }
 
-  private static void and(byte[] bits, byte[] other, int length) {
-    for (int i = 0; i < length; i++) {
-      bits[i] &= other[i];
+  private static void and(long[] bits, long other, int words) {
+    for (int i = 0; i < words; i++) {
+      bits[i] &= word(other, i);
     }
   }
 
-  private static void or(byte[] bits, byte[] other, int length) {
-    for (int i = 0; i < length; i++) {
-      bits[i] |= other[i];
+  private static void andNot(long[] bits, long other, int words) {
+    for (int i = 0; i < words; i++) {
+      bits[i] &= ~word(other, i);
     }
   }
 
-  private static void xor(byte[] bits, byte[] other, int length) {
-    for (int i = 0; i < length; i++) {
-      bits[i] ^= other[i];
+  private static void or(long[] bits, long other, int words) {
+    for (int i = 0; i < words; i++) {
+      bits[i] |= word(other, i);
     }
   }
 
-  private static void not(byte[] bits, int length) {
-    for (int i = 0; i < length; i++) {
-      bits[i] = (byte) ~bits[i];
+  private static void xor(long[] bits, long other, int words) {
+    for (int i = 0; i < words; i++) {
+      bits[i] ^= word(other, i);
     }
   }
 
-  private static void andNot(byte[] bits, byte[] other, int length) {
-    for (int i = 0; i < length; i++) {
-      bits[i] = (byte) (bits[i] & ~other[i]);
+  private static void orNotingRepeats(long[] bits, long[] repeats, long other, int words) {
+    for (int i = 0; i < words; i++) {
+      long old = bits[i];
+      long added = word(other, i);
+      repeats[i] |= old & added;
+      bits[i] = old | added;
     }
   }
 
-  private static void notAnd(byte[] bits, byte[] other, int length) {
-    for (int i = 0; i < length; i++) {
-      bits[i] = (byte) (~bits[i] & other[i]);
+  private static void not(long[] bits, int words) {
+    for (int i = 0; i < words; i++) {
+      bits[i] = ~bits[i];
     }
   }
 
-  /** As {@link #or}, noting in {@code repeats} the bits that were set already. */
-  private static void unite(byte[] bits, byte[] repeats, byte[] other, int length) {
-    for (int i = 0; i < length; i++) {
-      byte old = bits[i];
-      byte added = other[i];
-      repeats[i] = (byte) (repeats[i] | (old & added));
-      bits[i] = (byte) (old | added);
+  private static void clear(long[] bits, long[] unwanted, int words) {
+    for (int i = 0; i < words; i++) {
+      bits[i] &= ~unwanted[i];
     }
+  }
+
+  private static long word(long address, int index) {
+    return Memory.getLong(address + (long) index * Long.BYTES);
   }
 }

@@ -2,6 +2,7 @@ package dev.redoubt.server.storage.hyperloglog;
 
 import static dev.redoubt.server.storage.hyperloglog.DenseRegisters.COUNT;
 import static dev.redoubt.server.storage.hyperloglog.DenseRegisters.VALUES;
+import static dev.redoubt.server.storage.hyperloglog.DenseRegisters.nextSet;
 
 import java.util.Arrays;
 
@@ -35,16 +36,23 @@ final class Histogram {
     Arrays.fill(registers, 0);
     for (int offset = 0; offset < DenseRegisters.BYTES; offset += DenseRegisters.GROUP_BYTES) {
       long group = DenseRegisters.group(address + offset);
-      if (group == 0) {
-        registers[0] += DenseRegisters.GROUP_REGISTERS;
-      } else {
-        pairs[(int) group & (PAIRS - 1)]++;
-        pairs[(int) (group >>> PAIR_BITS) & (PAIRS - 1)]++;
-        pairs[(int) (group >>> 2 * PAIR_BITS) & (PAIRS - 1)]++;
-        pairs[(int) (group >>> 3 * PAIR_BITS) & (PAIRS - 1)]++;
-      }
+      pairs[(int) group & (PAIRS - 1)]++;
+      pairs[(int) (group >>> PAIR_BITS) & (PAIRS - 1)]++;
+      pairs[(int) (group >>> 2 * PAIR_BITS) & (PAIRS - 1)]++;
+      pairs[(int) (group >>> 3 * PAIR_BITS) & (PAIRS - 1)]++;
     }
     splitPairs();
+    return estimate();
+  }
+
+  /** As {@link #estimateDense}, visiting only the registers that are set. */
+  long estimateMostlyEmpty(long address) {
+    Arrays.fill(registers, 0);
+    registers[0] = COUNT;
+    for (int i = nextSet(address, 0); i < COUNT; i = nextSet(address, i + 1)) {
+      registers[0]--;
+      registers[DenseRegisters.get(address, i)]++;
+    }
     return estimate();
   }
 

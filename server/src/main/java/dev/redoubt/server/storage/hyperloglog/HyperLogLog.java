@@ -1,5 +1,7 @@
 package dev.redoubt.server.storage.hyperloglog;
 
+import static dev.redoubt.server.storage.hyperloglog.DenseRegisters.nextSet;
+
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Murmur;
 import dev.redoubt.bytes.Slice;
@@ -103,10 +105,13 @@ public final class HyperLogLog {
       storeDense(union);
       return;
     }
-    for (int index = 0;
-        (index = DenseRegisters.nextSet(union.address(), index)) < DenseRegisters.COUNT;
-        index++) {
-      raise(index, DenseRegisters.get(union.address(), index));
+    addTo(expanded.clear());
+    long all = union.address();
+    for (int i = nextSet(all, 0); i < DenseRegisters.COUNT; i = nextSet(all, i + 1)) {
+      int value = DenseRegisters.get(all, i);
+      if (value > DenseRegisters.get(expanded.address(), i)) {
+        raise(i, value);
+      }
     }
   }
 

@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 /** The highest of each register of some HyperLogLogs, which counts all that they have seen. */
 public final class Union {
   private final MemorySegment registers = Arena.ofAuto().allocate(DenseRegisters.BYTES);
+  private final long[] scratch = new long[DenseRegisters.WORDS];
   private final Histogram histogram = new Histogram();
   private boolean empty = true;
   private boolean hasDensePart;
@@ -19,7 +20,7 @@ public final class Union {
   }
 
   public long count() {
-    return histogram.estimateDense(address());
+    return hasDensePart ? histogram.estimateDense(address()) : histogram.estimateMostlyEmpty(address());
   }
 
   long address() {
@@ -34,7 +35,7 @@ public final class Union {
     if (empty) {
       Memory.copy(source, address(), DenseRegisters.BYTES);
     } else {
-      DenseRegisters.raiseAll(address(), source);
+      DenseRegisters.raiseAll(address(), source, scratch);
     }
     empty = false;
     hasDensePart = true;
