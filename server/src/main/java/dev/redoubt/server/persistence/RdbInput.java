@@ -16,7 +16,8 @@ import dev.redoubt.bytes.Slice;
  * the places where the item may be cut. A declared length takes no memory until its bytes come.
  */
 final class RdbInput {
-  static final int MAX_STRING_BYTES = 512 * 1024 * 1024;
+  /** Past the highest {@code proto-max-bulk-len}, which a bit field may overhang by a few bytes. */
+  static final int MAX_STRING_BYTES = 1024 * 1024 * 1024;
 
   private static final int KEPT_BYTES = 1024 * 1024;
 
@@ -149,7 +150,7 @@ final class RdbInput {
 
   private static int stringLength(long length) {
     if (length > MAX_STRING_BYTES) {
-      throw new RdbException("a string of " + length + " bytes is longer than 512 MB");
+      throw new RdbException("a string of " + length + " bytes is longer than 1 GB");
     }
     return (int) length;
   }

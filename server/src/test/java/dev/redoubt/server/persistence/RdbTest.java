@@ -106,7 +106,7 @@ class RdbTest {
           """
           15016b010161                   | key 'k' (stream, RDB type 21): the stream is malformed
           1a016b00000000000000000000010101 | idempotent stream producers are not supported
-          00016b8020000001               | longer than 512 MB
+          00016b8040000001               | longer than 1 GB
           00016b81ffffffffffffffff       | a length is malformed
           00016b017600016b0176           | key 'k' (string, RDB type 0): it comes twice
           02016b0201610161               | an element comes twice
