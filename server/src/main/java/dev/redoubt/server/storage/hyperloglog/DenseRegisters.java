@@ -25,12 +25,14 @@ final class DenseRegisters {
 
   private DenseRegisters() {}
 
-  /** Sets a register to {@code value} unless it is higher. */
-  static void raise(long registers, int index, int value) {
-    int rise = Math.max(value - get(registers, index), 0);
+  /** Sets a register to {@code value} unless it is higher, and returns what it was. */
+  static int raise(long registers, int index, int value) {
+    int old = get(registers, index);
+    int rise = Math.max(value - old, 0);
     int pair = pairOffset(index);
     int shift = index * BITS - pair * Byte.SIZE;
     Memory.putShort(registers + pair, Memory.getShort(registers + pair) + (rise << shift));
+    return old;
   }
 
   static int get(long registers, int index) {

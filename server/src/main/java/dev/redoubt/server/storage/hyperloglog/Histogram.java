@@ -2,7 +2,6 @@ package dev.redoubt.server.storage.hyperloglog;
 
 import static dev.redoubt.server.storage.hyperloglog.DenseRegisters.COUNT;
 import static dev.redoubt.server.storage.hyperloglog.DenseRegisters.VALUES;
-import static dev.redoubt.server.storage.hyperloglog.DenseRegisters.nextSet;
 
 import java.util.Arrays;
 
@@ -45,15 +44,15 @@ final class Histogram {
     return estimate();
   }
 
-  /** As {@link #estimateDense}, visiting only the registers that are set. */
-  long estimateMostlyEmpty(long address) {
+  /** Stands for registers that are all zero, to be followed with {@link #move}. */
+  void clear() {
     Arrays.fill(registers, 0);
     registers[0] = COUNT;
-    for (int i = nextSet(address, 0); i < COUNT; i = nextSet(address, i + 1)) {
-      registers[0]--;
-      registers[DenseRegisters.get(address, i)]++;
-    }
-    return estimate();
+  }
+
+  void move(int oldValue, int newValue) {
+    registers[oldValue]--;
+    registers[newValue]++;
   }
 
   private void splitPairs() {
@@ -69,7 +68,7 @@ final class Histogram {
     Arrays.fill(pairs, 0);
   }
 
-  private long estimate() {
+  long estimate() {
     double m = COUNT;
     double z = m * tau((m - registers[RANK_BITS + 1]) / m);
     for (int value = RANK_BITS; value >= 1; value--) {

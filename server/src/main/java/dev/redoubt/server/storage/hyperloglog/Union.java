@@ -8,19 +8,22 @@ import java.lang.foreign.MemorySegment;
 public final class Union {
   private final MemorySegment registers = Arena.ofAuto().allocate(DenseRegisters.BYTES);
   private final long[] scratch = new long[DenseRegisters.WORDS];
+
+  /** Kept up to date while all parts are sparse, which spares reading the empty registers. */
   private final Histogram histogram = new Histogram();
   private boolean empty = true;
   private boolean hasDensePart;
 
   public Union clear() {
     registers.fill((byte) 0);
+    histogram.clear();
     empty = true;
     hasDensePart = false;
     return this;
   }
 
   public long count() {
-    return hasDensePart ? histogram.estimateDense(address()) : histogram.estimateMostlyEmpty(address());
+    return hasDensePart ? histogram.estimateDense(address()) : histogram.estimate();
   }
 
   long address() {
@@ -45,7 +48,8 @@ public final class Union {
     empty = false;
     while (runs.next()) {
       for (int i = 0; runs.value() > 0 && i < runs.length(); i++) {
-        DenseRegisters.raise(address(), runs.first() + i, runs.value());
+        int old = DenseRegisters.raise(address(), runs.first() + i, runs.value());
+        histogram.move(old, Math.max(old, runs.value()));
       }
     }
   }

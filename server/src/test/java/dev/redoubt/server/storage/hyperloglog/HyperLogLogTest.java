@@ -42,6 +42,7 @@ class HyperLogLogTest {
     assertThat(bytes("merged")).isEqualTo(bytes("dense")).isEqualTo(bytes("expanded"));
     assertThat(open("dense", 0).count(false))
         .isEqualTo(open("sparse", 0).count(false))
+        .isEqualTo(union.count())
         .isCloseTo(elements, withinPercentage(3));
   }
 
