@@ -10,10 +10,10 @@ import java.util.List;
 /**
  * Combines strings bit by bit, as if the shorter ones went on with zeros.
  *
- * <p>It builds the result a chunk at a time in an array that stays in the first cache. The JIT turns
- * a loop that writes an array into vector instructions, and not one that writes native memory, which
- * might overlap what it reads. A chunk is read from all sources before it is written, so the target
- * may be one of them.
+ * <p>It builds the result a chunk at a time in an array that stays in the first cache. The JIT
+ * turns a loop that writes an array into vector instructions, and not one that writes native
+ * memory, which might overlap what it reads. A chunk is read from all sources before it is written,
+ * so the target may be one of them.
  */
 public final class BitCombiner {
   /** Which bits are set in the result. */

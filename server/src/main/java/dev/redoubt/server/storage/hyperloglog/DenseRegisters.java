@@ -65,7 +65,8 @@ final class DenseRegisters {
   static void raiseAll(long registers, long source, long[] scratch) {
     for (int i = 0; i < WORDS; i++) {
       long offset = (long) i * Long.BYTES;
-      scratch[i] = max(Memory.getLong(registers + offset), Memory.getLong(source + offset), TOPS[i]);
+      scratch[i] =
+          max(Memory.getLong(registers + offset), Memory.getLong(source + offset), TOPS[i]);
     }
     Memory.copy(scratch, registers, BYTES);
     for (int offset = 0; offset < BYTES; offset += 3 * Long.BYTES) {

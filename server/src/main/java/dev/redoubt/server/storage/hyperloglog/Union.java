@@ -11,6 +11,7 @@ public final class Union {
 
   /** Kept up to date while all parts are sparse, which spares reading the empty registers. */
   private final Histogram histogram = new Histogram();
+
   private boolean empty = true;
   private boolean hasDensePart;
 
