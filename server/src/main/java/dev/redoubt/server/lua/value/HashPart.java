@@ -1,0 +1,137 @@
+package dev.redoubt.server.lua.value;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of a table that are not in its array: a chained scatter table with Brent's variation
+ * (Ierusalimschy, de Figueiredo and Celes, "The Implementation of Lua 5.0", 2005). Chains run
+ * through the slots themselves, and a key that sits in another's home slot makes way for it. A key
+ * whose value is cleared keeps its slot, so a traversal may clear keys as it goes.
+ */
+final class HashPart {
+  static final int ABSENT = -1;
+
+  /** Has one slot so that look-ups need no special case, but never takes a key. */
+  static final HashPart EMPTY = new HashPart(1);
+
+  /** Each slot's key, then its value. */
+  private final @Nullable Object[] pairs;
+
+  private final int[] successors;
+
+  /** No slot from here on is free. */
+  private int freeBelow;
+
+  private HashPart(int slots) {
+    pairs = Heap.values(2L * slots);
+    successors = new int[slots];
+    Arrays.fill(successors, ABSENT);
+    freeBelow = slots;
+  }
+
+  static HashPart withRoomFor(int keys) {
+    return keys == 0 ? EMPTY : new HashPart(Integer.highestOneBit(2 * keys - 1));
+  }
+
+  int slots() {
+    return successors.length;
+  }
+
+  @Nullable Object key(int slot) {
+    return pairs[2 * slot];
+  }
+
+  @Nullable Object value(int slot) {
+    return pairs[2 * slot + 1];
+  }
+
+  void setValue(int slot, @Nullable Object value) {
+    pairs[2 * slot + 1] = value;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Most keys are constants, found without reading them.
+  int findString(LuaString key) {
+    int hash = key.hashCode();
+    int slot = hash & (slots() - 1);
+    do {
+      if (key(slot) instanceof LuaString other
+          && (other == key || (other.hashCode() == hash && other.equals(key)))) {
+        return slot;
+      }
+      slot = successors[slot];
+    } while (slot != ABSENT);
+    return ABSENT;
+  }
+
+  int find(Object key) {
+    if (key instanceof LuaString string) {
+      return findString(string);
+    }
+    int slot = home(key);
+    while (slot != ABSENT && !Values.same(key, key(slot))) {
+      slot = successors[slot];
+    }
+    return slot;
+  }
+
+  /** Adds a key that is absent. False if there is no room. */
+  boolean add(Object key, @Nullable Object value) {
+    if (this == EMPTY) {
+      return false;
+    }
+    int slot = home(key);
+    if (value(slot) != null) {
+      int free = takeFreeSlot();
+      if (free == ABSENT) {
+        return false;
+      }
+      int occupantsHome = home(requireNonNull(key(slot)));
+      if (occupantsHome == slot) {
+        successors[free] = successors[slot];
+        successors[slot] = free;
+        slot = free;
+      } else {
+        evict(slot, occupantsHome, free);
+      }
+    }
+    pairs[2 * slot] = key;
+    setValue(slot, value);
+    return true;
+  }
+
+  private void evict(int slot, int chain, int free) {
+    int previous = chain;
+    while (successors[previous] != slot) {
+      previous = successors[previous];
+    }
+    successors[previous] = free;
+    successors[free] = successors[slot];
+    successors[slot] = ABSENT;
+    pairs[2 * free] = key(slot);
+    setValue(free, value(slot));
+  }
+
+  private int takeFreeSlot() {
+    while (freeBelow > 0) {
+      if (key(--freeBelow) == null) {
+        return freeBelow;
+      }
+    }
+    return ABSENT;
+  }
+
+  private int home(Object key) {
+    int mask = slots() - 1;
+    if (key instanceof Double number) {
+      long bits = number == 0 ? 0 : Double.doubleToRawLongBits(number);
+      return Integer.remainderUnsigned((int) bits + (int) (bits >>> Integer.SIZE), mask | 1);
+    }
+    if (key instanceof Boolean flag) {
+      return (flag ? 1 : 0) & mask;
+    }
+    return key.hashCode() & mask;
+  }
+}

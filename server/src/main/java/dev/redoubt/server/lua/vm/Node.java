@@ -1,0 +1,44 @@
+package dev.redoubt.server.lua.vm;
+
+import dev.redoubt.server.lua.value.Values;
+import org.jspecify.annotations.Nullable;
+
+/** An expression that contains no call. */
+public abstract class Node {
+  static final int NO_SLOT = -1;
+
+  // Most operands are variables and constants. Reading those here saves a virtual call.
+  private final int slot;
+  private final @Nullable Object constant;
+
+  Node() {
+    this(NO_SLOT, null);
+  }
+
+  Node(int slot, @Nullable Object constant) {
+    this.slot = slot;
+    this.constant = constant;
+  }
+
+  /** Whether it gives the same value later in its statement, whatever is called in between. */
+  public final boolean isStable() {
+    return slot != NO_SLOT || constant != null;
+  }
+
+  public final boolean reads(int wanted) {
+    return slot == wanted;
+  }
+
+  final @Nullable Object value(Frame frame) {
+    if (slot != NO_SLOT) {
+      return frame.slots[slot];
+    }
+    return constant != null ? constant : compute(frame);
+  }
+
+  boolean holds(Frame frame) {
+    return Values.isTrue(value(frame));
+  }
+
+  abstract @Nullable Object compute(Frame frame);
+}
