@@ -18,6 +18,7 @@ import dev.redoubt.server.pubsub.Broker;
 import dev.redoubt.server.pubsub.Notifier;
 import dev.redoubt.server.pubsub.PubSubCommands;
 import dev.redoubt.server.replication.Replication;
+import dev.redoubt.server.scripting.Scripting;
 import dev.redoubt.server.storage.EncodingLimits;
 import dev.redoubt.server.tracking.TrackingCommands;
 import java.util.List;
@@ -49,6 +50,7 @@ public final class Node implements Service {
     followEncodingLimits(engine.keyspace().limits());
     DataCommands.declare(engine.commands());
     DumpCommands.declare(engine.commands());
+    Scripting.install(engine);
     ServerCommands.declare(engine, shutdown::countDown);
     Broker broker = new Broker();
     PubSubCommands.declare(engine, broker);

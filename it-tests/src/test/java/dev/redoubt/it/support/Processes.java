@@ -41,6 +41,13 @@ public final class Processes implements BeforeAllCallback, AfterEachCallback, Af
     return launchNode(options).awaitReady();
   }
 
+  /** A node whose JVM also gets {@code jvmOptions}. */
+  public Server nodeOnJvm(String jvmOptions) {
+    List<String> program =
+        List.of("env", "JDK_JAVA_OPTIONS=" + jvmOptions, Programs.redoubt(), "server");
+    return launch(newFolder(), program).awaitReady();
+  }
+
   /** A sentinel that is ready, with these lines in its sentinel.conf. */
   public Server sentinel(String... configLines) {
     return launchSentinel(configLines).awaitReady();

@@ -24,7 +24,7 @@ public final class RedisSettings {
                   aof-timestamp-enabled aof-use-rdb-preamble aof_rewrite_cpulist appenddirname
                   appendfilename appendfsync array-slice-size array-sparse-kmax array-sparse-kmin
                   auto-aof-rewrite-min-size auto-aof-rewrite-percentage bgsave-cpulist
-                  bgsave_cpulist bio-cpulist bio_cpulist busy-reply-threshold
+                  bgsave_cpulist bio-cpulist bio_cpulist
                   cluster-allow-pubsubshard-when-down cluster-allow-reads-when-down
                   cluster-allow-replica-migration cluster-announce-bus-port
                   cluster-announce-hostname cluster-announce-human-nodename cluster-announce-ip
@@ -41,7 +41,7 @@ public final class RedisSettings {
                   io-threads-do-reads jemalloc-bg-thread key-memory-histograms
                   lazyfree-lazy-eviction lazyfree-lazy-expire lazyfree-lazy-server-del
                   lazyfree-lazy-user-del lazyfree-lazy-user-flush lfu-decay-time lfu-log-factor
-                  list-compress-depth locale-collate lookahead lua-replicate-commands lua-time-limit
+                  list-compress-depth locale-collate lookahead lua-replicate-commands
                   max-new-connections-per-cycle max-new-tls-connections-per-cycle
                   maxmemory-eviction-tenacity maxmemory-samples min-replicas-max-lag
                   min-slaves-max-lag no-appendfsync-on-rewrite oom-score-adj oom-score-adj-values

@@ -109,7 +109,9 @@ public final class Reply {
   }
 
   public void bulk(byte[] value) {
-    blob('$', value);
+    header('$', value.length);
+    out.append(value);
+    put(CRLF, 2);
   }
 
   public void bulk(String text) {
@@ -165,7 +167,28 @@ public final class Reply {
 
   /** Text for a person to read as it is, such as {@code INFO}'s. */
   public void verbatim(String text) {
-    blob(resp3 ? '=' : '$', (resp3 ? "txt:" + text : text).getBytes(UTF_8));
+    verbatim("txt", text.getBytes(UTF_8));
+  }
+
+  /** {@code format} has three letters. */
+  public void verbatim(String format, byte[] text) {
+    if (resp3) {
+      header('=', format.length() + 1L + text.length);
+      out.append((format + ":").getBytes(ISO_8859_1));
+      out.append(text);
+      put(CRLF, 2);
+    } else {
+      bulk(text);
+    }
+  }
+
+  /** An integer of any size. */
+  public void bigNumber(String digits) {
+    if (resp3) {
+      line('(', digits);
+    } else {
+      bulk(oneLine(digits));
+    }
   }
 
   public void array(long elements) {
@@ -231,17 +254,15 @@ public final class Reply {
     }
   }
 
-  private void blob(char type, byte[] bytes) {
-    header(type, bytes.length);
-    out.append(bytes);
-    put(CRLF, 2);
-  }
-
   /** A line break in {@code text} would let it pose as a further reply. */
   private void line(char type, String text) {
     put(type, 1);
-    out.append(text.replace('\r', ' ').replace('\n', ' ').getBytes(ISO_8859_1));
+    out.append(oneLine(text));
     put(CRLF, 2);
+  }
+
+  private static byte[] oneLine(String text) {
+    return text.replace('\r', ' ').replace('\n', ' ').getBytes(ISO_8859_1);
   }
 
   private void endLine(int pendingBytes) {

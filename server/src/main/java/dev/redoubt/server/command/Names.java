@@ -10,11 +10,11 @@ import java.util.Collection;
 import java.util.List;
 
 /** Searches the lower-case names of commands and settings. */
-final class Names {
+public final class Names {
   private Names() {}
 
   /** Those that a glob pattern matches, in any letter case. */
-  static List<String> matching(Slice pattern, Collection<String> names) {
+  public static List<String> matching(Slice pattern, Collection<String> names) {
     NativeBuffer lowerPattern = new NativeBuffer();
     NativeBuffer candidate = new NativeBuffer();
     try {

@@ -127,6 +127,13 @@ public final class NodeSettings {
       Setting.of("enable-debug-command", Types.oneOf(Permission.class), Permission.NO)
           .describe("Who may use `DEBUG`: nobody, everybody, or clients on this machine.");
 
+  public static final Setting<Integer> BUSY_REPLY_THRESHOLD =
+      Setting.of("busy-reply-threshold", atLeast(0), 5000)
+          .alias("lua-time-limit")
+          .mutable()
+          .describe(
+              "Milliseconds after which a script makes other clients get `BUSY`; 0 for never.");
+
   public static final Setting<Integer> HASH_MAX_LISTPACK_ENTRIES =
       Setting.of("hash-max-listpack-entries", atLeast(0), 512)
           .alias("hash-max-ziplist-entries")

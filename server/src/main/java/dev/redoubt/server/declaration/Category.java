@@ -22,5 +22,6 @@ public enum Category {
   BLOCKING,
   DANGEROUS,
   CONNECTION,
-  TRANSACTION
+  TRANSACTION,
+  SCRIPTING
 }

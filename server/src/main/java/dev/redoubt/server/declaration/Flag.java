@@ -19,6 +19,7 @@ public enum Flag {
   /** Its time does not depend on the size of the data. */
   FAST,
   NO_AUTH,
+  NO_MANDATORY_KEYS,
   NO_MULTI,
   ALLOW_BUSY,
   /** It may read keys that it does not name. For keys that it does, this follows by itself. */

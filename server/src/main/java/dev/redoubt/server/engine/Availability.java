@@ -89,13 +89,16 @@ public final class Availability {
     if (dataRefusal != null && (command.writes || command.reads)) {
       return dataRefusal;
     }
-    if (command.writes && writeRefusal != null) {
+    String refusal = refusal(command.writes, staleRefusal == null || command.has(Flag.STALE));
+    return refusal == null && loading && !command.has(Flag.LOADING) ? LOADING : refusal;
+  }
+
+  /** The error that the node's role earns a script, if any. */
+  public @Nullable String refusal(boolean writes, boolean mayBeStale) {
+    if (writes && writeRefusal != null) {
       return writeRefusal;
     }
-    if (staleRefusal != null && !command.has(Flag.STALE)) {
-      return staleRefusal;
-    }
-    return loading && !command.has(Flag.LOADING) ? LOADING : null;
+    return mayBeStale ? null : staleRefusal;
   }
 
   /** Suspends the client if a pause covers the command, and says whether it did. */

@@ -11,6 +11,7 @@ import dev.redoubt.server.declaration.Syntax;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A command or subcommand, as its {@link Declaration} described it. */
@@ -34,7 +35,7 @@ public final class Command {
   // Copied out of the sets, for the request path.
   final boolean writes;
   final boolean reads;
-  final boolean mayWrite;
+  private final Predicate<Args> mayWrite;
   final boolean isQueued;
   final boolean isBrief;
   final boolean hasSources;
@@ -62,7 +63,7 @@ public final class Command {
     flags = EnumSet.copyOf(declared.flags);
     writes = has(Flag.WRITE);
     reads = has(Flag.READONLY);
-    mayWrite = writes || declared.mayWrite;
+    mayWrite = declared.mayWrite;
     isQueued = declared.isQueued;
     categories = categories(declared.categories);
     isBrief = has(Flag.FAST) || categories.contains(Category.STRING);
@@ -133,6 +134,11 @@ public final class Command {
 
   public boolean takes(int words) {
     return arity > 0 ? words == arity : words >= -arity;
+  }
+
+  /** Whether this request can add to the log. */
+  public boolean mayWrite(Args args) {
+    return writes || mayWrite.test(args);
   }
 
   public boolean has(Flag flag) {

@@ -1,6 +1,7 @@
 package dev.redoubt.server.engine;
 
 import com.google.common.base.Ascii;
+import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.declaration.EventClass;
@@ -15,6 +16,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +37,7 @@ public final class Declaration {
   int memberStep;
   Event event;
   @Nullable PlainUse plainUse;
-  boolean mayWrite;
+  Predicate<Args> mayWrite = _ -> false;
   boolean isQueued = true;
 
   private final Consumer<Command> registry;
@@ -74,7 +76,12 @@ public final class Declaration {
 
   /** It is not flagged as a write, but can add to the log, so it waits while writes are paused. */
   public Declaration mayWrite() {
-    mayWrite = true;
+    return mayWriteIf(_ -> true);
+  }
+
+  /** Like {@link #mayWrite}, for only some requests. */
+  public Declaration mayWriteIf(Predicate<Args> test) {
+    mayWrite = test;
     return this;
   }
 

@@ -99,8 +99,9 @@ final class Dispatcher {
     if (refusal != null) {
       command.rejectedCalls++;
       refuse(refusal, isExec(command));
-    } else if (availability.postpones(
-        client, command.mayWrite || (committed != null && committed.mayWrite))) {
+    } else if (availability.isPaused()
+        && availability.postpones(
+            client, command.mayWrite(args) || (committed != null && committed.mayWrite))) {
       return false;
     } else if (transaction != null && command.isQueued) {
       transaction.add(command, args);
@@ -129,7 +130,7 @@ final class Dispatcher {
       return null;
     }
     if (client.listening().isListener()) {
-      String unfit = client.listening().refusal(command, client.isResp3());
+      String unfit = client.listening().refusal(command, args, client.isResp3());
       if (unfit != null) {
         return unfit;
       }
@@ -179,7 +180,14 @@ final class Dispatcher {
   /** As {@link Nesting#serveOthers}. */
   boolean serveOthers(String busyError) {
     hasReserved = true;
-    return engine.lend(busyError, serveOthers);
+    if (engine.lend(busyError, serveOthers)) {
+      return true;
+    }
+    // The data may be half-changed now. Nobody must learn of it, neither a replica nor a client.
+    journal.abandonUnit();
+    availability.pause(this, Availability.Pause.ALL);
+    call.client.close();
+    return false;
   }
 
   /** Forgets the replies so far. */

@@ -44,6 +44,7 @@ public final class Journal {
 
   private long unitStart;
   private long unitCommands;
+  private boolean abandoned;
 
   Journal() {}
 
@@ -101,12 +102,19 @@ public final class Journal {
     return openUnits > 0;
   }
 
+  /** The node is stopping in the middle of the open unit, so nothing more is logged. */
+  void abandonUnit() {
+    abandoned = true;
+  }
+
   /** Says whether it logged anything. */
   boolean endUnit() {
     if (--openUnits > 0 || unitCommands == 0) {
       return false;
     }
-    if (unitCommands > 1) {
+    if (abandoned) {
+      pending.discardFrom(unitStart);
+    } else if (unitCommands > 1) {
       long multi = pending.mark();
       pending.buffer().append(MULTI);
       pending.moveBefore(unitStart, multi);

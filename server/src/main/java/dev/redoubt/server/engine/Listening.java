@@ -1,5 +1,6 @@
 package dev.redoubt.server.engine;
 
+import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.session.SubscribedMode;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,8 @@ public final class Listening {
   }
 
   /** The error that a listener gets for this command, if any. */
-  @Nullable String refusal(Command command, boolean resp3) {
-    if (monitors && (command.reads || command.mayWrite)) {
+  @Nullable String refusal(Command command, Args args, boolean resp3) {
+    if (monitors && (command.reads || command.mayWrite(args))) {
       return "ERR Replica can't interact with the keyspace";
     }
     return resp3 || !isSubscribed() ? null : SubscribedMode.refusal(command.name());

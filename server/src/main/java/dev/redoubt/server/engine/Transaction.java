@@ -48,7 +48,7 @@ public final class Transaction {
       queue.append(args.encoded());
       size++;
       writes |= command.writes;
-      mayWrite |= command.mayWrite;
+      mayWrite |= command.mayWrite(args);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.persistence.RdbInput.Starved;
 import dev.redoubt.server.storage.Entry;
+import java.util.function.Consumer;
 
 /**
  * One value on its way to or from another server, as {@code DUMP} and {@code RESTORE} carry it.
@@ -14,13 +15,26 @@ import dev.redoubt.server.storage.Entry;
  * </pre>
  */
 public final class Payload {
-  private static final int FOOTER_BYTES = Short.BYTES + Long.BYTES;
+  static final int FOOTER_BYTES = Short.BYTES + Long.BYTES;
   private static final int CHUNK_BYTES = 16 * 1024;
 
   private Payload() {}
 
   /** Appends the payload of a key that exists. */
   public static void write(Entry entry, NativeBuffer target) {
+    int type = ValueWriter.typeOf(entry);
+    int version = type == Rdb.TYPE_TIMED_HASH ? Rdb.TIMED_FIELDS_VERSION : Rdb.WRITTEN_VERSION;
+    write(
+        target,
+        version,
+        output -> {
+          output.writeByte(type);
+          new ValueWriter(output).write(entry);
+        });
+  }
+
+  /** Appends what {@code body} writes, and the footer. */
+  static void write(NativeBuffer target, int version, Consumer<RdbOutput> body) {
     long start = target.size();
     RdbOutput output =
         new RdbOutput(
@@ -29,10 +43,8 @@ public final class Payload {
               target.append(chunk.memoryAddress(), chunk.readableBytes());
               chunk.release();
             });
-    int type = ValueWriter.typeOf(entry);
-    output.writeByte(type);
-    new ValueWriter(output).write(entry);
-    output.writeByte(type == Rdb.TYPE_TIMED_HASH ? Rdb.TIMED_FIELDS_VERSION : Rdb.WRITTEN_VERSION);
+    body.accept(output);
+    output.writeByte(version);
     output.writeByte(0);
     output.flush();
     long checksum = Crc64.update(0, target.address() + start, target.size() - start);

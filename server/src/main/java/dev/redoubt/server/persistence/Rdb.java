@@ -55,6 +55,7 @@ final class Rdb {
   /** Codes from here up are not types, and no key follows them. */
   static final int FIRST_OPCODE = 0xF0;
 
+  static final int FUNCTION = 0xF5;
   static final int IDLE_SECONDS = 0xF8;
   static final int FREQUENCY = 0xF9;
   static final int AUX = 0xFA;

@@ -121,6 +121,7 @@ public final class RdbReader {
     int code = input.readByte();
     switch (code) {
       case Rdb.AUX -> keepNote(input.readString(first), input.readString(second));
+      case Rdb.FUNCTION -> addLibrary(input.readString(first));
       case Rdb.SELECT -> select(input.readLength());
       case Rdb.EXPIRE_MILLIS -> deadline = Math.max(0, input.readLong());
       case Rdb.EXPIRE_SECONDS -> deadline = Math.max(0, 1000L * input.readInt());
@@ -138,6 +139,14 @@ public final class RdbReader {
   private void keepNote(Slice name, Slice value) {
     if (notes.size() < MAX_NOTES && name.length() + value.length() <= MAX_NOTE_BYTES) {
       notes.put(name.toString(), value.toString());
+    }
+  }
+
+  private void addLibrary(Slice source) {
+    try {
+      keyspace.libraries().orElseThrow().add(source);
+    } catch (IllegalArgumentException e) {
+      throw new RdbException("a library of functions cannot be loaded: " + e.getMessage());
     }
   }
 

@@ -47,6 +47,7 @@ public final class RdbStream implements SnapshotSource {
     this.onDemand = onDemand;
     writer = new RdbWriter(new RdbOutput(chunkBytes, this::enqueue));
     writer.begin(keyspace.hasTimedFields() ? Rdb.TIMED_FIELDS_VERSION : Rdb.WRITTEN_VERSION, notes);
+    keyspace.libraries().ifPresent(writer::write);
     snapshot =
         keyspace.beginSnapshot(
             (database, entry) -> {

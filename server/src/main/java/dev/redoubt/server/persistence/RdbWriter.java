@@ -1,6 +1,7 @@
 package dev.redoubt.server.persistence;
 
 import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.Libraries;
 import java.util.Locale;
 import java.util.Map;
 
@@ -23,6 +24,10 @@ final class RdbWriter {
           output.writeString(name);
           output.writeString(value);
         });
+  }
+
+  void write(Libraries libraries) {
+    FunctionDump.writeSources(libraries.sources(), output);
   }
 
   void write(int database, Entry entry) {

@@ -13,6 +13,7 @@ import dev.redoubt.server.persistence.RdbException;
 import dev.redoubt.server.persistence.RdbReader;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Expiry;
+import dev.redoubt.server.storage.Libraries;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.function.Function;
@@ -165,6 +166,7 @@ final class Upstream implements Housekeeping.Job {
   private void deleteAllKeys() {
     engine.keyspace().databases().forEach(Database::flush);
     engine.observers().cleared();
+    engine.keyspace().libraries().ifPresent(Libraries::clear);
     engine.keyspace().closeEntries();
   }
 }

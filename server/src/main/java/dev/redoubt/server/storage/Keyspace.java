@@ -4,6 +4,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,7 @@ public final class Keyspace {
   private Expiry expiry = Expiry.DELETE;
   private int nextToExpire;
   private @Nullable Snapshot snapshot;
+  private @Nullable Libraries libraries;
 
   public Keyspace(int databaseCount, Allocator allocator, Observer observer) {
     this.observer = observer;
@@ -63,6 +65,15 @@ public final class Keyspace {
 
   public Prefetcher prefetcher() {
     return prefetcher;
+  }
+
+  /** Empty only for a keyspace that is no part of a node. */
+  public Optional<Libraries> libraries() {
+    return Optional.ofNullable(libraries);
+  }
+
+  public void keepLibrariesIn(Libraries keeper) {
+    libraries = keeper;
   }
 
   public EncodingLimits limits() {

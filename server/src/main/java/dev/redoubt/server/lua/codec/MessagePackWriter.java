@@ -29,22 +29,20 @@ final class MessagePackWriter {
   }
 
   void write(@Nullable Object value, int depth) {
-    if (value instanceof LuaString string) {
-      header(
-          string.length(),
-          MessagePackLibrary.SHORT_STRING,
-          SHORT_STRINGS,
-          MessagePackLibrary.STRING_8,
-          1);
-      out.put(string);
-    } else if (value instanceof Double number) {
-      number(number);
-    } else if (value instanceof Boolean flag) {
-      out.put(flag ? MessagePackLibrary.TRUE : MessagePackLibrary.FALSE);
-    } else if (value instanceof LuaTable table && depth < MAX_DEPTH) {
-      table(table, depth + 1);
-    } else {
-      out.put(MessagePackLibrary.NIL);
+    switch (value) {
+      case LuaString string -> {
+        header(
+            string.length(),
+            MessagePackLibrary.SHORT_STRING,
+            SHORT_STRINGS,
+            MessagePackLibrary.STRING_8,
+            1);
+        out.put(string);
+      }
+      case Double number -> number(number);
+      case Boolean flag -> out.put(flag ? MessagePackLibrary.TRUE : MessagePackLibrary.FALSE);
+      case LuaTable table when depth < MAX_DEPTH -> table(table, depth + 1);
+      case null, default -> out.put(MessagePackLibrary.NIL);
     }
   }
 

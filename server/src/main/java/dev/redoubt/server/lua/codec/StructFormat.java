@@ -19,6 +19,7 @@ final class StructFormat {
   private static final int MAX_INTEGER_BYTES = 32;
 
   private final LuaString format;
+  private final boolean lenient;
   private int at;
   private int maxAlignment = 1;
 
@@ -27,7 +28,9 @@ final class StructFormat {
   int size;
   boolean bigEndian;
 
-  StructFormat(Arguments args) {
+  /** If {@code lenient}, letters and digits that mean nothing are fields of no size. */
+  StructFormat(Arguments args, boolean lenient) {
+    this.lenient = lenient;
     this.format = args.string(1).beforeZero();
     args.meter().spend(format.length());
   }
@@ -70,7 +73,12 @@ final class StructFormat {
       case 'x' -> field(Kind.PADDING, 1);
       case 'c' -> field(Kind.CHARACTERS, readNumber(1));
       case 's' -> field(Kind.ZERO_ENDED, 0);
-      default -> throw LuaError.badArgument(1, "invalid format option '" + (char) option + "'");
+      default -> {
+        if (!lenient || !Characters.isLetterOrDigit(option)) {
+          throw LuaError.badArgument(1, "invalid format option '" + (char) option + "'");
+        }
+        field(Kind.PADDING, 0);
+      }
     }
   }
 

@@ -24,7 +24,7 @@ public final class StructLibrary {
   }
 
   private static Object pack(Arguments args) {
-    StructFormat field = new StructFormat(args);
+    StructFormat field = new StructFormat(args, false);
     Buffer out = new Buffer(args.meter());
     int argument = 1;
     while (field.next()) {
@@ -55,7 +55,7 @@ public final class StructLibrary {
 
   /** The values, and then the position after them. */
   private static Object unpack(Arguments args) {
-    StructFormat field = new StructFormat(args);
+    StructFormat field = new StructFormat(args, false);
     LuaString data = args.string(2);
     long offset = args.longInteger(3, 1) - 1;
     args.require(offset != -1, 3, "offset must be 1 or greater");
@@ -122,7 +122,7 @@ public final class StructLibrary {
   }
 
   private static Object size(Arguments args) {
-    StructFormat field = new StructFormat(args);
+    StructFormat field = new StructFormat(args, true);
     long size = 0;
     while (field.next()) {
       args.require(field.kind != StructFormat.Kind.ZERO_ENDED, 1, "option 's' has no fixed size");

@@ -4,7 +4,7 @@ import dev.redoubt.server.lua.syntax.Expression;
 import dev.redoubt.server.lua.syntax.Operator;
 import dev.redoubt.server.lua.value.LuaString;
 import dev.redoubt.server.lua.vm.Arithmetic;
-import dev.redoubt.server.lua.vm.Call;
+import dev.redoubt.server.lua.vm.CallStep;
 import dev.redoubt.server.lua.vm.Conditions;
 import dev.redoubt.server.lua.vm.Flow;
 import dev.redoubt.server.lua.vm.Node;
@@ -49,7 +49,7 @@ final class ExpressionCompiler {
 
   void into(int slot, Expression expression) {
     code.store(
-        slot, isCall(expression) ? call(expression, slot, Call.Use.FIRST) : value(expression));
+        slot, isCall(expression) ? call(expression, slot, CallStep.Use.FIRST) : value(expression));
   }
 
   /** Adjusts a list to {@code count} values in new slots, and returns the first of those. */
@@ -61,7 +61,7 @@ final class ExpressionCompiler {
       into(first + i, list.get(i));
     }
     if (count > singles) {
-      Node rest = spreads ? results(list.getLast(), Call.Use.ALL) : Variables.constant(null);
+      Node rest = spreads ? results(list.getLast(), CallStep.Use.ALL) : Variables.constant(null);
       code.add(Variables.spread(first + singles, count - singles, rest));
     }
     code.freeSlotsFrom(first + count);
@@ -75,7 +75,7 @@ final class ExpressionCompiler {
 
   Operands returned(List<Expression> list) {
     return list.size() == 1 && isCall(list.getFirst())
-        ? new Operands(List.of(), results(list.getFirst(), Call.Use.TAIL))
+        ? new Operands(List.of(), results(list.getFirst(), CallStep.Use.TAIL))
         : operands(inOrder(List.of(), list, endsOpen(list)), endsOpen(list));
   }
 
@@ -96,7 +96,7 @@ final class ExpressionCompiler {
       case Expression.Global(var name, int line) -> Variables.global(new Site(line), key(name));
       case Expression.Index index -> index(index);
       case Expression.Call _, Expression.MethodCall _ ->
-          call(expression, code.takeSlots(1), Call.Use.FIRST);
+          call(expression, code.takeSlots(1), CallStep.Use.FIRST);
       case Expression.Parenthesized(var inner) -> value(inner);
       case Expression.Binary binary -> binary(binary);
       case Expression.Not(var operand) -> Conditions.not(value(operand));
@@ -115,7 +115,7 @@ final class ExpressionCompiler {
     List<Step> places = new ArrayList<>(Collections.nCopies(compiled.size(), code.last()));
     for (int i = 0; i < list.size(); i++) {
       boolean isRest = open && i == list.size() - 1;
-      nodes.add(isRest ? results(list.get(i), Call.Use.ALL) : value(list.get(i)));
+      nodes.add(isRest ? results(list.get(i), CallStep.Use.ALL) : value(list.get(i)));
       places.add(code.last());
     }
     for (int i = nodes.size() - 1; i >= 0; i--) {
@@ -141,11 +141,11 @@ final class ExpressionCompiler {
         && (isCall(list.getLast()) || list.getLast() instanceof Expression.Varargs);
   }
 
-  private Node results(Expression expression, Call.Use use) {
+  private Node results(Expression expression, CallStep.Use use) {
     return isCall(expression) ? call(expression, code.takeSlots(1), use) : Variables.varargs();
   }
 
-  private Node call(Expression expression, int slot, Call.Use use) {
+  private Node call(Expression expression, int slot, CallStep.Use use) {
     if (expression instanceof Expression.MethodCall(var target, var name, var list, int line)) {
       Node receiver = value(target);
       Node self = code.keep(code.last(), receiver);
@@ -159,10 +159,11 @@ final class ExpressionCompiler {
   }
 
   /** The {@code head} is the function and any argument that was not written. */
-  private void addCall(Site site, List<Node> head, List<Expression> list, int slot, Call.Use use) {
+  private void addCall(
+      Site site, List<Node> head, List<Expression> list, int slot, CallStep.Use use) {
     List<Node> nodes = inOrder(head, list, endsOpen(list));
     Operands arguments = operands(nodes.subList(1, nodes.size()), endsOpen(list));
-    code.add(new Call(site, nodes.getFirst(), arguments, slot, use));
+    code.add(new CallStep(site, nodes.getFirst(), arguments, slot, use));
   }
 
   private LuaString key(String name) {

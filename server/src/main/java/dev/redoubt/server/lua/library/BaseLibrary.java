@@ -15,6 +15,7 @@ import dev.redoubt.server.lua.vm.Iteration;
 import dev.redoubt.server.lua.vm.LuaFunction;
 import dev.redoubt.server.lua.vm.Machine;
 import dev.redoubt.server.lua.vm.Operators;
+import dev.redoubt.server.lua.vm.Site;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -169,8 +170,13 @@ public final class BaseLibrary {
     try {
       return Values.prepend(true, args.machine().attempt(function, args.from(2)));
     } catch (LuaError error) {
-      Object text = error.value() instanceof LuaTable table ? table.field(ERR) : null;
-      return Values.results(false, Values.toText(text) != null ? text : error.value());
+      if (!(error.value() instanceof LuaTable table)) {
+        return Values.results(false, error.value());
+      }
+      Object text = args.machine().operators().index(Site.BUILTIN, table, ERR);
+      return Values.toText(text) != null
+          ? Values.results(false, text)
+          : Values.results(false, table, text);
     }
   }
 

@@ -41,6 +41,8 @@ public sealed interface Expression {
   record Field(@Nullable Expression key, Expression value) {}
 
   /**
+   * A function, or a whole chunk.
+   *
    * @param varargTable the variable {@code arg}, if the function wants its extra arguments there
    * @param captures each a {@link Local} or {@link Upvalue} of the enclosing function
    */

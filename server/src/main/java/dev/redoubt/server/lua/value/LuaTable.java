@@ -160,6 +160,15 @@ public final class LuaTable implements Reference {
     return borderBetween(present, beyond);
   }
 
+  /** Counts the entries. */
+  public int size() {
+    int entries = 0;
+    for (int at = 0; at < capacity(); at++) {
+      entries += valueAt(at) == null ? 0 : 1;
+    }
+    return entries;
+  }
+
   /** How many positions a whole traversal passes. */
   public int capacity() {
     return array.length + hash.slots();
@@ -248,10 +257,7 @@ public final class LuaTable implements Reference {
 
   /** Resizes both parts for the present keys and a new one. */
   private void makeRoom(int newIndex) {
-    int keys = 1;
-    for (int at = 0; at < capacity(); at++) {
-      keys += valueAt(at) == null ? 0 : 1;
-    }
+    int keys = size() + 1;
     int size = Math.min(Integer.highestOneBit(2 * keys - 1), 1 << MAX_ARRAY_BITS);
     int inArray = countIndexesUpTo(size, newIndex);
     while (size > 0 && inArray <= size / 2) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of a Lua function. */
 final class Frame {
-  /** What made the call. All but a {@link Call} wait for its results in Java. */
+  /** What made the call. All but a {@link CallStep} wait for its results in Java. */
   enum Entry {
     CALL,
     OPERATOR,
@@ -33,7 +33,7 @@ final class Frame {
   int line;
 
   @Nullable Step resumeAt;
-  private @Nullable Call awaited;
+  private @Nullable CallStep awaited;
   private int depth;
 
   Frame(Machine machine, Closure closure) {
@@ -73,7 +73,7 @@ final class Frame {
   }
 
   /** Stops until {@link #receive} brings the results of {@code call}. */
-  void waitFor(Call call) {
+  void waitFor(CallStep call) {
     awaited = call;
     resumeAt = call.next;
   }

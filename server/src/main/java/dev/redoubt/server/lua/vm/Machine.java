@@ -44,6 +44,10 @@ public final class Machine {
     return operators;
   }
 
+  public LuaTable globals() {
+    return globals;
+  }
+
   public void useGlobals(LuaTable globals) {
     this.globals = globals;
   }

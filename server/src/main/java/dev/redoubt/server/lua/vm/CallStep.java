@@ -4,7 +4,7 @@ import dev.redoubt.server.lua.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a function and leaves its results in a slot. */
-public final class Call extends Step {
+public final class CallStep extends Step {
   /** What becomes of the results. After a tail call of a Lua function, no next step is run. */
   public enum Use {
     FIRST,
@@ -18,7 +18,7 @@ public final class Call extends Step {
   private final int slot;
   private final Use use;
 
-  public Call(Site site, Node function, Operands arguments, int slot, Use use) {
+  public CallStep(Site site, Node function, Operands arguments, int slot, Use use) {
     this.site = site;
     this.function = function;
     this.arguments = arguments;
