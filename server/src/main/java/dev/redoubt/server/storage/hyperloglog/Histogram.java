@@ -37,8 +37,8 @@ final class Histogram {
       long group = DenseRegisters.group(address + offset);
       pairs[(int) group & (PAIRS - 1)]++;
       pairs[(int) (group >>> PAIR_BITS) & (PAIRS - 1)]++;
-      pairs[(int) (group >>> 2 * PAIR_BITS) & (PAIRS - 1)]++;
-      pairs[(int) (group >>> 3 * PAIR_BITS) & (PAIRS - 1)]++;
+      pairs[(int) (group >>> (2 * PAIR_BITS)) & (PAIRS - 1)]++;
+      pairs[(int) (group >>> (3 * PAIR_BITS)) & (PAIRS - 1)]++;
     }
     splitPairs();
     return estimate();
