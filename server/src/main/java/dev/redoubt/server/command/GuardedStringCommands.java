@@ -62,7 +62,10 @@ final class GuardedStringCommands {
       throw CommandException.wrongArity(call.command());
     }
     Entry entry = call.key(1);
-    boolean deletes = entry.exists() && (call.count() == 2 || isAsExpected(call, entry));
+    boolean deletes =
+        call.count() == 2
+            ? entry.exists()
+            : call.countRead(entry).exists() && isAsExpected(call, entry);
     if (deletes) {
       entry.delete();
       call.logAs(DEL).add(entry.key());

@@ -235,9 +235,7 @@ final class StringCommands {
   private static void getdel(Call call) {
     Entry entry = call.key(1);
     call.reply().bulkOrNil(call.countRead(entry).asString().get());
-    if (entry.exists()) {
-      entry.delete();
-    }
+    Expiration.expireNow(call, entry);
   }
 
   private static void getex(Call call) {

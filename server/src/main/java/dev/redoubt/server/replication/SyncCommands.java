@@ -84,6 +84,9 @@ final class SyncCommands {
                 "ERR REPLCONF member needs capa leases and a valid identity");
           }
         }
+        case "version" -> {
+          // Every replica gets the same snapshot.
+        }
         case "ack", "getack" -> {
           // Neither has a reply, and links deal in acknowledgements by themselves.
           return;

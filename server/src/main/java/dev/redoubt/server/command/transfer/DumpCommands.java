@@ -14,6 +14,7 @@ import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
+import dev.redoubt.server.engine.Effect;
 import dev.redoubt.server.persistence.Payload;
 import dev.redoubt.server.persistence.RdbException;
 import dev.redoubt.server.storage.Entry;
@@ -128,6 +129,14 @@ public final class DumpCommands {
     return draft;
   }
 
+  private static void logWithDeadline(Call call, long deadline) {
+    Effect effect = call.logAs(RESTORE).add(call.arg(1)).add(deadline);
+    for (int i = 3; i < call.count(); i++) {
+      effect.add(call.arg(i));
+    }
+    effect.add(ABSTTL);
+  }
+
   /** A deadline of 0 is none. */
   private static void store(Call call, Entry entry, Entry value, long deadline) {
     if (deadline == 0 || !call.keyspace().isPast(deadline)) {
@@ -135,7 +144,9 @@ public final class DumpCommands {
         value.setDeadline(deadline);
       }
       entry.moveFrom(value);
-      call.logAs(RESTORE).add(entry.key()).add(deadline).add(call.arg(3)).add(REPLACE).add(ABSTTL);
+      if (deadline != call.integer(2)) {
+        logWithDeadline(call, deadline);
+      }
     } else if (entry.exists()) {
       entry.delete();
       call.logAs(DEL).add(entry.key());
