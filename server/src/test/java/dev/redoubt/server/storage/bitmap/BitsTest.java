@@ -62,7 +62,8 @@ class BitsTest {
         byte[] after = string.bytes().toBytes();
         for (int i = 0; i < after.length * 8; i++) {
           int place = offset + width - 1 - i;
-          boolean expected = i >= offset && place >= 0 ? (value >> place & 1) == 1 : bit(before, i);
+          boolean expected =
+              (i >= offset && place >= 0) ? ((value >> place) & 1) == 1 : bit(before, i);
           assertThat(bit(after, i)).isEqualTo(expected);
         }
       }
