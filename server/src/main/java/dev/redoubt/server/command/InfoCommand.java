@@ -71,6 +71,7 @@ final class InfoCommand {
         engine.clients().all().stream().filter(c -> Watches.keysWatchedBy(c) > 0).count());
     fields.put("total_watched_keys", engine.watches().watchedKeys());
     fields.put("total_blocking_keys", engine.blocking().keys());
+    fields.put("total_blocking_keys_on_nokey", engine.blocking().keysWakingOnLoss());
   }
 
   private void memory(Fields fields) {

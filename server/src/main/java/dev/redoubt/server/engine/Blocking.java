@@ -1,5 +1,6 @@
 package dev.redoubt.server.engine;
 
+import com.google.common.collect.Streams;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
@@ -117,6 +118,10 @@ public final class Blocking implements Observer {
 
   public int keys() {
     return lines.size();
+  }
+
+  public long keysWakingOnLoss() {
+    return Streams.stream(lines.items()).filter(key -> key.value().wakingOnLoss > 0).count();
   }
 
   private void enter(Waiter waiter) {

@@ -11,6 +11,7 @@ import dev.redoubt.server.storage.tree.TreeCursor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Orders blocks by a key that lies inside each: a name or a {@link StreamId}. An index holds the
@@ -46,11 +47,11 @@ public final class Index {
     return Memory.getInt(index + SIZE);
   }
 
-  void add(long index, long key) {
+  private void insert(long index, long key, @Nullable Slice member) {
     if (size(index) == 0) {
       ScoreTree.create(allocator, index, NODE_BYTES);
     }
-    ScoreTree.insert(allocator, index, key, Blob.read(key, view));
+    ScoreTree.insert(allocator, index, key, member);
     Memory.putInt(index + SIZE, Math.incrementExact(size(index)));
   }
 
@@ -94,8 +95,17 @@ public final class Index {
     return StreamId.read(key + Blob.prefixBytes(StreamId.BYTES));
   }
 
+  void add(long index, long key) {
+    insert(index, key, isAfterAll(index, id(key)) ? null : Blob.read(key, view));
+  }
+
   long find(long index, StreamId id) {
-    return find(index, scoreOf(id), bytesOf(id));
+    return isAfterAll(index, id) ? 0 : find(index, scoreOf(id), bytesOf(id));
+  }
+
+  /** Most new IDs are, and so need no search. */
+  private static boolean isAfterAll(long index, StreamId id) {
+    return size(index) == 0 || id(ScoreTree.last(index)).isBefore(id);
   }
 
   /** The last key that comes no later than {@code id}. */
@@ -132,7 +142,7 @@ public final class Index {
     long block = allocator.allocate((long) fieldBytes + Element.size(name, 0));
     Memory.fill(block, fieldBytes, 0);
     Element.write(block + fieldBytes, name, 0);
-    add(index, block + fieldBytes);
+    insert(index, block + fieldBytes, name);
     return block;
   }
 

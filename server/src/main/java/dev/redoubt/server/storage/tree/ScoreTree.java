@@ -5,6 +5,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.SizeClasses;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Orders {@link Element}s by score, then by member, and finds them by rank. The tree holds their
@@ -34,8 +35,11 @@ public final class ScoreTree {
     setRoot(tree, Node.create(allocator, nodeBytes, Node.LEAF_SLOT_BYTES));
   }
 
-  /** Adds an element whose member, given again as {@code member}, is not in the tree. */
-  public static void insert(Allocator allocator, long tree, long element, Slice member) {
+  /**
+   * Adds an element whose member, given again as {@code member}, is not in the tree. Leaving out
+   * the member says that the element comes after all others, and saves the search.
+   */
+  public static void insert(Allocator allocator, long tree, long element, @Nullable Slice member) {
     long root = root(tree);
     insertUnder(allocator, root, keyOf(Element.score(element)), element, member);
     if (Balancer.isFull(root)) {
@@ -44,8 +48,8 @@ public final class ScoreTree {
   }
 
   private static void insertUnder(
-      Allocator allocator, long node, long key, long element, Slice member) {
-    int before = Node.slotsUpTo(node, key, member);
+      Allocator allocator, long node, long key, long element, @Nullable Slice member) {
+    int before = member == null ? Node.count(node) : Node.slotsUpTo(node, key, member);
     if (Node.isLeaf(node)) {
       long slot = Node.splice(node, before, 0, 1);
       Node.setKey(slot, key);
@@ -163,6 +167,15 @@ public final class ScoreTree {
       }
       node = Node.child(node, lastOf(upTo));
     }
+  }
+
+  /** Of a tree that is not empty. */
+  public static long last(long tree) {
+    long node = root(tree);
+    while (!Node.isLeaf(node)) {
+      node = Node.child(node, Node.count(node) - 1);
+    }
+    return Node.element(Node.leafSlot(node, Node.count(node) - 1));
   }
 
   /** Turns a byte-for-byte copy of a header into a tree of its own, over copies of the elements. */
