@@ -45,6 +45,7 @@ class EventsIT {
     int compared = 0;
     for (int sent = 0; sent < COMMANDS; sent += COMMANDS_PER_ROUND) {
       List<Request> requests = new Generator(commands, random).requests(COMMANDS_PER_ROUND);
+      requests.removeIf(EventsIT::missesKeysInNoGivenOrder);
       List<List<String>> heard = eventsOf(requests, ours);
       List<List<String>> expected = eventsOf(requests, redis);
       for (int i = 0; i < requests.size(); i++) {
@@ -60,6 +61,13 @@ class EventsIT {
     }
     assertThat(differences.values()).as("-Ddifferential.seed=%d", SEED).isEmpty();
     assertThat(compared).isGreaterThan(COMMANDS / 2);
+  }
+
+  /** Redis looks up the weights of a set or sorted set in the order of its hash table. */
+  private static boolean missesKeysInNoGivenOrder(Request request) {
+    return request.name().startsWith("SORT")
+        && request.has("BY")
+        && !request.word(1).startsWith("list");
   }
 
   /** The events of each request. A client that hears its own gets them right after the reply. */

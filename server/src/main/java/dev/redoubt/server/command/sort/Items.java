@@ -6,6 +6,7 @@ import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,6 +21,10 @@ final class Items {
   private record Item(long rank, long element, long text) {}
 
   private static final long NO_TEXT = -1;
+  private static final int KEPT_BYTES = 64 * 1024;
+
+  /** Less than one item in this many is quicker to select than to sort for. */
+  private static final int FEW = 16;
 
   private final NativeBuffer bytes = new NativeBuffer();
   private final Slice left = new Slice();
@@ -71,8 +76,29 @@ final class Items {
         };
     Comparator<Item> wanted = descending ? ascending.reversed() : ascending;
     Comparator<Item> order = wanted.thenComparingLong(Item::element);
-    items = Ordering.from(order).leastOf(items, start + length);
+    if (start + length < items.size() / FEW) {
+      items = Ordering.from(order).leastOf(items, start + length);
+    } else {
+      presort(descending);
+      items.sort(order);
+    }
     keepOnly(start, length);
+  }
+
+  /** Sorting plain numbers is several times as fast, and leaves the comparator only near ties. */
+  private void presort(boolean descending) {
+    long indexMask = Long.highestOneBit(items.size()) * 2 - 1;
+    long[] keys = new long[items.size()];
+    for (int i = 0; i < keys.length; i++) {
+      long rank = items.get(i).rank;
+      keys[i] = ((descending ? ~rank : rank) & ~indexMask) | i;
+    }
+    Arrays.sort(keys);
+    List<Item> sorted = new ArrayList<>(keys.length);
+    for (long key : keys) {
+      sorted.add(items.get((int) (key & indexMask)));
+    }
+    items = sorted;
   }
 
   void keepOnly(int start, int length) {
@@ -87,8 +113,9 @@ final class Items {
     items.forEach(item -> visitor.accept(Blob.read(bytes.address() + item.element, left)));
   }
 
-  void release() {
-    bytes.release();
+  void clear() {
+    items = new ArrayList<>();
+    bytes.reset(KEPT_BYTES);
   }
 
   private int compare(long first, long second) {

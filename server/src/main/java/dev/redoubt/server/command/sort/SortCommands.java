@@ -32,15 +32,17 @@ public final class SortCommands {
 
   private final Call call;
   private final NativeBuffer keyBytes = new NativeBuffer();
-  private final Items items = new Items();
+  private final Items items;
   private final SortOptions options;
 
-  private SortCommands(Call call, boolean mayStore) {
+  private SortCommands(Call call, Items items, boolean mayStore) {
+    this.items = items;
     this.call = call;
     this.options = new SortOptions(call, mayStore, keyBytes);
   }
 
   public static void declare(CommandTable table) {
+    Items items = new Items();
     CommandFamily family =
         table.family(
             "generic", Category.SET, Category.SORTEDSET, Category.LIST, Category.DANGEROUS);
@@ -52,12 +54,12 @@ public final class SortCommands {
         .key(READ)
         .keyAfter("STORE", 2, OVERWRITE)
         .event(new Event("sortstore", EventClass.LIST))
-        .runs(call -> new SortCommands(call, true).run());
+        .runs(call -> new SortCommands(call, items, true).run());
     family
         .read("SORT_RO" + OPTIONS, "Sorts a list, set or sorted set.")
         .flags(Flag.MOVABLEKEYS)
         .key(READ)
-        .runs(call -> new SortCommands(call, false).run());
+        .runs(call -> new SortCommands(call, items, false).run());
   }
 
   private void run() {
@@ -70,7 +72,7 @@ public final class SortCommands {
         store();
       }
     } finally {
-      items.release();
+      items.clear();
       keyBytes.release();
     }
   }
