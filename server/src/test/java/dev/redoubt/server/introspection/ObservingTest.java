@@ -48,6 +48,18 @@ class ObservingTest {
   }
 
   @Test
+  void monitorsAScriptBeforeItsCommands() throws IOException {
+    TestClient monitor = new TestClient(node);
+    monitor.ask("MONITOR");
+    for (int run = 0; run < 2; run++) {
+      node.ask("EVAL redis.call('incr','a');redis.call('incr','b') 0");
+      assertThat(monitor.next()).contains("] \"EVAL\" ");
+      assertThat(monitor.next()).endsWith("[0 lua] \"incr\" \"a\"");
+      assertThat(monitor.next()).endsWith("[0 lua] \"incr\" \"b\"");
+    }
+  }
+
+  @Test
   void logsSlowCommandsShortenedAndWithoutPasswords() {
     node.ask(
         "CONFIG SET slowlog-log-slower-than 0 slowlog-entry-max-argc 4 slowlog-entry-max-string-len"
