@@ -1,5 +1,6 @@
 package dev.redoubt.server.command;
 
+import dev.redoubt.server.declaration.Flag;
 import static dev.redoubt.server.declaration.Flag.LOADING;
 import static dev.redoubt.server.declaration.Flag.STALE;
 
@@ -115,7 +116,7 @@ final class CommandListing {
     for (KeySpec keys : command.keys()) {
       int first = keys.start(call.args(), nameAt);
       int end = keys.end(call.args(), nameAt);
-      if (end <= first && keys.keyword() == null) {
+      if (end <= first && keys.keyword() == null && !command.has(Flag.NO_MANDATORY_KEYS)) {
         throw new CommandException("ERR Invalid arguments specified for command");
       }
       for (int i = first; i < end; i += keys.step(), found++) {

@@ -22,7 +22,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
@@ -31,7 +30,7 @@ final class LatencyCommands {
   private static final long FIRST_BOUND_NANOS = 1024;
 
   private final CommandFamily family;
-  private final SortedMap<String, Spikes> events = new TreeMap<>();
+  private final Map<String, Spikes> events = new TreeMap<>();
   private long thresholdMillis;
 
   private LatencyCommands(CommandTable table) {
