@@ -1,6 +1,5 @@
 package dev.redoubt.server.command;
 
-import dev.redoubt.server.declaration.Flag;
 import static dev.redoubt.server.declaration.Flag.LOADING;
 import static dev.redoubt.server.declaration.Flag.STALE;
 
@@ -8,6 +7,7 @@ import com.google.common.base.Ascii;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.declaration.KeySpec;
 import dev.redoubt.server.declaration.KeyUse;
 import dev.redoubt.server.engine.Call;

@@ -130,6 +130,7 @@ final class ClaimCommands {
   }
 
   private static void claimFound(Call call) {
+    Entry key = call.countRead(call.key(1));
     Options options = new Options(call, "XAUTOCLAIM");
     StreamId from = Ids.start(call.arg(FIRST_ID));
     long wanted = DEFAULT_COUNT;
@@ -142,7 +143,6 @@ final class ClaimCommands {
         throw CommandException.syntax();
       }
     }
-    Entry key = call.countRead(call.key(1));
     Delivery delivery = new Delivery(call, key, Lookups.group(call, key), call.arg(3));
     search(call, delivery, from, wanted, options);
     delivery.finish();
