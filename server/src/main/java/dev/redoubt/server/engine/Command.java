@@ -79,7 +79,8 @@ public final class Command {
   private Set<Category> categories(Set<Category> declared) {
     Set<Category> all = EnumSet.of(has(Flag.FAST) ? Category.FAST : Category.SLOW);
     all.addAll(declared);
-    if (writes || reads) {
+    // A script may read, but access to the data is decided for each command in it.
+    if (writes || (reads && !declared.contains(Category.SCRIPTING))) {
       all.add(writes ? Category.WRITE : Category.READ);
     }
     if (has(Flag.ADMIN)) {

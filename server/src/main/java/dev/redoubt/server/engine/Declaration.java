@@ -189,6 +189,7 @@ public final class Declaration {
 
   /** Ends the declaration of a command that does nothing without one of its subcommands. */
   public void hasSubcommands() {
+    categories.clear(); // They belong to the subcommands.
     arity(-2)
         .runs(
             call -> {
