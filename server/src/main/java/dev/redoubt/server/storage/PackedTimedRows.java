@@ -17,14 +17,12 @@ import dev.redoubt.server.storage.memory.Row;
 final class PackedTimedRows implements TimedRows {
   private static final int DEADLINE_BYTES = 6;
 
-  private final Entry entry;
   private final Allocator allocator;
   private final PackedRows rows;
   private final Slice stored = new Slice();
   private final Slice stamped = new Slice();
 
   PackedTimedRows(Entry entry) {
-    this.entry = entry;
     this.allocator = entry.heap.allocator();
     this.rows = new PackedRows(entry, Encoding.PACKED_TIMED_HASH, Row.NAME_AND_VALUE);
   }
