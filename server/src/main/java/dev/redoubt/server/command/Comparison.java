@@ -27,7 +27,7 @@ enum Comparison {
   boolean holds(@Nullable Slice value, Slice operand) {
     boolean same =
         value != null
-            && (this == IFEQ || this == IFNE
+            && ((this == IFEQ || this == IFNE)
                 ? value.contentEquals(operand)
                 : Digest.matches(value, operand));
     return same == (this == IFEQ || this == IFDEQ);

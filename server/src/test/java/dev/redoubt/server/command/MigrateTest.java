@@ -37,7 +37,7 @@ class MigrateTest {
   @Test
   void givesUpOnATargetThatNeitherReadsNorAnswers() throws IOException {
     try (TestNode source = new TestNode();
-        ServerSocket silent = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+        ServerSocket silent = new ServerSocket(0, 5, InetAddress.ofLiteral("127.0.0.1"))) {
       String migrate = "MIGRATE 127.0.0.1 " + silent.getLocalPort();
       source.ask("SET small 1");
       source.ask("SETRANGE large 32000000 x");
