@@ -6,10 +6,21 @@ import com.google.common.base.Ascii;
 public final class CommandException extends RuntimeException {
   public static final String SYNTAX = "ERR syntax error";
 
-  /** {@code reply} begins with its code, such as {@code ERR}. */
+  private boolean counted;
+
+/** {@code reply} begins with its code, such as {@code ERR}. */
   public CommandException(String reply) {
-    super(reply, null, false, false);
-  }
+    super(reply, null, false, false); }
+
+/** Marks it as passing on a nested command's error, which the statistics have. */
+public CommandException alreadyCounted() {
+counted = true;
+return this;
+}
+
+boolean isCounted() {
+return counted;
+}
 
   public static CommandException syntax() {
     return new CommandException(SYNTAX);

@@ -68,7 +68,8 @@ final class Runner {
     reply.buffer().limitGrowth(Long.MAX_VALUE);
     call.command.failedCalls++;
     switch (failure) {
-      case CommandException _, WrongTypeException _ ->
+      case CommandException e when e.isCounted() -> reply.error(String.valueOf(e.getMessage()));
+case CommandException _, WrongTypeException _ ->
           fail(call.client, String.valueOf(failure.getMessage()));
       case BufferOverflowException _ -> {
         outbox.dropSlowReader(call.client);

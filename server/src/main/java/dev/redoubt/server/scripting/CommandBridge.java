@@ -99,11 +99,11 @@ final class CommandBridge {
   private @Nullable Object run(Args args, Meter meter) {
     Command command = engine.commands().find(args, 0);
     if (command == null) {
-      return ReplyReader.error("ERR Unknown Redis command called from script");
+      return refuse("ERR Unknown Redis command called from script");
     }
     String refusal = refusal(command, args);
     if (refusal != null) {
-      return ReplyReader.error(refusal);
+      return refuse(refusal);
     }
     meter.spend(command.has(Flag.FAST) ? FAST_UNITS : SLOW_UNITS);
     Call call = execution.call();
@@ -121,7 +121,12 @@ final class CommandBridge {
     }
   }
 
-  private @Nullable String refusal(Command command, Args args) {
+  private LuaTable refuse(String error) {
+engine.stats().countError(error);
+return ReplyReader.error(LuaString.of(error));
+}
+
+private @Nullable String refusal(Command command, Args args) {
     if (!command.takes(args.count())) {
       return "ERR Wrong number of args calling Redis command from script";
     }

@@ -88,9 +88,10 @@ final class Execution {
     try {
       Invocation invocation = Invocation.of(caller, keyCount, machine.meter());
       Object result = Values.first(entry.call(started.body(), invocation));
-      new ResultWriter(caller.reply(), resp3, machine.meter()).write(result, 0);
+      new ResultWriter(caller, resp3, machine.meter()).write(result, 0);
     } catch (LuaError error) {
-      throw failure(message(error), started, machine);
+      CommandException failure = failure(message(error), started, machine);
+throw ReplyReader.isCounted(error.value()) ? failure.alreadyCounted() : failure;
     } catch (Killed _) {
       throw failure("ERR Script killed by user with SCRIPT KILL...", started, machine);
     } finally {

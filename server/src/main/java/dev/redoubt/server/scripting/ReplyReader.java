@@ -1,5 +1,6 @@
 package dev.redoubt.server.scripting;
 
+import dev.redoubt.server.lua.value.Values;
 import static java.util.Objects.requireNonNull;
 
 import dev.redoubt.bytes.Memory;
@@ -23,7 +24,8 @@ final class ReplyReader {
   static final LuaString SET = LuaString.name("set");
   static final int FORMAT_BYTES = 3;
 
-  private static final LuaString ALREADY_COUNTED = LuaString.name("ignore_error_stats_update");
+  /** Marks an error that {@code INFO errorstats} knows of. */
+static final LuaString ALREADY_COUNTED = LuaString.name("ignore_error_stats_update");
   private static final int CRLF_BYTES = 2;
 
   private final Meter meter;
@@ -34,9 +36,15 @@ final class ReplyReader {
     this.meter = meter;
   }
 
-  static LuaTable error(String text) {
-    return error(LuaString.of(text));
-  }
+  static LuaTable error(LuaString text) {
+LuaTable table = LuaTable.of(BaseLibrary.ERR, text);
+table.put(ALREADY_COUNTED, true);
+return table;
+}
+
+static boolean isCounted(@Nullable Object error) {
+return error instanceof LuaTable table && Values.isTrue(table.field(ALREADY_COUNTED));
+}
 
   @Nullable Object read() {
     int type = Memory.getByte(next++);
@@ -63,12 +71,6 @@ final class ReplyReader {
         yield null;
       }
     };
-  }
-
-  private static LuaTable error(LuaString text) {
-    LuaTable table = LuaTable.of(BaseLibrary.ERR, text);
-    table.put(ALREADY_COUNTED, true);
-    return table;
   }
 
   private Object stringOrFalse(long length) {

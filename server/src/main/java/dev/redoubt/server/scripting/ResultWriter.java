@@ -1,5 +1,7 @@
 package dev.redoubt.server.scripting;
 
+import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.Stats;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.lua.library.BaseLibrary;
 import dev.redoubt.server.lua.value.Heap;
@@ -16,11 +18,11 @@ final class ResultWriter {
 
   private final Reply reply;
   private final boolean scriptIsResp3;
-  private final Meter meter;
+  private final Stats stats;
+private final Meter meter;
   private final long start;
 
-  ResultWriter(Reply reply, boolean scriptIsResp3, Meter meter) {
-    this.reply = reply;
+  ResultWriter(Call call, boolean scriptIsResp3, Meter meter) { this.reply = call.reply(); this.stats = call.engine().stats();
     this.scriptIsResp3 = scriptIsResp3;
     this.meter = meter;
     this.start = reply.mark();
@@ -41,7 +43,11 @@ final class ResultWriter {
     if (depth > MAX_DEPTH) {
       reply.error("ERR reached lua stack limit");
     } else if (table.field(BaseLibrary.ERR) instanceof LuaString text) {
-      reply.error(text.beforeZero().toString());
+      String error = text.beforeZero().toString();
+reply.error(error);
+if (!ReplyReader.isCounted(table)) {
+stats.countError(error);
+}
     } else if (table.field(ReplyReader.OK) instanceof LuaString text) {
       reply.status(text.beforeZero().toString());
     } else if (table.field(ReplyReader.DOUBLE) instanceof Double number) {

@@ -75,7 +75,8 @@ final class Searches {
   /** Moves the position to the start of the next match, and returns its end. */
   private int seek(boolean anchored) {
     for (; position <= subject.length(); position++) {
-      int end = matcher.matchAt(position, anchored ? 1 : 0);
+      position = anchored ? position : matcher.firstCandidate(position);
+int end = matcher.matchAt(position, anchored ? 1 : 0);
       if (end != PatternMatcher.NO_MATCH || anchored) {
         return end;
       }

@@ -190,7 +190,7 @@ public final class LuaTable implements Reference {
 
   public Object keyAt(int position) {
     return position < array.length
-        ? (Object) (position + 1.0)
+        ? Values.box(position + 1)
         : requireNonNull(hash.key(position - array.length));
   }
 

@@ -31,18 +31,8 @@ public enum Arithmetic {
   }
 
   public Node of(Site site, Node left, Node right) {
-    return new Node() {
-      @Override
-      @Nullable Object compute(Frame frame) {
-        Object first = left.value(frame);
-        Object second = right.value(frame);
-        if (first instanceof Double a && second instanceof Double b) {
-          return apply(a, b);
-        }
-        return frame.machine.operators.arithmetic(site, Arithmetic.this, first, second);
-      }
-    };
-  }
+return new Calculation(site, this, left, right);
+}
 
   public static Node negation(Site site, Node operand) {
     return new Node() {

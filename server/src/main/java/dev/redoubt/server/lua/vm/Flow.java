@@ -1,5 +1,6 @@
 package dev.redoubt.server.lua.vm;
 
+import dev.redoubt.server.lua.value.Values;
 import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
@@ -83,7 +84,7 @@ public final class Flow {
         if (!counter.advance()) {
           return next;
         }
-        frame.slots[slot + 1] = counter.value;
+        frame.slots[slot + 1] = Values.box(counter.value);
         return alternative;
       }
     };

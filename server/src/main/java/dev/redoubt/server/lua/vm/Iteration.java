@@ -48,7 +48,7 @@ public final class Iteration extends Step {
       if (NEXT_ELEMENT.equals(slots[iterator]) && slots[control] instanceof Double last) {
         int index = last.intValue() + 1;
         Object value = table.element(index);
-        return value == null ? next : goRound(slots, (double) index, value);
+        return value == null ? next : goRound(slots, Values.box(index), value);
       }
     }
     return callIterator(frame);

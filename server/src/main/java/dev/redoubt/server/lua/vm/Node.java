@@ -36,7 +36,12 @@ public abstract class Node {
     return constant != null ? constant : compute(frame);
   }
 
-  boolean holds(Frame frame) {
+  /** The value as a bare number. NaN means that it has been {@linkplain Frame#unbox set aside}. */
+final double number(Frame frame) {
+return this instanceof Calculation calculation ? calculation.calculate(frame) : frame.unbox(value(frame));
+}
+
+boolean holds(Frame frame) {
     return Values.isTrue(value(frame));
   }
 

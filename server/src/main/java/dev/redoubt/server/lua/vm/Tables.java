@@ -1,5 +1,6 @@
 package dev.redoubt.server.lua.vm;
 
+import dev.redoubt.server.lua.value.Values;
 import static java.util.Objects.requireNonNull;
 
 import dev.redoubt.server.lua.value.Heap;
@@ -65,7 +66,7 @@ public final class Tables {
     return new Node() {
       @Override
       Object compute(Frame frame) {
-        return frame.machine.operators.length(site, operand.value(frame));
+        return Values.box(frame.machine.operators.length(site, operand.value(frame)));
       }
     };
   }
