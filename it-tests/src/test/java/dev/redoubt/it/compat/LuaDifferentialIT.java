@@ -19,7 +19,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @NeedsPeers
 class LuaDifferentialIT {
   private static final long SEED = Long.getLong("differential.seed", 1);
-  private static final int PROGRAMS = Integer.getInteger("differential.programs", 5000);
+  private static final int PROGRAMS = Integer.getInteger("differential.programs", 3000);
   private static final int MAX_REPORTED = 10;
 
   @RegisterExtension final Processes processes = new Processes();

@@ -8,19 +8,20 @@ public final class CommandException extends RuntimeException {
 
   private boolean counted;
 
-/** {@code reply} begins with its code, such as {@code ERR}. */
+  /** {@code reply} begins with its code, such as {@code ERR}. */
   public CommandException(String reply) {
-    super(reply, null, false, false); }
+    super(reply, null, false, false);
+  }
 
-/** Marks it as passing on a nested command's error, which the statistics have. */
-public CommandException alreadyCounted() {
-counted = true;
-return this;
-}
+  /** Marks it as passing on a nested command's error, which the statistics have. */
+  public CommandException alreadyCounted() {
+    counted = true;
+    return this;
+  }
 
-boolean isCounted() {
-return counted;
-}
+  boolean isCounted() {
+    return counted;
+  }
 
   public static CommandException syntax() {
     return new CommandException(SYNTAX);

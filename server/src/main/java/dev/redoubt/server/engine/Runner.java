@@ -69,7 +69,7 @@ final class Runner {
     call.command.failedCalls++;
     switch (failure) {
       case CommandException e when e.isCounted() -> reply.error(String.valueOf(e.getMessage()));
-case CommandException _, WrongTypeException _ ->
+      case CommandException _, WrongTypeException _ ->
           fail(call.client, String.valueOf(failure.getMessage()));
       case BufferOverflowException _ -> {
         outbox.dropSlowReader(call.client);

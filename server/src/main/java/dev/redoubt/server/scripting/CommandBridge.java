@@ -122,11 +122,11 @@ final class CommandBridge {
   }
 
   private LuaTable refuse(String error) {
-engine.stats().countError(error);
-return ReplyReader.error(LuaString.of(error));
-}
+    engine.stats().countError(error);
+    return ReplyReader.error(LuaString.of(error));
+  }
 
-private @Nullable String refusal(Command command, Args args) {
+  private @Nullable String refusal(Command command, Args args) {
     if (!command.takes(args.count())) {
       return "ERR Wrong number of args calling Redis command from script";
     }

@@ -91,7 +91,7 @@ final class Execution {
       new ResultWriter(caller, resp3, machine.meter()).write(result, 0);
     } catch (LuaError error) {
       CommandException failure = failure(message(error), started, machine);
-throw ReplyReader.isCounted(error.value()) ? failure.alreadyCounted() : failure;
+      throw ReplyReader.isCounted(error.value()) ? failure.alreadyCounted() : failure;
     } catch (Killed _) {
       throw failure("ERR Script killed by user with SCRIPT KILL...", started, machine);
     } finally {

@@ -1,6 +1,5 @@
 package dev.redoubt.server.scripting;
 
-import dev.redoubt.server.lua.value.Values;
 import static java.util.Objects.requireNonNull;
 
 import dev.redoubt.bytes.Memory;
@@ -10,6 +9,7 @@ import dev.redoubt.server.lua.value.LuaString;
 import dev.redoubt.server.lua.value.LuaTable;
 import dev.redoubt.server.lua.value.Meter;
 import dev.redoubt.server.lua.value.Numerals;
+import dev.redoubt.server.lua.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the RESP that a command has just written into Lua values. It trusts those bytes. */
@@ -25,7 +25,8 @@ final class ReplyReader {
   static final int FORMAT_BYTES = 3;
 
   /** Marks an error that {@code INFO errorstats} knows of. */
-static final LuaString ALREADY_COUNTED = LuaString.name("ignore_error_stats_update");
+  static final LuaString ALREADY_COUNTED = LuaString.name("ignore_error_stats_update");
+
   private static final int CRLF_BYTES = 2;
 
   private final Meter meter;
@@ -37,14 +38,14 @@ static final LuaString ALREADY_COUNTED = LuaString.name("ignore_error_stats_upda
   }
 
   static LuaTable error(LuaString text) {
-LuaTable table = LuaTable.of(BaseLibrary.ERR, text);
-table.put(ALREADY_COUNTED, true);
-return table;
-}
+    LuaTable table = LuaTable.of(BaseLibrary.ERR, text);
+    table.put(ALREADY_COUNTED, true);
+    return table;
+  }
 
-static boolean isCounted(@Nullable Object error) {
-return error instanceof LuaTable table && Values.isTrue(table.field(ALREADY_COUNTED));
-}
+  static boolean isCounted(@Nullable Object error) {
+    return error instanceof LuaTable table && Values.isTrue(table.field(ALREADY_COUNTED));
+  }
 
   @Nullable Object read() {
     int type = Memory.getByte(next++);

@@ -1,8 +1,8 @@
 package dev.redoubt.server.scripting;
 
+import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Stats;
-import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.lua.library.BaseLibrary;
 import dev.redoubt.server.lua.value.Heap;
 import dev.redoubt.server.lua.value.LuaString;
@@ -19,10 +19,12 @@ final class ResultWriter {
   private final Reply reply;
   private final boolean scriptIsResp3;
   private final Stats stats;
-private final Meter meter;
+  private final Meter meter;
   private final long start;
 
-  ResultWriter(Call call, boolean scriptIsResp3, Meter meter) { this.reply = call.reply(); this.stats = call.engine().stats();
+  ResultWriter(Call call, boolean scriptIsResp3, Meter meter) {
+    this.reply = call.reply();
+    this.stats = call.engine().stats();
     this.scriptIsResp3 = scriptIsResp3;
     this.meter = meter;
     this.start = reply.mark();
@@ -44,10 +46,10 @@ private final Meter meter;
       reply.error("ERR reached lua stack limit");
     } else if (table.field(BaseLibrary.ERR) instanceof LuaString text) {
       String error = text.beforeZero().toString();
-reply.error(error);
-if (!ReplyReader.isCounted(table)) {
-stats.countError(error);
-}
+      reply.error(error);
+      if (!ReplyReader.isCounted(table)) {
+        stats.countError(error);
+      }
     } else if (table.field(ReplyReader.OK) instanceof LuaString text) {
       reply.status(text.beforeZero().toString());
     } else if (table.field(ReplyReader.DOUBLE) instanceof Double number) {

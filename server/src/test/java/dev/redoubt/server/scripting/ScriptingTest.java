@@ -30,16 +30,18 @@ class ScriptingTest {
   }
 
   @Test
-void eachErrorIsCountedOnce() {
-eval("redis.call('set', 'k', 'v') redis.call('lpop', 'k')");
-eval("return redis.pcall('lpop', 'k')");
-eval("return redis.error_reply('MINE yes')");
-eval("redis.call('missing')");
+  void eachErrorIsCountedOnce() {
+    eval("redis.call('set', 'k', 'v') redis.call('lpop', 'k')");
+    eval("return redis.pcall('lpop', 'k')");
+    eval("return redis.error_reply('MINE yes')");
+    eval("redis.call('missing')");
 
-assertThat(node.ask("INFO errorstats").lines()).contains("errorstat_WRONGTYPE:count=2", "errorstat_MINE:count=1", "errorstat_ERR:count=1");
-}
+    assertThat(node.ask("INFO errorstats").lines())
+        .contains("errorstat_WRONGTYPE:count=2", "errorstat_MINE:count=1", "errorstat_ERR:count=1");
+  }
 
-@Test void anErrorStaysOneLine() {
+  @Test
+  void anErrorStaysOneLine() {
     assertThat(eval("error('a\\r\\n+OK', 0)")).startsWith("ERR a  +OK script: ");
     assertThat(node.ask("PING")).isEqualTo("PONG");
   }

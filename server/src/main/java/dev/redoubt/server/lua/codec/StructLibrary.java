@@ -61,7 +61,7 @@ public final class StructLibrary {
     args.require(offset != -1, 3, "offset must be 1 or greater");
     List<Object> values = new ArrayList<>();
     while (field.next()) {
-      offset += field.paddingAt(offset);
+      offset += offset < 0 ? 0 : field.paddingAt(offset);
       requireData(args, data, offset, field.size);
       if (!args.hasRoomFor(values.size() + 2L)) {
         throw LuaError.inCaller("stack overflow (too many results)");

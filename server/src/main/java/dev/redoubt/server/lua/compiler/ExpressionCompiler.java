@@ -204,7 +204,8 @@ final class ExpressionCompiler {
     return switch (operator) {
       case EQUAL -> Conditions.equal(site, left, right);
       case NOT_EQUAL -> Conditions.not(Conditions.equal(site, left, right));
-      case LESS, AT_MOST -> Conditions.order(site, left, right, false, operator == Operator.AT_MOST);
+      case LESS, AT_MOST ->
+          Conditions.order(site, left, right, false, operator == Operator.AT_MOST);
       case GREATER, AT_LEAST ->
           Conditions.order(site, left, right, true, operator == Operator.AT_LEAST);
       default -> Arithmetic.valueOf(operator.name()).of(site, left, right);

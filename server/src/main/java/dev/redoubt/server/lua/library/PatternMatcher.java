@@ -50,28 +50,34 @@ final class PatternMatcher {
   }
 
   /** The first place from {@code start} on where a match could begin, judging by one character. */
-int firstCandidate(int start) {
-int item = 0;
-while (item < MAX_CAPTURES && pattern.peek(item) == '(') {
-item++;
-}
-int c = pattern.peek(item);
-int escaped = c == '%' ? pattern.peek(item + 1) : 0;
-if (c < 0 || c == '(' || c == ')' || c == '$' || escaped == 'b' || escaped == 'f' || Characters.isDigit(escaped)) {
-return start;
-}
-int end = classEnd(item);
-int suffix = pattern.peek(end);
-int at = start;
-if (suffix != '*' && suffix != '?' && suffix != '-') {
-while (at < subject.length() && !isInClass(at, item, end)) {
-at++;
-}
-}
-return at;
-}
+  int firstCandidate(int start) {
+    int item = 0;
+    while (item < MAX_CAPTURES && pattern.peek(item) == '(') {
+      item++;
+    }
+    int c = pattern.peek(item);
+    int escaped = c == '%' ? pattern.peek(item + 1) : 0;
+    if (c < 0
+        || c == '('
+        || c == ')'
+        || c == '$'
+        || escaped == 'b'
+        || escaped == 'f'
+        || Characters.isDigit(escaped)) {
+      return start;
+    }
+    int end = classEnd(item);
+    int suffix = pattern.peek(end);
+    int at = start;
+    if (suffix != '*' && suffix != '?' && suffix != '-') {
+      while (at < subject.length() && !isInClass(at, item, end)) {
+        at++;
+      }
+    }
+    return at;
+  }
 
-int captureCount() {
+  int captureCount() {
     return captures;
   }
 

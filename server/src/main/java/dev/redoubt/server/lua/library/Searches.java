@@ -76,7 +76,7 @@ final class Searches {
   private int seek(boolean anchored) {
     for (; position <= subject.length(); position++) {
       position = anchored ? position : matcher.firstCandidate(position);
-int end = matcher.matchAt(position, anchored ? 1 : 0);
+      int end = matcher.matchAt(position, anchored ? 1 : 0);
       if (end != PatternMatcher.NO_MATCH || anchored) {
         return end;
       }

@@ -13,9 +13,9 @@ public final class NumberFormat {
   private static final int MIN_PLAIN_EXPONENT = -4;
 
   private static final double MAX_SAFELY_SCALED = 1e12;
-private static final double CLEAR_OF_A_TIE = 0.49;
+  private static final double CLEAR_OF_A_TIE = 0.49;
 
-private NumberFormat() {}
+  private NumberFormat() {}
 
   /** Lua's own spelling, {@code %.14g}. */
   public static LuaString spell(double value) {
@@ -44,11 +44,11 @@ private NumberFormat() {}
       return special(magnitude);
     }
     // Scaling errs far too little to matter, unless the result is large or nearly a tie.
-double scaled = magnitude * Math.pow(10, decimals);
-if (scaled < MAX_SAFELY_SCALED && Math.abs(scaled - Math.rint(scaled)) < CLEAR_OF_A_TIE) {
-return BigDecimal.valueOf(Math.round(scaled), decimals).toPlainString();
-}
-return new BigDecimal(magnitude).setScale(decimals, RoundingMode.HALF_EVEN).toPlainString();
+    double scaled = magnitude * Math.pow(10, decimals);
+    if (scaled < MAX_SAFELY_SCALED && Math.abs(scaled - Math.rint(scaled)) < CLEAR_OF_A_TIE) {
+      return BigDecimal.valueOf(Math.round(scaled), decimals).toPlainString();
+    }
+    return new BigDecimal(magnitude).setScale(decimals, RoundingMode.HALF_EVEN).toPlainString();
   }
 
   /** {@code %e} */

@@ -31,8 +31,8 @@ public enum Arithmetic {
   }
 
   public Node of(Site site, Node left, Node right) {
-return new Calculation(site, this, left, right);
-}
+    return new Calculation(site, this, left, right);
+  }
 
   public static Node negation(Site site, Node operand) {
     return new Node() {

@@ -1,6 +1,7 @@
 package dev.redoubt.server.lua.vm;
 
 import org.jspecify.annotations.Nullable;
+
 /** One operation of arithmetic. In a tree of them only the root's result is boxed. */
 final class Calculation extends Node {
   private final Site site;

@@ -7,31 +7,32 @@ import org.jspecify.annotations.Nullable;
 public final class Conditions {
   private Conditions() {}
 
-public static Node equal(Site site, Node left, Node right) {
-return new Condition() {
-@Override
-boolean holds(Frame frame) {
-Object first = left.value(frame);
-Object second = right.value(frame);
-if (first instanceof Double a && second instanceof Double b) {
-return a.doubleValue() == b.doubleValue();
-}
-return frame.machine.operators.equal(site, first, second);
-}
-};
-}
+  public static Node equal(Site site, Node left, Node right) {
+    return new Condition() {
+      @Override
+      boolean holds(Frame frame) {
+        Object first = left.value(frame);
+        Object second = right.value(frame);
+        if (first instanceof Double a && second instanceof Double b) {
+          return a.doubleValue() == b.doubleValue();
+        }
+        return frame.machine.operators.equal(site, first, second);
+      }
+    };
+  }
 
-/** {@code <} or {@code <=}; or, if {@code reversed}, {@code >} or {@code >=}. */
-public static Node order(Site site, Node left, Node right, boolean reversed, boolean orEqual) {
-return new Condition() {
-@Override
-boolean holds(Frame frame) {
-Object first = left.value(frame);
-Object second = right.value(frame);
-return frame.machine.operators.less(site, reversed ? second : first, reversed ? first : second, orEqual);
-}
-};
-}
+  /** {@code <} or {@code <=}; or, if {@code reversed}, {@code >} or {@code >=}. */
+  public static Node order(Site site, Node left, Node right, boolean reversed, boolean orEqual) {
+    return new Condition() {
+      @Override
+      boolean holds(Frame frame) {
+        Object first = left.value(frame);
+        Object second = right.value(frame);
+        return frame.machine.operators.less(
+            site, reversed ? second : first, reversed ? first : second, orEqual);
+      }
+    };
+  }
 
   public static Node not(Node operand) {
     return new Condition() {

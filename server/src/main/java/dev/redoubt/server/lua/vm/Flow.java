@@ -1,8 +1,8 @@
 package dev.redoubt.server.lua.vm;
 
-import dev.redoubt.server.lua.value.Values;
 import static java.util.Objects.requireNonNull;
 
+import dev.redoubt.server.lua.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /**

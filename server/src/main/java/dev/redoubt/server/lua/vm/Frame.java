@@ -35,7 +35,7 @@ final class Frame {
   @Nullable Step resumeAt;
   private @Nullable CallStep awaited;
   private @Nullable Object aside;
-private int depth;
+  private int depth;
 
   Frame(Machine machine, Closure closure) {
     this.machine = machine;
@@ -94,20 +94,20 @@ private int depth;
   }
 
   /** A number as it is. NaN and every other value are set aside, and NaN stands for them. */
-double unbox(@Nullable Object value) {
-if (value instanceof Double number && !number.isNaN()) {
-return number;
-}
-aside = value;
-return Double.NaN;
-}
+  double unbox(@Nullable Object value) {
+    if (value instanceof Double number && !number.isNaN()) {
+      return number;
+    }
+    aside = value;
+    return Double.NaN;
+  }
 
-/** Undoes {@link #unbox}, provided that nothing else has been set aside since. */
-@Nullable Object box(double number) {
-return Double.isNaN(number) ? aside : Values.box(number);
-}
+  /** Undoes {@link #unbox}, provided that nothing else has been set aside since. */
+  @Nullable Object box(double number) {
+    return Double.isNaN(number) ? aside : Values.box(number);
+  }
 
-/** Pays for one lap of a loop. */
+  /** Pays for one lap of a loop. */
   void lap(int loopLine, int weight) {
     line = loopLine;
     machine.meter.spend(weight);

@@ -121,7 +121,8 @@ public final class Machine {
     for (Frame frame = first; frame != null; frame = top) {
       Step step = frame.resumeAt;
       while (step != null) {
-        step = step.run(frame);
+        // The commonest step is worth a direct call.
+        step = step instanceof CallStep call ? call.run(frame) : step.run(frame);
       }
     }
     Object results = outcome;

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class Node {
   static final int NO_SLOT = -1;
 
-  // Most operands are variables and constants. Reading those here saves a virtual call.
+  // Most operands are variables, constants or arithmetic. Telling those apart here saves a
+  // virtual call, which costs more than they do.
   private final int slot;
   private final @Nullable Object constant;
 
@@ -33,15 +34,20 @@ public abstract class Node {
     if (slot != NO_SLOT) {
       return frame.slots[slot];
     }
-    return constant != null ? constant : compute(frame);
+    if (constant != null) {
+      return constant;
+    }
+    return this instanceof Calculation calculation ? calculation.compute(frame) : compute(frame);
   }
 
   /** The value as a bare number. NaN means that it has been {@linkplain Frame#unbox set aside}. */
-final double number(Frame frame) {
-return this instanceof Calculation calculation ? calculation.calculate(frame) : frame.unbox(value(frame));
-}
+  final double number(Frame frame) {
+    return this instanceof Calculation calculation
+        ? calculation.calculate(frame)
+        : frame.unbox(value(frame));
+  }
 
-boolean holds(Frame frame) {
+  boolean holds(Frame frame) {
     return Values.isTrue(value(frame));
   }
 

@@ -1,11 +1,11 @@
 package dev.redoubt.server.lua.vm;
 
-import dev.redoubt.server.lua.value.Values;
 import static java.util.Objects.requireNonNull;
 
 import dev.redoubt.server.lua.value.Heap;
 import dev.redoubt.server.lua.value.LuaString;
 import dev.redoubt.server.lua.value.LuaTable;
+import dev.redoubt.server.lua.value.Values;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
