@@ -131,7 +131,6 @@ final class ClaimCommands {
 
   private static void claimFound(Call call) {
     Entry key = call.countRead(call.key(1));
-    Entry key = call.countRead(call.key(1));
     Options options = new Options(call, "XAUTOCLAIM");
     StreamId from = Ids.start(call.arg(FIRST_ID));
     long wanted = DEFAULT_COUNT;
