@@ -49,7 +49,7 @@ class ScriptLimitsIT {
       """
       local cycle, object = {}, {}
       cycle.cycle = cycle
-      local function attempt() return %s end
+      local function attempt() return ATTEMPT end
       setmetatable(object, {__index = function(_, level)
         if level == 0 then return select(2, attempt()) end
         return '' .. ('' .. ('' .. ('' .. object[level - 1] .. '') .. '') .. '') .. ''
@@ -75,7 +75,7 @@ class ScriptLimitsIT {
     Server node = processes.node();
     DEEP.forEach(
         (attempt, error) ->
-            assertThat(node.call("EVAL", AT_THE_BOTTOM.formatted(attempt), "0").text())
+            assertThat(node.call("EVAL", AT_THE_BOTTOM.replace("ATTEMPT", attempt), "0").text())
                 .as(attempt)
                 .contains(error));
   }
