@@ -124,7 +124,7 @@ class StreamValueTest {
   }
 
   private void trim(StreamValue stream, StreamId minId) {
-    References references = References.values()[random.nextInt(3)];
+    References references = List.of(References.values()).get(random.nextInt(3));
     stream.trim(new Trim(0, minId, false, 0, references));
     Set<StreamId> older = entries.headMap(minId).keySet();
     if (references == References.DELREF) {
