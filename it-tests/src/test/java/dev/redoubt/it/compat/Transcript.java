@@ -23,13 +23,17 @@ import java.util.stream.Stream;
  * </pre>
  */
 record Transcript(Path file) {
-  private static final String PROMPT = "> ";
+  static final String PROMPT = "> ";
 
   static List<Transcript> all() throws IOException {
     try (Stream<Path> files =
         Files.list(Programs.CHECKOUT.resolve("it-tests/src/test/transcripts"))) {
       return files.sorted().map(Transcript::new).toList();
     }
+  }
+
+  static Request requestIn(String line) {
+    return Request.parse(line.substring(PROMPT.length()));
   }
 
   List<String> lines() throws IOException {
@@ -41,7 +45,7 @@ record Transcript(Path file) {
     List<Request> requests =
         lines().stream()
             .filter(line -> line.startsWith(PROMPT))
-            .map(line -> Request.parse(line.substring(PROMPT.length())))
+            .map(Transcript::requestIn)
             .toList();
     Iterator<String> resp2 = replies(server, 2, requests).iterator();
     Iterator<String> resp3 = replies(server, 3, requests).iterator();
