@@ -17,6 +17,19 @@
     <excludedGroups>peers</excludedGroups>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- Micronaut's platform would pin a Spring that is too old for Spring Data. -->
+      <dependency>
+        <groupId>org.springframework</groupId>
+        <artifactId>spring-framework-bom</artifactId>
+        <version>7.1.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.redoubt</groupId>
@@ -37,6 +50,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>4.8.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+      <version>4.2.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
       <scope>test</scope>
@@ -53,6 +78,12 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- Or Lettuce warns at each connection that it has two native transports. -->
+            <io.lettuce.core.iouring>false</io.lettuce.core.iouring>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -18,7 +18,9 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Plays each section of docs/recipes.md on an empty node, and expects the replies that it shows. */
+/**
+ * Plays each section of docs/recipes.md on an empty node, and expects the replies that it shows.
+ */
 class RecipesIT {
   private static final Pattern EXAMPLE = Pattern.compile("```console\\R(.*?)```", Pattern.DOTALL);
 
@@ -56,7 +58,8 @@ class RecipesIT {
       return List.of("(nil)");
     }
     return switch (reply.type()) {
-      case '*' -> reply.elements().isEmpty() ? List.of("(empty array)") : numbered(reply.elements());
+      case '*' ->
+          reply.elements().isEmpty() ? List.of("(empty array)") : numbered(reply.elements());
       case '$' -> List.of(Notation.quote(reply.content()));
       case ':' -> List.of("(integer) " + reply.content());
       case '-' -> List.of("(error) " + reply.content());
