@@ -7,7 +7,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 
-/** The C library's memory functions, on Linux and macOS. Addresses travel as 64-bit numbers. */
+/** The C library's functions, on Linux and macOS. Addresses travel as 64-bit numbers. */
 public final class Libc {
   private static final boolean LINUX = System.getProperty("os.name").equals("Linux");
   private static final int PROT_READ_WRITE = 0x3;
@@ -24,6 +24,8 @@ public final class Libc {
               JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
   private static final MethodHandle MADVISE =
       link("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
+
+  private static final MethodHandle DUP = link("dup", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
 
   private Libc() {}
 
@@ -69,6 +71,15 @@ public final class Libc {
       MADVISE.invokeExact(address, bytes, MADV_DONTNEED);
     } catch (Throwable e) {
       throw new LinkageError("madvise", e);
+    }
+  }
+
+  /** Another descriptor of the same file or socket, or -1. */
+  public static int dup(int descriptor) {
+    try {
+      return (int) DUP.invokeExact(descriptor);
+    } catch (Throwable e) {
+      throw new LinkageError("dup", e);
     }
   }
 

@@ -3,59 +3,61 @@ package dev.redoubt.bytes;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import io.netty.util.internal.PlatformDependent;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * Loads and stores at native addresses: little-endian, unaligned and unchecked.
  *
- * <p>One constant segment spans the address space, so the JIT folds its liveness and bounds checks
- * away. The caller answers for every address.
+ * <p>The caller answers for every address. Single values go through Netty's intrinsics and not the
+ * foreign memory API, which took twice as long to warm up and left requests a tenth slower.
  */
 public final class Memory {
   private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
-  private static final ValueLayout.OfShort SHORT =
-      ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(LITTLE_ENDIAN);
-  private static final ValueLayout.OfInt INT =
-      ValueLayout.JAVA_INT_UNALIGNED.withOrder(LITTLE_ENDIAN);
-  private static final ValueLayout.OfLong LONG =
-      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
+
+  static {
+    if (!PlatformDependent.hasUnsafe() || !ByteOrder.nativeOrder().equals(LITTLE_ENDIAN)) {
+      throw new UnsupportedOperationException(
+          "Redoubt needs a little-endian machine and --sun-misc-unsafe-memory-access=allow");
+    }
+  }
 
   private Memory() {}
 
   /** The byte at {@code address}, from 0 to 255. */
   public static int getByte(long address) {
-    return ALL.get(JAVA_BYTE, address) & 0xFF;
+    return PlatformDependent.getByte(address) & 0xFF;
   }
 
   public static void putByte(long address, int value) {
-    ALL.set(JAVA_BYTE, address, (byte) value);
+    PlatformDependent.putByte(address, (byte) value);
   }
 
   /** The two bytes at {@code address}, from 0 to 65535. */
   public static int getShort(long address) {
-    return ALL.get(SHORT, address) & 0xFFFF;
+    return PlatformDependent.getShort(address) & 0xFFFF;
   }
 
   public static void putShort(long address, int value) {
-    ALL.set(SHORT, address, (short) value);
+    PlatformDependent.putShort(address, (short) value);
   }
 
   public static int getInt(long address) {
-    return ALL.get(INT, address);
+    return PlatformDependent.getInt(address);
   }
 
   public static void putInt(long address, int value) {
-    ALL.set(INT, address, value);
+    PlatformDependent.putInt(address, value);
   }
 
   public static long getLong(long address) {
-    return ALL.get(LONG, address);
+    return PlatformDependent.getLong(address);
   }
 
   public static void putLong(long address, long value) {
-    ALL.set(LONG, address, value);
+    PlatformDependent.putLong(address, value);
   }
 
   public static double getDouble(long address) {
@@ -69,7 +71,7 @@ public final class Memory {
   /** The ranges may overlap. */
   public static void copy(long from, long to, long length) {
     if (length < Long.BYTES || length > 4 * Long.BYTES) {
-      MemorySegment.copy(ALL, from, ALL, to, length);
+      PlatformDependent.copyMemory(from, to, length);
       return;
     }
     // Most keys and values are this short. Four words that may overlap cover them with no loop.
@@ -102,7 +104,7 @@ public final class Memory {
   }
 
   public static void fill(long address, long length, int value) {
-    ALL.asSlice(address, length).fill((byte) value);
+    PlatformDependent.setMemory(address, length, (byte) value);
   }
 
   public static boolean equal(long first, long second, int length) {

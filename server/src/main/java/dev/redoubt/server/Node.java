@@ -14,6 +14,7 @@ import dev.redoubt.server.group.GroupMember;
 import dev.redoubt.server.introspection.Introspection;
 import dev.redoubt.server.net.ClientLoops;
 import dev.redoubt.server.net.ClientPort;
+import dev.redoubt.server.net.ClientTransport;
 import dev.redoubt.server.pubsub.Broker;
 import dev.redoubt.server.pubsub.Notifier;
 import dev.redoubt.server.pubsub.PubSubCommands;
@@ -44,7 +45,9 @@ public final class Node implements Service {
 
   private Node(Settings settings) {
     this.settings = settings;
-    loops = new ClientLoops(loopCount(settings));
+    loops =
+        new ClientLoops(
+            loopCount(settings), ClientTransport.choose(settings.get(NodeSettings.IO_URING)));
     engine = new Engine(settings, loops.next());
     loops.start(engine);
     followEncodingLimits(engine.keyspace().limits());

@@ -53,7 +53,7 @@ public final class Transport {
    */
   public static List<Channel> listen(
       ServerBootstrap bootstrap, List<InetAddress> addresses, int port) {
-    bootstrap.channel(serverChannel()).option(ChannelOption.SO_REUSEADDR, true);
+    bootstrap.option(ChannelOption.SO_REUSEADDR, true);
     List<Channel> listeners = new ArrayList<>();
     for (InetAddress address : addresses) {
       int chosen = listeners.isEmpty() ? port : port(listeners.getFirst());

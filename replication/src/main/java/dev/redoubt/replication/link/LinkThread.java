@@ -20,7 +20,7 @@ public final class LinkThread implements AutoCloseable {
   private final EventLoopGroup group = Transport.loops("links", 1);
   private final EventLoop loop = group.next();
 
-  EventLoop loop() {
+  public EventLoop loop() {
     return loop;
   }
 

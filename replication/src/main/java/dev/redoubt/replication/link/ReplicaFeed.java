@@ -118,14 +118,6 @@ public final class ReplicaFeed {
     return silentSeconds;
   }
 
-  /** Takes over a client's connection, which no longer has handlers. */
-  public void attach(Channel client) {
-    client.config().setAutoRead(false).setOption(ChannelOption.ALLOW_HALF_CLOSURE, false);
-    client
-        .deregister()
-        .addListener(_ -> thread.loop().register(client).addListener(_ -> adopt(client)));
-  }
-
   /** Sends the log from where the replica left off. */
   public void resume(String historyId, Backlog.Cursor from) {
     String reply = profile.takesNewId() ? "+CONTINUE " + historyId + "\r\n" : "+CONTINUE\r\n";
@@ -152,7 +144,8 @@ public final class ReplicaFeed {
     thread.execute(() -> end(reason));
   }
 
-  private void adopt(Channel client) {
+  /** Takes over a client's connection, which has no handlers, on the link thread. */
+  public void attach(Channel client) {
     channel = client;
     if (phase == Phase.CLOSED || !client.isActive()) {
       end("it closed the connection");
@@ -161,7 +154,7 @@ public final class ReplicaFeed {
     }
     client.pipeline().addLast(new Handler());
     client.config().setWriteBufferWaterMark(new WriteBufferWaterMark(BURST_BYTES / 2, BURST_BYTES));
-    client.config().setAutoRead(true);
+    client.config().setAutoRead(true).setOption(ChannelOption.ALLOW_HALF_CLOSURE, false);
     ticker = thread.everySecond(() -> tick(client));
     pump();
   }

@@ -35,6 +35,10 @@ public final class NodeSettings {
           .describe(
               "Threads that read, parse and write for clients; 0 chooses from the core count.");
 
+  public static final Setting<Boolean> IO_URING =
+      Setting.of("io-uring", yesNo(), true)
+          .describe("Whether to serve clients through io_uring where the system allows it.");
+
   public static final Setting<Integer> TCP_BACKLOG =
       Setting.of("tcp-backlog", atLeast(0), 511)
           .describe("How many new connections may wait to be accepted.");

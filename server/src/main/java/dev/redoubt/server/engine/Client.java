@@ -6,6 +6,7 @@ import dev.redoubt.protocol.resp.RequestReader;
 import dev.redoubt.protocol.session.Handshake;
 import dev.redoubt.server.storage.Database;
 import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -300,11 +301,15 @@ public final class Client implements Handshake.Party {
     }
   }
 
-  /** Ends the client but not its socket, which goes to {@code heir}, on the socket's loop. */
-  public void handOver(Consumer<Channel> heir) {
+  /** Ends the client but not its socket, which goes to {@code heir}, on another loop. */
+  public void handOver(EventLoop to, Consumer<Channel> heir) {
     if (forget()) {
-      engine.clients().listAsReplica(this);
-      connection.handOver(heir);
+      connection.handOver(
+          to,
+          channel -> {
+            engine.clients().listAsReplica(this);
+            heir.accept(channel);
+          });
     }
   }
 

@@ -3,6 +3,7 @@ package dev.redoubt.server.engine;
 import com.google.common.net.InetAddresses;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.function.Consumer;
@@ -27,11 +28,8 @@ public interface Connection {
   /** Closes now, dropping what has not left. */
   void abort();
 
-  /**
-   * Writes what was sent, takes itself out of the channel's pipeline and gives the channel to
-   * {@code heir}, on the channel's loop.
-   */
-  void handOver(Consumer<Channel> heir);
+  /** Writes what was sent, moves the socket to another loop and gives it to {@code heir} there. */
+  void handOver(EventLoop to, Consumer<Channel> heir);
 
   /** As {@code host:port}. */
   default String remoteAddress() {

@@ -10,6 +10,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.EventLoop;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
 import java.util.Queue;
@@ -30,7 +31,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
 
   private final Engine engine;
   private final ClientLoop loop;
-  private final Channel channel;
+  private final ClientTransport transport;
   private final LongSupplier maxInputBytes;
   private final Client client;
 
@@ -42,13 +43,18 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
   /** Whether the loop has noted it for the next batch. */
   boolean awaitsLoop;
 
+  /** Replaced at a hand-over. */
+  private volatile Channel channel;
+
   private boolean inputEnded;
   private boolean removed;
 
   /** With the engine held. */
-  ClientConnection(Engine engine, Channel channel, LongSupplier maxInputBytes) {
+  ClientConnection(
+      Engine engine, ClientTransport transport, Channel channel, LongSupplier maxInputBytes) {
     this.engine = engine;
     this.loop = (ClientLoop) channel.eventLoop();
+    this.transport = transport;
     this.channel = channel;
     this.maxInputBytes = maxInputBytes;
     this.client = engine.clients().add(Client.Kind.NORMAL, this);
@@ -88,12 +94,9 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
     loop.attend(this);
   }
 
-  /** Returns how many bytes of requests were waiting. */
-  long addRequestsTo(Batch batch) {
+  void addRequestsTo(Batch batch) {
     awaitsLoop = false;
-    long bytes = client.requests().unreadBytes();
     batch.add(client);
-    return bytes;
   }
 
   /** The end of the input counts only now, when the requests before it have run. */
@@ -153,25 +156,35 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
 
   @Override
   public void finish() {
-    afterReplies(
-        () ->
-            channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE));
+    afterWritten(ChannelFutureListener.CLOSE);
   }
 
   @Override
   public void abort() {
-    afterReplies(channel::close);
+    afterReplies(() -> channel.close());
   }
 
   @Override
-  public void handOver(Consumer<Channel> heir) {
-    afterReplies(
-        () -> {
+  public void handOver(EventLoop to, Consumer<Channel> heir) {
+    Consumer<Channel> move =
+        detached ->
+            to.register(detached)
+                .addListener(
+                    _ -> {
+                      channel = detached;
+                      heir.accept(detached);
+                    });
+    afterWritten(
+        _ -> {
           if (channel.pipeline().context(this) != null) {
             channel.pipeline().remove(this);
           }
-          heir.accept(channel);
+          transport.detach(channel, move);
         });
+  }
+
+  private void afterWritten(ChannelFutureListener action) {
+    afterReplies(() -> channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(action));
   }
 
   private void afterReplies(Runnable action) {

@@ -20,9 +20,6 @@ import org.slf4j.LoggerFactory;
 final class ClientLoop extends ManualIoEventLoop {
   private static final Logger LOG = LoggerFactory.getLogger(ClientLoop.class);
 
-  /** After this much input the replies so far leave, so that the first clients do not wait long. */
-  private static final int BYTES_BETWEEN_WRITES = Integer.getInteger("enough", 64 * 1024);
-
   /** Scripts recurse. Only what they use of it takes memory. */
   private static final long STACK_BYTES = 64L * 1024 * 1024;
 
@@ -87,19 +84,10 @@ final class ClientLoop extends ManualIoEventLoop {
   }
 
   private void serve(Batch batch) {
-    long bytes = 0;
     for (ClientConnection connection; (connection = readable.poll()) != null; ) {
-      bytes += connection.addRequestsTo(batch);
+      connection.addRequestsTo(batch);
       served.add(connection);
-      if (bytes >= BYTES_BETWEEN_WRITES) {
-        bytes = 0;
-        finish(batch);
-      }
     }
-    finish(batch);
-  }
-
-  private void finish(Batch batch) {
     batch.run();
     for (ClientConnection connection; (connection = writable.poll()) != null; ) {
       connection.writeReplies();

@@ -1,6 +1,5 @@
 package dev.redoubt.server.net;
 
-import dev.redoubt.protocol.net.Transport;
 import dev.redoubt.server.engine.Engine;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoHandlerFactory;
@@ -10,8 +9,11 @@ import java.util.concurrent.Executor;
 
 /** The threads that serve clients. They must be started before they can be shut down. */
 public final class ClientLoops extends MultiThreadIoEventLoopGroup {
-  public ClientLoops(int threads) {
-    super(threads, Transport.ioHandlers());
+  final ClientTransport transport;
+
+  public ClientLoops(int threads, ClientTransport transport) {
+    super(threads, transport.ioHandlers());
+    this.transport = transport;
   }
 
   public void start(Engine engine) {

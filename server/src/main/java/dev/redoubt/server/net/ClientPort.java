@@ -15,7 +15,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.epoll.EpollChannelOption;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClientPort {
   private final Engine engine;
   private final Settings settings;
+  private final ClientTransport transport;
   private final List<Channel> listeners;
   private volatile long maxInputBytes;
 
@@ -30,6 +30,7 @@ public final class ClientPort {
   public ClientPort(Engine engine, ClientLoops group) {
     this.engine = engine;
     this.settings = engine.settings();
+    this.transport = group.transport;
     settings.watch(NodeSettings.CLIENT_QUERY_BUFFER_LIMIT, bytes -> maxInputBytes = bytes);
     ServerBootstrap bootstrap =
         new ServerBootstrap()
@@ -45,6 +46,7 @@ public final class ClientPort {
                     engine.runEvenIfBusy(() -> admit(channel));
                   }
                 });
+    transport.prepare(bootstrap);
     listeners =
         Transport.listen(
             bootstrap, ListenAddresses.of(settings), settings.get(CommonSettings.PORT));
@@ -58,7 +60,7 @@ public final class ClientPort {
     int seconds = settings.get(NodeSettings.TCP_KEEPALIVE);
     if (seconds > 0) {
       channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
-      channel.config().setOption(EpollChannelOption.TCP_KEEPIDLE, Math.min(seconds, 32_767));
+      transport.probeAfter(channel, Math.min(seconds, Short.MAX_VALUE));
     }
   }
 
@@ -66,7 +68,9 @@ public final class ClientPort {
     String refusal = refusal(channel);
     if (refusal == null) {
       engine.stats().connections++;
-      channel.pipeline().addLast(new ClientConnection(engine, channel, () -> maxInputBytes));
+      channel
+          .pipeline()
+          .addLast(new ClientConnection(engine, transport, channel, () -> maxInputBytes));
     } else {
       engine.stats().rejectedConnections++;
       channel

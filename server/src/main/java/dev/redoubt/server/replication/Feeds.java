@@ -100,7 +100,7 @@ public final class Feeds {
       pingedAtNanos = System.nanoTime();
     }
     feeds.add(feed);
-    client.handOver(feed::attach);
+    client.handOver(linkThread.loop(), feed::attach);
     if (cursor != null) {
       LOG.info("Replica {} resumes where it left off", profile.address());
       engine.stats().partialSyncs++;

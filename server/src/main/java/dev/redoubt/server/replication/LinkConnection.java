@@ -3,6 +3,7 @@ package dev.redoubt.server.replication;
 import dev.redoubt.server.engine.Connection;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
 import java.util.function.Consumer;
 
 /** Lets a link stand among the clients, to be listed and killed. It takes no replies. */
@@ -31,7 +32,7 @@ record LinkConnection(Channel channel, Runnable onClose) implements Connection {
   }
 
   @Override
-  public void handOver(Consumer<Channel> heir) {
+  public void handOver(EventLoop to, Consumer<Channel> heir) {
     onClose.run();
   }
 }

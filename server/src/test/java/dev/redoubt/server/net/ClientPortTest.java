@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.resp.RespClient;
@@ -16,16 +17,28 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass
+@ValueSource(strings = {"yes", "no"})
 class ClientPortTest {
-  @AutoClose
-  private final TestNode node =
-      new TestNode(
-          "--io-threads", "2",
-          "--client-output-buffer-limit", "normal 20mb 0 0",
-          "--client-query-buffer-limit", "8mb");
+  @AutoClose private final TestNode node;
+
+  ClientPortTest(String ioUring) {
+    node =
+        new TestNode(
+            "--io-uring",
+            ioUring,
+            "--io-threads",
+            "2",
+            "--client-output-buffer-limit",
+            "normal 20mb 0 0",
+            "--client-query-buffer-limit",
+            "8mb");
+  }
 
   @Test
   void inlineAndArrayRequestsMixInOnePipeline() throws IOException {
@@ -112,8 +125,9 @@ class ClientPortTest {
   }
 
   @Test
-  void aRequestPastTheInputLimitIsDropped() throws IOException {
+  void inputThatPilesUpBehindABlockedCommandIsBounded() throws IOException {
     RespClient greedy = node.connect();
+    greedy.send("BLPOP", "never", "0");
     assertThatIOException().isThrownBy(() -> greedy.call("SET", "k", "x".repeat(20_000_000)));
     assertThat(node.ask("EXISTS k")).isEqualTo("0");
   }
@@ -123,6 +137,18 @@ class ClientPortTest {
     try (TestNode small = new TestNode("--maxclients", "1")) {
       small.ask("DBSIZE");
       assertThat(small.connect().receive().text()).isEqualTo("ERR max number of clients reached");
+    }
+  }
+
+  @Test
+  void aConnectionCanBecomeAReplicationLinkAndBeKilled() throws IOException {
+    node.ask("SET before 1");
+    try (TestNode replica = new TestNode("--replicaof", "127.0.0.1 " + node.endpoint().port())) {
+      await().until(() -> replica.ask("GET before").equals("1"));
+      assertThat(node.ask("CLIENT KILL TYPE replica")).isEqualTo("1");
+      await().until(() -> node.ask("INFO stats").contains("sync_partial_ok:1"));
+      node.ask("SET after 2");
+      await().until(() -> replica.ask("GET after").equals("2"));
     }
   }
 

@@ -1,0 +1,110 @@
+package dev.redoubt.server.net;
+
+import dev.redoubt.bytes.Libc;
+import dev.redoubt.protocol.net.Transport;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.epoll.EpollChannelOption;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.uring.IoUring;
+import io.netty.channel.uring.IoUringBufferRingConfig;
+import io.netty.channel.uring.IoUringChannelOption;
+import io.netty.channel.uring.IoUringFixedBufferRingAllocator;
+import io.netty.channel.uring.IoUringIoHandler;
+import io.netty.channel.uring.IoUringIoHandlerConfig;
+import io.netty.channel.uring.IoUringServerSocketChannel;
+import io.netty.channel.uring.IoUringSocketChannel;
+import java.util.function.Consumer;
+
+/** How clients' sockets are read and written. */
+public enum ClientTransport {
+  /** A whole round of reads and writes is one system call. */
+  IO_URING {
+    @Override
+    IoHandlerFactory ioHandlers() {
+      IoUringBufferRingConfig buffers =
+          IoUringBufferRingConfig.builder()
+              .bufferGroupId(BUFFER_GROUP)
+              .bufferRingSize(RECEIVE_BUFFERS)
+              .batchSize(RECEIVE_BUFFERS / 2)
+              .allocator(new IoUringFixedBufferRingAllocator(RECEIVE_BUFFER_BYTES))
+              .build();
+      return IoUringIoHandler.newFactory(
+          new IoUringIoHandlerConfig()
+              .setRingSize(RING_ENTRIES)
+              .setSingleIssuer(true)
+              .setBufferRingConfig(buffers));
+    }
+
+    @Override
+    void prepare(ServerBootstrap bootstrap) {
+      bootstrap
+          .channel(IoUringServerSocketChannel.class)
+          .childOption(IoUringChannelOption.IO_URING_BUFFER_GROUP_ID, BUFFER_GROUP);
+    }
+
+    @Override
+    void probeAfter(Channel channel, int idleSeconds) {
+      channel.config().setOption(IoUringChannelOption.TCP_KEEPIDLE, idleSeconds);
+    }
+
+    /** Other loops cannot drive a ring's channel, so the socket goes on under a new descriptor. */
+    @Override
+    void detach(Channel channel, Consumer<Channel> heir) {
+      int copy = channel.isOpen() ? Libc.dup(((IoUringSocketChannel) channel).fd().intValue()) : -1;
+      channel
+          .close()
+          .addListener(
+              _ -> heir.accept(copy < 0 ? new EpollSocketChannel() : new EpollSocketChannel(copy)));
+    }
+  },
+
+  /** What the rest of the process uses. */
+  PORTABLE {
+    @Override
+    IoHandlerFactory ioHandlers() {
+      return Transport.ioHandlers();
+    }
+
+    @Override
+    void prepare(ServerBootstrap bootstrap) {
+      bootstrap.channel(Transport.serverChannel());
+    }
+
+    @Override
+    void probeAfter(Channel channel, int idleSeconds) {
+      channel.config().setOption(EpollChannelOption.TCP_KEEPIDLE, idleSeconds);
+    }
+
+    @Override
+    void detach(Channel channel, Consumer<Channel> heir) {
+      channel.config().setAutoRead(false);
+      channel.deregister().addListener(_ -> heir.accept(channel));
+    }
+  };
+
+  private static final int RING_ENTRIES = 1024;
+  private static final short BUFFER_GROUP = 1;
+  private static final short RECEIVE_BUFFERS = 256;
+  private static final int RECEIVE_BUFFER_BYTES = 16 * 1024;
+
+  /** Old kernels lack what we need of io_uring, and most container runtimes forbid it. */
+  public static ClientTransport choose(boolean allowsIoUring) {
+    boolean usable =
+        allowsIoUring
+            && IoUring.isAvailable()
+            && IoUring.isRegisterBufferRingSupported()
+            && IoUring.isRecvMultishotEnabled();
+    return usable ? IO_URING : PORTABLE;
+  }
+
+  abstract IoHandlerFactory ioHandlers();
+
+  abstract void prepare(ServerBootstrap bootstrap);
+
+  abstract void probeAfter(Channel channel, int idleSeconds);
+
+  /** Gives {@code heir} the socket as a channel of no loop. It is inactive if the peer has gone. */
+  abstract void detach(Channel channel, Consumer<Channel> heir);
+}
