@@ -49,7 +49,7 @@ public enum ClientTransport {
       channel.config().setOption(IoUringChannelOption.TCP_KEEPIDLE, idleSeconds);
     }
 
-    /** Other loops cannot drive a ring's channel, so the socket goes on under a new descriptor. */
+    // Other loops cannot drive a ring's channel, so the socket goes on under a new descriptor.
     @Override
     void detach(Channel channel, Consumer<Channel> heir) {
       int copy = channel.isOpen() ? Libc.dup(((IoUringSocketChannel) channel).fd().intValue()) : -1;
