@@ -243,6 +243,7 @@ public final class PrimaryLink {
     if (connection != null && connection.isStreaming()) {
       noteProgress();
       connection.acknowledge();
+      announceDeliveries();
     }
   }
 

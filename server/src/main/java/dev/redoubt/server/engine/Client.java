@@ -53,6 +53,7 @@ public final class Client implements Handshake.Party {
   long unsentAtLastSweep;
   boolean answerIsUnwanted;
   long writtenOffset;
+  boolean hasRefusedWrites;
   @Nullable Command lastCommand;
 
   // The connection's loop reads these two without the engine.
@@ -136,6 +137,11 @@ public final class Client implements Handshake.Party {
   /** The journal's offset after this client's last write. */
   public long writtenOffset() {
     return writtenOffset;
+  }
+
+  /** Whether it is a primary, and one of its commands has failed here. */
+  public boolean hasRefusedWrites() {
+    return hasRefusedWrites;
   }
 
   public @Nullable Command lastCommand() {

@@ -35,7 +35,8 @@ public final class Command {
   // Copied out of the sets, for the request path.
   final boolean writes;
   final boolean reads;
-  private final Predicate<Args> mayWrite;
+  final boolean onlyReads;
+  private final @Nullable Predicate<Args> mayWrite;
   final boolean isQueued;
   final boolean isBrief;
   final boolean hasSources;
@@ -64,6 +65,7 @@ public final class Command {
     writes = has(Flag.WRITE);
     reads = has(Flag.READONLY);
     mayWrite = declared.mayWrite;
+    onlyReads = reads && mayWrite == null;
     isQueued = declared.isQueued;
     categories = categories(declared.categories);
     isBrief = has(Flag.FAST) || categories.contains(Category.STRING);
@@ -139,7 +141,7 @@ public final class Command {
 
   /** Whether this request can add to the log. */
   public boolean mayWrite(Args args) {
-    return writes || mayWrite.test(args);
+    return writes || (mayWrite != null && mayWrite.test(args));
   }
 
   public boolean has(Flag flag) {

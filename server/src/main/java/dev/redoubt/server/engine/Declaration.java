@@ -37,7 +37,7 @@ public final class Declaration {
   int memberStep;
   Event event;
   @Nullable PlainUse plainUse;
-  Predicate<Args> mayWrite = _ -> false;
+  @Nullable Predicate<Args> mayWrite;
   boolean isQueued = true;
 
   private final Consumer<Command> registry;

@@ -42,7 +42,7 @@ final class Runner {
             ? Expiry.IGNORE
             : engine.availability().expiry(command.writes));
     // A write's reply is no larger than the data, and a write must not be cut short.
-    reply.buffer().limitGrowth(command.reads ? outbox.limitBytes(client) : Long.MAX_VALUE);
+    reply.buffer().limitGrowth(command.onlyReads ? outbox.limitBytes(client) : Long.MAX_VALUE);
     long startNanos = timing.begin(command, args);
     try {
       handler.run(call);
@@ -84,6 +84,7 @@ final class Runner {
 
   void fail(Client client, String error) {
     if (client.kind() == Client.Kind.PRIMARY) {
+      client.hasRefusedWrites = true;
       LOG.error("A write from the primary was refused, so the data may differ: {}", error);
     }
     engine.stats().countError(error);

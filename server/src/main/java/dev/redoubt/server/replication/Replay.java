@@ -29,6 +29,7 @@ final class Replay {
 
   private Database database;
   private @Nullable Client client;
+  private boolean diverged;
 
   Replay(Engine engine, Backlog backlog) {
     this.engine = engine;
@@ -46,6 +47,16 @@ final class Replay {
     database = databases.get(number >= 0 && number < databases.size() ? number : 0);
   }
 
+  /** Whether a write has failed here, so that the data is not what the log describes. */
+  boolean hasDiverged() {
+    return diverged;
+  }
+
+  /** The data has been replaced, or has become the primary's own. */
+  void forgetDivergence() {
+    diverged = false;
+  }
+
   /** Returns false if the bytes make no sense as a stream of writes. */
   boolean apply(PrimaryLink link, ByteBuf bytes) {
     Client primary = client == null || !client.isReady() ? admitClient(link) : client;
@@ -54,6 +65,7 @@ final class Replay {
     batch.add(primary);
     batch.run();
     database = primary.database();
+    diverged |= primary.hasRefusedWrites();
     // Half a transaction has not run, and must not count as held if the link breaks now.
     long ran = unfinished.size() - primary.unfinishedBytes();
     if (ran > 0) {
@@ -84,6 +96,10 @@ final class Replay {
     } else if (client == null) {
       admitClient(link);
     }
+  }
+
+  boolean isListed() {
+    return client != null;
   }
 
   private void dismissClient() {

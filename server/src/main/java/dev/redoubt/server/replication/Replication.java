@@ -101,6 +101,13 @@ public final class Replication implements AutoCloseable {
     return current == null ? null : current.link();
   }
 
+  /** As clients are told it: a link is not up before its primary is listed among them. */
+  PrimaryLink.State stateOf(PrimaryLink link) {
+    PrimaryLink.State state = link.state();
+    boolean early = state == PrimaryLink.State.CONNECTED && !replay.isListed();
+    return early ? PrimaryLink.State.HANDSHAKE : state;
+  }
+
   /** How much of the stream the data reflects. */
   long offset() {
     engine.journal().flush();
@@ -113,6 +120,7 @@ public final class Replication implements AutoCloseable {
       return;
     }
     stopFollowing();
+    replay.forgetDivergence();
     engine.availability().setLoading(false);
     feeds.branch(History.randomId());
     if (log.isActive()) {
@@ -153,6 +161,7 @@ public final class Replication implements AutoCloseable {
             feeds,
             replay,
             delay,
+            identity != null,
             held ->
                 new PrimaryLink(
                     linkThread,

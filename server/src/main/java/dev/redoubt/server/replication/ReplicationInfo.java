@@ -58,7 +58,7 @@ final class ReplicationInfo {
   }
 
   private void writeLink(Fields fields, PrimaryLink link) {
-    State state = link.state();
+    State state = replication.stateOf(link);
     boolean up = state == State.CONNECTED;
     fields.put("master_host", link.primary().host());
     fields.put("master_port", link.primary().port());

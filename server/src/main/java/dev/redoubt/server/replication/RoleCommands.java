@@ -116,7 +116,7 @@ final class RoleCommands {
     reply.bulk("slave");
     reply.bulk(link.primary().host());
     reply.integer(link.primary().port());
-    PrimaryLink.State state = link.state();
+    PrimaryLink.State state = replication.stateOf(link);
     reply.bulk(Ascii.toLowerCase(state.name()));
     reply.integer(state == PrimaryLink.State.CONNECTED ? replication.offset() : -1);
   }

@@ -37,24 +37,35 @@ final class Upstream implements Housekeeping.Job {
   private final ReplicationLog log;
   private final Feeds feeds;
   private final Replay replay;
+  private final boolean isMember;
   private final Function<@Nullable Position, PrimaryLink> linkFrom;
   private volatile PrimaryLink link;
   private @Nullable RdbReader load;
 
-  /** {@code linkFrom} makes a link that asks to resume from a position, or for a full sync. */
+  /** Whether the link was closed after a failed write, and is to be replaced once it is empty. */
+  private boolean draining;
+
+  /**
+   * Starts to follow.
+   *
+   * @param isMember whether the node may be promoted, and so must not go on after a failed write
+   * @param linkFrom makes a link that asks to resume from a position, or for a full sync
+   */
   Upstream(
       Engine engine,
       ReplicationLog log,
       Feeds feeds,
       Replay replay,
       Duration delay,
+      boolean isMember,
       Function<@Nullable Position, PrimaryLink> linkFrom) {
     this.engine = engine;
     this.log = log;
     this.feeds = feeds;
     this.replay = replay;
+    this.isMember = isMember;
     this.linkFrom = linkFrom;
-    link = linkFrom.apply(log.isActive() ? log.position() : null);
+    link = linkFrom.apply(log.isActive() && !needsRepair() ? log.position() : null);
     link.start(delay);
     engine.housekeeping().add(this);
   }
@@ -77,6 +88,11 @@ final class Upstream implements Housekeeping.Job {
   @Override
   public boolean step() {
     Delivery delivery = link.poll();
+    if (delivery == null && draining) {
+      abandonLoad();
+      askForSnapshot();
+      return true;
+    }
     if (delivery == null) {
       replay.listWhileConnected(link);
       return false;
@@ -109,6 +125,10 @@ final class Upstream implements Housekeeping.Job {
       case Delivery.Writes(ByteBuf bytes) -> {
         if (!replay.apply(link, bytes)) {
           startOver("its stream of writes is malformed");
+        } else if (needsRepair()) {
+          // What was acknowledged is still applied, and kept until the snapshot begins.
+          draining = true;
+          link.close();
         }
       }
     }
@@ -153,6 +173,15 @@ final class Upstream implements Housekeeping.Job {
     }
     abandonLoad();
     forgetHistory();
+    askForSnapshot();
+  }
+
+  private boolean needsRepair() {
+    return isMember && replay.hasDiverged();
+  }
+
+  private void askForSnapshot() {
+    draining = false;
     link = linkFrom.apply(null);
     link.start(PAUSE_AFTER_BAD_DATA);
   }
@@ -160,6 +189,7 @@ final class Upstream implements Housekeeping.Job {
   private void forgetHistory() {
     feeds.closeAll("this node needs a full sync itself");
     log.deactivate();
+    replay.forgetDivergence();
     replay.discardUnfinished();
   }
 

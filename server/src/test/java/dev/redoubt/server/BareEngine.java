@@ -1,0 +1,102 @@
+package dev.redoubt.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.command.DataCommands;
+import dev.redoubt.server.command.ServerCommands;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.engine.Batch;
+import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.Connection;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.scripting.Scripting;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.embedded.EmbeddedChannel;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+
+/** An engine with no port, for a test that sets by hand what a node's other parts would. */
+public final class BareEngine implements AutoCloseable {
+  private final ScheduledExecutorService loop = Executors.newSingleThreadScheduledExecutor();
+  private final Engine engine;
+  private final Batch batch;
+
+  public BareEngine(String... options) {
+    engine = new Engine(NodeSettings.load(List.of(options)), loop);
+    DataCommands.declare(engine.commands());
+    Scripting.install(engine);
+    ServerCommands.declare(engine, () -> {});
+    batch = new Batch(engine, () -> {});
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public Caller connect() {
+    return new Caller();
+  }
+
+  @Override
+  public void close() {
+    loop.close();
+    batch.release();
+  }
+
+  /** A client whose requests have run by the time that they are sent. */
+  public final class Caller implements Connection {
+    private final Channel channel = new EmbeddedChannel();
+    private final StringBuilder replies = new StringBuilder();
+    private final Client client = engine.call(() -> engine.clients().add(Client.Kind.NORMAL, this));
+
+    /** Runs an inline request, and returns what {@link #heard} does. */
+    public String ask(String request) {
+      client.requests().append(Slice.constant(request + "\r\n"));
+      batch.add(client);
+      batch.run();
+      return heard();
+    }
+
+    /** The RESP that has been sent to it since it last looked. */
+    public String heard() {
+      String text = replies.toString().strip();
+      replies.setLength(0);
+      return text;
+    }
+
+    @Override
+    public Channel channel() {
+      return channel;
+    }
+
+    @Override
+    public void send(ByteBuf bytes) {
+      replies.append(bytes.toString(ISO_8859_1));
+      bytes.release();
+    }
+
+    @Override
+    public long unsentBytes() {
+      return 0;
+    }
+
+    @Override
+    public void wake() {}
+
+    @Override
+    public void finish() {}
+
+    @Override
+    public void abort() {}
+
+    @Override
+    public void handOver(EventLoop to, Consumer<Channel> heir) {
+      throw new UnsupportedOperationException();
+    }
+  }
+}
