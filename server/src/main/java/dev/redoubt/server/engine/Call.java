@@ -209,6 +209,21 @@ public final class Call {
     keyspace.countOutsideChange();
   }
 
+  /** As {@link #logAnyway}, for data that is no key. Its name is any that its readers agree on. */
+  public void changedOutsideKeys(Slice name) {
+    logAnyway();
+    if (engine.outbox().hasGate()) {
+      engine.outbox().lastWrites.noteWrite(name);
+    }
+  }
+
+  /** Has the reply, even an error, wait until the last change to such data is committed. */
+  public void readsOutsideKeys(Slice name) {
+    if (engine.outbox().hasGate()) {
+      engine.outbox().lastWrites.noteRead(name);
+    }
+  }
+
   /**
    * Begins a command that is logged in place of the request, for one whose effect depends on the
    * time or on chance. It may be called more than once, and counts only if data changes.

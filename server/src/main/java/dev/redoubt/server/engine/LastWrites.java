@@ -39,6 +39,10 @@ final class LastWrites {
     }
   }
 
+  void noteRead(Slice key) {
+    newestRead = Math.max(newestRead, Math.max(everyKey, offsets[slot(key)]));
+  }
+
   void afterCommand(Keyspace keyspace) {
     wroteWidely |= keyspace.hasChangedWidely();
     readWidely |= keyspace.hasReadWidely();
@@ -47,7 +51,7 @@ final class LastWrites {
       if (entry.isChanged()) {
         noteWrite(entry.key());
       }
-      newestRead = Math.max(newestRead, Math.max(everyKey, offsets[slot(entry.key())]));
+      noteRead(entry.key());
     }
   }
 

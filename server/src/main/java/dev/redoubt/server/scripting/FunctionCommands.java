@@ -12,6 +12,7 @@ import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.declaration.KeyUse;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.persistence.FunctionDump;
@@ -22,6 +23,7 @@ import java.util.Set;
 /** {@code FCALL} and {@code FUNCTION}. Libraries are data, so changing them is a write. */
 final class FunctionCommands {
   private static final String ENGINE = "LUA";
+  private static final Slice LIBRARIES = Slice.constant("libraries");
 
   private final FunctionRegistry registry;
   private final Execution execution;
@@ -36,21 +38,21 @@ final class FunctionCommands {
   void declare(CommandFamily family) {
     Invocation.declare(family, "FCALL function", "Calls a function.", KeyUse.READ_AND_UPDATE)
         .mayWriteIf(this::mayWrite)
-        .runs(this::call);
+        .runs(revealing(this::call));
     Invocation.declare(
             family, "FCALL_RO function", "Calls a function flagged no-writes.", KeyUse.READ)
         .flags(Flag.READONLY)
-        .runs(this::call);
+        .runs(revealing(this::call));
 
     family.command("FUNCTION", "Manages libraries of functions.").hasSubcommands();
     family
         .write("FUNCTION|LOAD [REPLACE] code", "Adds a library and tells its name.")
         .flags(Flag.DENYOOM, Flag.NOSCRIPT)
-        .runs(this::load);
+        .runs(revealing(this::load));
     family
         .write("FUNCTION|DELETE library", "Removes a library.")
         .flags(Flag.NOSCRIPT)
-        .runs(this::delete);
+        .runs(revealing(this::delete));
     family
         .write("FUNCTION|FLUSH [ASYNC|SYNC]", "Removes all libraries.")
         .flags(Flag.NOSCRIPT)
@@ -58,24 +60,32 @@ final class FunctionCommands {
     family
         .command("FUNCTION|LIST [LIBRARYNAME pattern] [WITHCODE]", "Describes the libraries.")
         .flags(Flag.NOSCRIPT)
-        .runs(this::list);
+        .runs(revealing(this::list));
     family
         .command("FUNCTION|DUMP", "Serializes all libraries.")
         .flags(Flag.NOSCRIPT)
-        .runs(call -> FunctionDump.write(registry.sources(), call.reply()::bulk));
+        .runs(revealing(call -> FunctionDump.write(registry.sources(), call.reply()::bulk)));
     family
         .write("FUNCTION|RESTORE payload [FLUSH|APPEND|REPLACE]", "Adds the libraries of a dump.")
         .flags(Flag.DENYOOM, Flag.NOSCRIPT)
-        .runs(this::restore);
+        .runs(revealing(this::restore));
     family
         .command("FUNCTION|STATS", "Tells which function is running, and how many there are.")
         .flags(Flag.NOSCRIPT, Flag.ALLOW_BUSY)
-        .runs(this::stats);
+        .runs(revealing(this::stats));
     family
         .command("FUNCTION|KILL", "Stops the running function, unless it has written.")
         .flags(Flag.NOSCRIPT, Flag.ALLOW_BUSY)
         .runs(call -> execution.kill(call, Script.Kind.FUNCTION));
     Help.declare(family, "FUNCTION");
+  }
+
+  /** For a handler whose reply tells something of the libraries. */
+  private static Command.Handler revealing(Command.Handler handler) {
+    return call -> {
+      call.readsOutsideKeys(LIBRARIES);
+      handler.run(call);
+    };
   }
 
   /** The mode changes nothing, since the JVM frees memory when it sees fit. */
@@ -111,7 +121,7 @@ final class FunctionCommands {
       }
     }
     call.reply().bulk(registry.load(call.arg(last), last > 2, isFromPrimary(call)));
-    call.keyspace().countOutsideChange();
+    call.changedOutsideKeys(LIBRARIES);
   }
 
   private void delete(Call call) {
@@ -165,7 +175,7 @@ final class FunctionCommands {
   }
 
   private static void changed(Call call) {
-    call.keyspace().countOutsideChange();
+    call.changedOutsideKeys(LIBRARIES);
     call.reply().ok();
   }
 
