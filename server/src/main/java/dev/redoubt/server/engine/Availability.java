@@ -77,11 +77,18 @@ public final class Availability {
   }
 
   /** The error that an ordinary client's request gets, if any. */
-  @Nullable String admission(Command command, boolean commitsWrites) {
+  @Nullable String admission(Command command, @Nullable Transaction committed) {
     if (busyRefusal != null && !command.has(Flag.ALLOW_BUSY)) {
       return busyRefusal;
     }
-    return commitsWrites && writeRefusal != null ? writeRefusal : refusal(command);
+    // The node may have changed since the transaction's commands were queued.
+    if (committed != null && committed.writes && writeRefusal != null) {
+      return writeRefusal;
+    }
+    if (committed != null && committed.needsData && (loading || dataRefusal != null)) {
+      return loading ? LOADING : dataRefusal;
+    }
+    return refusal(command);
   }
 
   /** The error that the node's role or state earns this command, if any. */

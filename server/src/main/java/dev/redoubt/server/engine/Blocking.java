@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * run again, first come first served, before anyone else's. So a waiter's write is an ordinary one.
  */
 public final class Blocking implements Observer {
+  /** A retry may write, so during a pause it is put off by this much at a time. */
+  private static final long PAUSED_ALARM_MILLIS = 20;
+
   private static final class Line {
     final SequencedSet<Waiter> waiters = new LinkedHashSet<>();
     int wakingOnLoss;
@@ -81,13 +84,21 @@ public final class Blocking implements Observer {
   public void retryLater(Call call, long millis) {
     Waiter waiter = waiters.get(call.client());
     if (waiter != null) {
-      cancel(waiter.alarm);
-      Runnable wake =
-          () -> {
-            ready.addAll(waiter.keys);
-            serveReadyKeys();
-          };
-      waiter.alarm = schedule(waiter, millis, wake);
+      setAlarm(waiter, millis);
+    }
+  }
+
+  private void setAlarm(Waiter waiter, long millis) {
+    cancel(waiter.alarm);
+    waiter.alarm = schedule(waiter, millis, () -> ring(waiter));
+  }
+
+  private void ring(Waiter waiter) {
+    if (engine.availability().isPaused()) {
+      setAlarm(waiter, PAUSED_ALARM_MILLIS);
+    } else {
+      ready.addAll(waiter.keys);
+      serveReadyKeys();
     }
   }
 
@@ -142,7 +153,7 @@ public final class Blocking implements Observer {
     engine.observers().keep(this, true);
   }
 
-  /** Does the work later, if the waiter is still waiting. */
+  /** Does the work later, between commands, if the waiter is still waiting. */
   private Future<?> schedule(Waiter waiter, long millis, Runnable work) {
     Runnable guarded =
         () -> {
@@ -155,7 +166,7 @@ public final class Blocking implements Observer {
         .connection()
         .channel()
         .eventLoop()
-        .schedule(() -> engine.runEvenIfBusy(guarded), millis, TimeUnit.MILLISECONDS);
+        .schedule(() -> engine.housekeeping().once(guarded), millis, TimeUnit.MILLISECONDS);
   }
 
   private void leave(Client client) {

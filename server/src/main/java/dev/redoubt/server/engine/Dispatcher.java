@@ -95,7 +95,7 @@ final class Dispatcher {
     client.lastCommand = command;
     Transaction transaction = client.transaction();
     Transaction committed = transaction != null && isExec(command) ? transaction : null;
-    String refusal = refusal(command, args, committed != null && committed.writes);
+    String refusal = refusal(command, args, committed);
     if (refusal != null) {
       command.rejectedCalls++;
       refuse(refusal, isExec(command));
@@ -113,7 +113,7 @@ final class Dispatcher {
     return true;
   }
 
-  private @Nullable String refusal(Command command, Args args, boolean commitsWrites) {
+  private @Nullable String refusal(Command command, Args args, @Nullable Transaction committed) {
     Client client = call.client;
     if (!command.takes(args.count())) {
       return CommandException.wrongArity(command).getMessage();
@@ -135,7 +135,7 @@ final class Dispatcher {
         return unfit;
       }
     }
-    return availability.admission(command, commitsWrites);
+    return availability.admission(command, committed);
   }
 
   private static boolean isExec(Command command) {
@@ -161,7 +161,12 @@ final class Dispatcher {
   /** Runs a command that no other encloses. What it writes is one unit of the log. */
   void run(Command command, Args args, Command.Handler handler) {
     journal.beginUnit();
-    runner.run(call, command, args, handler);
+    try {
+      runner.run(call, command, args, handler);
+    } catch (RuntimeException | Error e) {
+      // With the unit left open, later writes would be acknowledged and never replicated.
+      throw Engine.halt(command.name(), e);
+    }
     if (hasReserved) {
       hasReserved = false;
       engine.endReservation();

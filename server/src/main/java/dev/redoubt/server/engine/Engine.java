@@ -146,7 +146,7 @@ public final class Engine {
   }
 
   /** Stops the process, because data that may be half-changed must not be served or replicated. */
-  static Error halt(String during, Throwable cause) {
+  public static Error halt(String during, Throwable cause) {
     LoggerFactory.getLogger(Engine.class).error("Stopping after a fault in {}", during, cause);
     Runtime.getRuntime().halt(EXIT_BROKEN);
     return new AssertionError(cause);

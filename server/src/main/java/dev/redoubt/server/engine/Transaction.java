@@ -2,6 +2,7 @@ package dev.redoubt.server.engine;
 
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.RequestReader;
+import dev.redoubt.server.declaration.Flag;
 
 /** The commands that a client has queued since {@code MULTI}. */
 public final class Transaction {
@@ -11,6 +12,7 @@ public final class Transaction {
   private boolean failed;
   boolean writes;
   boolean mayWrite;
+  boolean needsData;
 
   Transaction(Args multi) {
     openingBytes = multi.encoded().length();
@@ -48,6 +50,7 @@ public final class Transaction {
       queue.append(args.encoded());
       size++;
       writes |= command.writes;
+      needsData |= !command.has(Flag.LOADING);
       mayWrite |= command.mayWrite(args);
     }
   }

@@ -77,6 +77,9 @@ final class ClientLoop extends ManualIoEventLoop {
         serve(batch);
       } catch (RuntimeException e) {
         LOG.error("A fault in serving clients", e);
+      } catch (Error e) {
+        // Without this thread the node would look healthy while its clients hang.
+        throw Engine.halt("serving clients", e);
       }
     }
     batch.release();

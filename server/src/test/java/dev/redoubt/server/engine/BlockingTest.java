@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.protocol.resp.RespClient;
+import dev.redoubt.server.TestClient;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
 import java.time.Duration;
@@ -37,6 +38,38 @@ class BlockingTest {
     node.ask("ZADD z 1 a 2 b");
     assertThat(show(client.receive())).isEqualTo("[z, a, 1]");
     assertThat(show(client.receive())).isEqualTo("1");
+  }
+
+  @Test
+  void aTimeoutDuringALongScriptKeepsItsPlaceAmongTheReplies() throws IOException {
+    node.ask("CONFIG SET busy-reply-threshold 1");
+    String spin =
+        "local function now() local t = redis.call('TIME') return t[1] * 1e6 + t[2] end"
+            + " local start = now() while now() - start < 5e5 do end";
+    RespClient client = node.connect();
+    client.send("PING");
+    client.send("BLPOP", "q", "0.2");
+    client.send("PING");
+    client.flush();
+    assertThat(show(client.receive())).isEqualTo("PONG");
+    node.call("EVAL", spin, "0");
+    assertThat(show(client.receive())).isEqualTo("nil");
+  }
+
+  @Test
+  void aWaiterClaimsNothingWhileWritesArePaused() throws IOException {
+    node.ask("XGROUP CREATE s g 0 MKSTREAM");
+    node.ask("XADD s 1-1 f v");
+    TestClient claimer = new TestClient(node);
+    claimer.ask("XREADGROUP GROUP g a STREAMS s >");
+    claimer.send("XREADGROUP GROUP g b BLOCK 0 CLAIM 300 STREAMS s >");
+    await().until(() -> node.ask("XINFO CONSUMERS s g").contains("name, b"));
+    node.ask("CLIENT PAUSE 600000 WRITE");
+    String owners = node.ask("XPENDING s g");
+    await().until(() -> node.ask("XPENDING s g IDLE 400 - + 1").contains("1-1"));
+    assertThat(node.ask("XPENDING s g")).isEqualTo(owners);
+    node.ask("CLIENT UNPAUSE");
+    assertThat(claimer.next()).contains("1-1");
   }
 
   @Test

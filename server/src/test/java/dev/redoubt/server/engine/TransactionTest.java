@@ -3,6 +3,7 @@ package dev.redoubt.server.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.redoubt.server.BareEngine;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
 import java.util.HashSet;
@@ -13,6 +14,33 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TransactionTest {
   @AutoClose private final TestNode node = new TestNode();
+
+  @Test
+  void aTransactionDoesNotReadDataThatHasBegunToLoad() {
+    try (BareEngine bare = new BareEngine()) {
+      BareEngine.Caller caller = bare.connect();
+      caller.ask("MULTI");
+      caller.ask("GET k");
+      bare.engine().run(() -> bare.engine().availability().setLoading(true));
+      assertThat(caller.ask("EXEC"))
+          .startsWith("-EXECABORT Transaction discarded because of: LOADING");
+    }
+  }
+
+  @Test
+  void aReadThatCachesIsNotCutShortByTheOutputLimit() {
+    try (BareEngine bare = new BareEngine("--client-output-buffer-limit", "normal 1kb 0 0")) {
+      BareEngine.Caller caller = bare.connect();
+      for (String request :
+          new String[] {
+            "PFADD seen a", "SETRANGE big 9999 x", "MULTI", "GETDEL big", "PFCOUNT seen", "EXEC"
+          }) {
+        caller.ask(request);
+      }
+      assertThat(bare.engine().stats().outputLimitDisconnections).isEqualTo(1);
+      assertThat(bare.connect().ask("PFCOUNT seen")).isEqualTo(":1");
+    }
+  }
 
   @Test
   void anErrorAtQueueingAbortsAll() {
