@@ -32,6 +32,7 @@ public final class RequestReader {
   private final Slice line = new Slice();
   private NativeBuffer input = new NativeBuffer();
   private long maxWordBytes = 512 * 1024 * 1024;
+  private long maxWords = Integer.MAX_VALUE;
   private boolean authenticated = true;
 
   private long position;
@@ -48,6 +49,10 @@ public final class RequestReader {
   public void limit(long maxWordBytes, boolean authenticated) {
     this.maxWordBytes = maxWordBytes;
     this.authenticated = authenticated;
+  }
+
+  public void limitWords(long maxWords) {
+    this.maxWords = maxWords;
   }
 
   /** Copies the readable bytes of a direct buffer, which the caller still owns. */
@@ -148,6 +153,9 @@ public final class RequestReader {
     }
     if (declared > MAX_WORDS_BEFORE_AUTH && !authenticated) {
       throw new ProtocolException("unauthenticated multibulk length");
+    }
+    if (declared > maxWords) {
+      throw new ProtocolException("request has more than " + maxWords + " arguments");
     }
     long end = readWords(start, next, limit, declared, args);
     if (end != INCOMPLETE) {

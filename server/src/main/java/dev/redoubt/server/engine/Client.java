@@ -41,6 +41,9 @@ public final class Client implements Handshake.Party {
     CLOSED
   }
 
+  /** While a request runs, each of its keys has a cursor on the Java heap, which must not fill. */
+  private static final long MAX_WORDS = Runtime.getRuntime().maxMemory() / 512;
+
   final Queue<Outbox.Held> held = new ArrayDeque<>();
   final Reply posts = new Reply();
   boolean hasPosts;
@@ -83,6 +86,9 @@ public final class Client implements Handshake.Party {
     authenticated = kind == Kind.PRIMARY || !engine.gate().requiresPassword();
     connectedMillis = engine.keyspace().now();
     lastActiveMillis = connectedMillis;
+    if (kind == Kind.NORMAL) {
+      requests.limitWords(MAX_WORDS);
+    }
   }
 
   @Override

@@ -66,6 +66,12 @@ class ClientPortTest {
   }
 
   @Test
+  void aRequestWithMoreWordsThanTheHeapHasRoomForIsRefusedAtOnce() throws IOException {
+    assertThat(exchange("*" + Runtime.getRuntime().maxMemory() / 256 + "\r\n"))
+        .startsWith("-ERR Protocol error: request has more than ");
+  }
+
+  @Test
   void anErrorCannotBeMadeToPoseAsTwoReplies() {
     assertThat(node.call("no\r\n+OK", "x").text())
         .isEqualTo("ERR unknown command 'no  +OK', with args beginning with: 'x' ");
