@@ -127,6 +127,8 @@
           <configuration>
             <fork>true</fork>
             <compilerArgs>
+              <!-- Linking a concatenation takes milliseconds, which a first failover would pay. -->
+              <arg>-XDstringConcat=inline</arg>
               <arg>-J-XX:TieredStopAtLevel=1</arg>
               <arg>-J-XX:+UseSerialGC</arg>
             </compilerArgs>
