@@ -5,7 +5,7 @@ import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.logging.Logging;
 import dev.redoubt.server.command.DataCommands;
-import dev.redoubt.server.command.ServerCommands;
+import dev.redoubt.server.command.admin.ServerCommands;
 import dev.redoubt.server.command.transfer.DumpCommands;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.CommandTable;

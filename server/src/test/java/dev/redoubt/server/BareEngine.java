@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.command.DataCommands;
-import dev.redoubt.server.command.ServerCommands;
+import dev.redoubt.server.command.admin.ServerCommands;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Batch;
 import dev.redoubt.server.engine.Client;

@@ -4,19 +4,19 @@ import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 
 /** Arguments that count something, each with the error that Redis gives for a bad one. */
-final class Counts {
+public final class Counts {
   private Counts() {}
 
-  static long notNegative(Call call, int index) {
+  public static long notNegative(Call call, int index) {
     return call.integer(index, 0, Long.MAX_VALUE, "ERR value is out of range, must be positive");
   }
 
-  static long ofKeys(Call call, int index) {
+  public static long ofKeys(Call call, int index) {
     return call.integer(index, 1, Long.MAX_VALUE, "ERR numkeys should be greater than 0");
   }
 
   /** Reads {@code [COUNT count]} at the end of a request that pops from one of several keys. */
-  static long toPop(Call call, int index) {
+  public static long toPop(Call call, int index) {
     if (index == call.count()) {
       return 1;
     }
@@ -31,7 +31,7 @@ final class Counts {
   }
 
   /** The value of an option for which 0 means no bound. */
-  static long bound(Call call, int index, String option) {
+  public static long bound(Call call, int index, String option) {
     long bound = call.integer(index, 0, Long.MAX_VALUE, "ERR " + option + " can't be negative");
     return bound == 0 ? Long.MAX_VALUE : bound;
   }

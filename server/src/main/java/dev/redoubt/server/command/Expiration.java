@@ -8,13 +8,13 @@ import dev.redoubt.server.storage.HashValue;
 import org.jspecify.annotations.Nullable;
 
 /** The four ways in which a request can say when a key expires. */
-enum Expiration {
+public enum Expiration {
   EX(1000, true),
   PX(1, true),
   EXAT(1000, false),
   PXAT(1, false);
 
-  static final String SYNTAX =
+  public static final String SYNTAX =
       "EX seconds|PX milliseconds|EXAT unix-time-seconds|PXAT unix-time-milliseconds";
 
   private static final Slice DEL = Slice.constant("DEL");
@@ -29,7 +29,7 @@ enum Expiration {
     this.relative = relative;
   }
 
-  static @Nullable Expiration named(Slice option) {
+  public static @Nullable Expiration named(Slice option) {
     for (Expiration way : ALL) {
       if (option.is(way.name())) {
         return way;
@@ -39,17 +39,17 @@ enum Expiration {
   }
 
   /** Reads an argument that must be positive as Unix milliseconds. */
-  long positiveDeadline(Call call, int index) {
+  public long positiveDeadline(Call call, int index) {
     return deadline(call, index, 1, Long.MAX_VALUE);
   }
 
   /** Reads an argument as Unix milliseconds, which may be long past. */
-  long deadline(Call call, int index) {
+  public long deadline(Call call, int index) {
     return deadline(call, index, Long.MIN_VALUE / millisPerUnit, Long.MAX_VALUE);
   }
 
   /** Reads an argument as the deadline of a field of a hash. */
-  long fieldDeadline(Call call, int index) {
+  public long fieldDeadline(Call call, int index) {
     if (call.integer(index) < 0) {
       throw new CommandException("ERR invalid expire time, must be >= 0");
     }
@@ -67,18 +67,18 @@ enum Expiration {
   }
 
   /** A deadline in this unit, rounded to the nearest. */
-  long express(long deadline, long now) {
+  public long express(long deadline, long now) {
     long millis = Math.max(0, relative ? deadline - now : deadline);
     return Long.divideUnsigned(millis + millisPerUnit / 2, millisPerUnit);
   }
 
   /** The deadline of a field in this unit, rounded up. */
-  long expressForField(long deadline, long now) {
+  public long expressForField(long deadline, long now) {
     return Math.ceilDiv(Math.max(0, relative ? deadline - now : deadline), millisPerUnit);
   }
 
   /** Gives an existing key a deadline, or deletes it if that has passed. */
-  static void apply(Call call, Entry entry, long deadline) {
+  public static void apply(Call call, Entry entry, long deadline) {
     if (call.keyspace().isPast(deadline)) {
       expireNow(call, entry);
     } else {
@@ -87,7 +87,7 @@ enum Expiration {
     }
   }
 
-  static void expireNow(Call call, Entry entry) {
+  public static void expireNow(Call call, Entry entry) {
     if (entry.exists()) {
       entry.delete();
       call.logAs(DEL).add(entry.key());

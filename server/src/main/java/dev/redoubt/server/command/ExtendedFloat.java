@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The value is {@code mantissa * 2^exponent}.
  */
-record ExtendedFloat(BigInteger mantissa, int exponent) {
-  static final ExtendedFloat ZERO = new ExtendedFloat(BigInteger.ZERO, 0);
+public record ExtendedFloat(BigInteger mantissa, int exponent) {
+  public static final ExtendedFloat ZERO = new ExtendedFloat(BigInteger.ZERO, 0);
 
   private static final int MANTISSA_BITS = 64;
   private static final int MAX_MAGNITUDE_BITS = 16_384;
@@ -25,7 +25,7 @@ record ExtendedFloat(BigInteger mantissa, int exponent) {
   private static final int MAX_TEXT_BYTES = 5 * 1024 - 1;
   private static final int DECIMALS = 17;
 
-  static final ExtendedFloat LARGEST =
+  public static final ExtendedFloat LARGEST =
       new ExtendedFloat(
           BigInteger.TWO.pow(MANTISSA_BITS).subtract(BigInteger.ONE),
           MAX_MAGNITUDE_BITS - MANTISSA_BITS);
@@ -43,7 +43,7 @@ record ExtendedFloat(BigInteger mantissa, int exponent) {
           "(?i)([+-]?)0x(?=\\.?\\p{XDigit})(\\p{XDigit}*+)\\.?(\\p{XDigit}*+)(?:p([+-]?\\d+))?");
 
   /** Null if the text is no number, or one too large or too small to be held. */
-  static @Nullable ExtendedFloat parse(Slice bytes) {
+  public static @Nullable ExtendedFloat parse(Slice bytes) {
     if (bytes.length() > MAX_TEXT_BYTES) {
       return null;
     }
@@ -70,15 +70,15 @@ record ExtendedFloat(BigInteger mantissa, int exponent) {
     return value.isInfinite() || value.mantissa.signum() == 0 ? null : value;
   }
 
-  boolean isInfinite() {
+  public boolean isInfinite() {
     return mantissa.abs().bitLength() + exponent > MAX_MAGNITUDE_BITS;
   }
 
-  ExtendedFloat negated() {
+  public ExtendedFloat negated() {
     return new ExtendedFloat(mantissa.negate(), exponent);
   }
 
-  ExtendedFloat plus(ExtendedFloat other) {
+  public ExtendedFloat plus(ExtendedFloat other) {
     int common = Math.min(exponent, other.exponent);
     return rounded(
         mantissa
@@ -87,11 +87,11 @@ record ExtendedFloat(BigInteger mantissa, int exponent) {
         common);
   }
 
-  boolean exceeds(ExtendedFloat other) {
+  public boolean exceeds(ExtendedFloat other) {
     return plus(other.negated()).mantissa.signum() > 0;
   }
 
-  byte[] spellSum(ExtendedFloat other) {
+  public byte[] spellSum(ExtendedFloat other) {
     ExtendedFloat sum = plus(other);
     if (isInfinite() || other.isInfinite() || sum.isInfinite()) {
       throw new CommandException("ERR increment would produce NaN or Infinity");
@@ -100,7 +100,7 @@ record ExtendedFloat(BigInteger mantissa, int exponent) {
   }
 
   /** As Redis stores it: at most 17 decimals, and no exponent. */
-  byte[] spell() {
+  public byte[] spell() {
     BigInteger scaled = shiftRounding(mantissa.multiply(BigInteger.TEN.pow(DECIMALS)), -exponent);
     return new BigDecimal(scaled, DECIMALS).stripTrailingZeros().toPlainString().getBytes(US_ASCII);
   }

@@ -5,25 +5,25 @@ import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.engine.Call;
 
 /** Writes the reply to one step of a scan within a key, whose options follow key and cursor. */
-final class MemberScan {
+public final class MemberScan {
   private final Reply reply;
   private final ScanOptions options;
   private final long mark;
   private long elements;
 
   /** The options are not even checked if the collection is empty. */
-  MemberScan(Call call, long size) {
+  public MemberScan(Call call, long size) {
     reply = call.reply();
     options = ScanOptions.parse(call, size == 0 ? call.count() : 3);
     mark = reply.mark();
   }
 
-  long count() {
+  public long count() {
     return options.count();
   }
 
   /** Says whether the name is wanted, and so was written. */
-  boolean offer(Slice name) {
+  public boolean offer(Slice name) {
     boolean wanted = options.matches(name);
     if (wanted) {
       write(name);
@@ -31,13 +31,13 @@ final class MemberScan {
     return wanted;
   }
 
-  void offer(Slice name, Slice value) {
+  public void offer(Slice name, Slice value) {
     if (offer(name) && !options.noValues()) {
       write(value);
     }
   }
 
-  void finish(long nextCursor) {
+  public void finish(long nextCursor) {
     ScanOptions.finish(reply, mark, elements, nextCursor);
   }
 

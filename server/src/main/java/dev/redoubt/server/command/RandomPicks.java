@@ -5,14 +5,14 @@ import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 
 /** How many random members a command asks for. A negative count allows repeats. */
-record RandomPicks(long count, boolean paired) {
+public record RandomPicks(long count, boolean paired) {
   /** Reads {@code key count}. */
-  static RandomPicks parse(Call call) {
+  public static RandomPicks parse(Call call) {
     return new RandomPicks(call.integer(2, -Long.MAX_VALUE, Long.MAX_VALUE), false);
   }
 
   /** Reads {@code key count [keyword]}, where the keyword asks for each member's value too. */
-  static RandomPicks parse(Call call, String keyword) {
+  public static RandomPicks parse(Call call, String keyword) {
     RandomPicks picks = parse(call);
     if (call.count() == 3) {
       return picks;
@@ -26,12 +26,12 @@ record RandomPicks(long count, boolean paired) {
     return new RandomPicks(picks.count, true);
   }
 
-  boolean mayRepeat() {
+  public boolean mayRepeat() {
     return count < 0;
   }
 
   /** Begins the reply for a collection of this size, and returns how many picks must follow. */
-  long begin(Reply reply, long size) {
+  public long begin(Reply reply, long size) {
     long picks = mayRepeat() && size > 0 ? -count : Math.clamp(count, 0, size);
     if (paired) {
       reply.pairs(picks);

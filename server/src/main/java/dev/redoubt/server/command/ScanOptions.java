@@ -12,8 +12,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the {@code SCAN} family has in common: the cursor, the options and the reply's shape. */
-record ScanOptions(@Nullable Slice pattern, long count, @Nullable Slice type, boolean noValues) {
-  static final String SYNTAX = "cursor [MATCH pattern] [COUNT count]";
+public record ScanOptions(
+    @Nullable Slice pattern, long count, @Nullable Slice type, boolean noValues) {
+  public static final String SYNTAX = "cursor [MATCH pattern] [COUNT count]";
 
   private static final int DEFAULT_COUNT = 10;
   private static final int MAX_CURSOR_BYTES = 64;
@@ -21,7 +22,7 @@ record ScanOptions(@Nullable Slice pattern, long count, @Nullable Slice type, bo
   private static final String INVALID_CURSOR = "ERR invalid cursor";
 
   /** Redis refuses a plain negative integer, and reads anything else as C's strtoull does. */
-  static long cursor(Call call, int index) {
+  public static long cursor(Call call, int index) {
     Slice text = call.arg(index);
     if (Integers.isValid(text)) {
       return call.integer(index, 0, Long.MAX_VALUE, INVALID_CURSOR);
@@ -35,7 +36,7 @@ record ScanOptions(@Nullable Slice pattern, long count, @Nullable Slice type, bo
     throw new CommandException(INVALID_CURSOR);
   }
 
-  static ScanOptions parse(Call call, int first) {
+  public static ScanOptions parse(Call call, int first) {
     String command = call.command().name();
     Slice pattern = null;
     long count = DEFAULT_COUNT;
@@ -63,12 +64,12 @@ record ScanOptions(@Nullable Slice pattern, long count, @Nullable Slice type, bo
     return new ScanOptions(pattern, count, type, noValues);
   }
 
-  boolean matches(Slice name) {
+  public boolean matches(Slice name) {
     return pattern == null || Glob.matches(pattern, name);
   }
 
   /** Makes a scan's reply of the {@code elements} that were written since {@code mark}. */
-  static void finish(Reply reply, long mark, long elements, long nextCursor) {
+  public static void finish(Reply reply, long mark, long elements, long nextCursor) {
     long header = reply.mark();
     reply.array(2);
     reply.bulk(nextCursor);

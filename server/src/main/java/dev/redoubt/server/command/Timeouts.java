@@ -10,12 +10,12 @@ import dev.redoubt.server.storage.ValueType;
 /** How long a blocking command may wait, in milliseconds. 0 is for ever. */
 public final class Timeouts {
   /** For the form of a command that does not block. */
-  static final long NO_WAIT = -1;
+  public static final long NO_WAIT = -1;
 
   private Timeouts() {}
 
   /** The seconds may have a fraction. */
-  static long fromSeconds(Call call, int index) {
+  public static long fromSeconds(Call call, int index) {
     double seconds = Doubles.parse(call.arg(index));
     if (Double.isNaN(seconds)) {
       seconds = beyondADouble(call.arg(index));
@@ -44,7 +44,7 @@ public final class Timeouts {
   }
 
   /** Waits until one of the keys holds {@code type}, and then runs the command again. */
-  static void block(Call call, ValueType type, int firstKey, int endKey, long millis) {
+  public static void block(Call call, ValueType type, int firstKey, int endKey, long millis) {
     if (millis == NO_WAIT) {
       call.reply().nilArray();
     } else {

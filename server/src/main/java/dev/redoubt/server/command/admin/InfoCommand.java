@@ -1,0 +1,148 @@
+package dev.redoubt.server.command.admin;
+
+import static dev.redoubt.server.declaration.Flag.LOADING;
+import static dev.redoubt.server.declaration.Flag.STALE;
+
+import dev.redoubt.protocol.session.InfoReport;
+import dev.redoubt.protocol.session.InfoReport.Fields;
+import dev.redoubt.protocol.session.InfoReport.Section;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.engine.Stats;
+import dev.redoubt.server.engine.Watches;
+import dev.redoubt.server.storage.Database;
+import java.time.Duration;
+import java.util.Locale;
+
+/** {@code INFO}, and the engine's share of it. What is not measured is left out, not made up. */
+final class InfoCommand {
+  private static final long SAMPLE_NANOS = Duration.ofSeconds(1).toNanos();
+
+  private final Engine engine;
+  private long sampledNanos = System.nanoTime();
+  private long sampledCommands;
+  private long commandsPerSecond;
+
+  private InfoCommand(Engine engine) {
+    this.engine = engine;
+  }
+
+  static void declare(Engine engine) {
+    InfoReport report = engine.info();
+    engine
+        .commands()
+        .family("server", Category.DANGEROUS)
+        .command("INFO [section...]", "Reports the node's state and counts.")
+        .flags(LOADING, STALE)
+        .runs(call -> call.reply().verbatim(report.render(call.args().texts(1))));
+
+    InfoCommand info = new InfoCommand(engine);
+    engine.housekeeping().add(info::sample);
+    report.add(Section.CLIENTS, info::clients);
+    report.add(Section.MEMORY, info::memory);
+    report.add(Section.PERSISTENCE, info::persistence);
+    report.add(Section.STATS, info::stats);
+    report.add(Section.CPU, InfoCommand::cpu);
+    report.add(Section.CLUSTER, fields -> fields.put("cluster_enabled", false));
+    report.add(Section.KEYSPACE, info::keyspace);
+  }
+
+  private boolean sample() {
+    Stats stats = engine.stats();
+    stats.peakBytes = Math.max(stats.peakBytes, engine.keyspace().usedBytes());
+    long elapsed = System.nanoTime() - sampledNanos;
+    if (elapsed >= SAMPLE_NANOS) {
+      commandsPerSecond = Math.round(Math.max(0, stats.commands - sampledCommands) * 1e9 / elapsed);
+      sampledCommands = stats.commands;
+      sampledNanos += elapsed;
+    }
+    return false;
+  }
+
+  private void clients(Fields fields) {
+    fields.put("connected_clients", engine.clients().count());
+    fields.put("maxclients", engine.settings().get(NodeSettings.MAXCLIENTS));
+    fields.put(
+        "blocked_clients", engine.clients().all().stream().filter(Client::isSuspended).count());
+    fields.put(
+        "watching_clients",
+        engine.clients().all().stream().filter(c -> Watches.keysWatchedBy(c) > 0).count());
+    fields.put("total_watched_keys", engine.watches().watchedKeys());
+    fields.put("total_blocking_keys", engine.blocking().keys());
+    fields.put("total_blocking_keys_on_nokey", engine.blocking().keysWakingOnLoss());
+  }
+
+  private void memory(Fields fields) {
+    sample();
+    putBytes(fields, "used_memory", engine.keyspace().usedBytes());
+    ProcessUsage.read()
+        .ifPresent(usage -> putBytes(fields, "used_memory_rss", usage.residentBytes()));
+    putBytes(fields, "used_memory_peak", engine.stats().peakBytes);
+    fields.put("allocator_allocated", engine.keyspace().usedBytes());
+    fields.put("allocator_active", engine.keyspace().heldBytes());
+    putBytes(fields, "maxmemory", 0);
+    fields.put("maxmemory_policy", "noeviction");
+    fields.put("lazyfree_pending_objects", engine.keyspace().awaitingReclaim());
+  }
+
+  private void persistence(Fields fields) {
+    fields.put("loading", engine.availability().isLoading());
+    fields.put("aof_enabled", engine.settings().get(NodeSettings.APPENDONLY));
+  }
+
+  private void stats(Fields fields) {
+    Stats stats = engine.stats();
+    fields.put("total_connections_received", stats.connections);
+    fields.put("total_commands_processed", stats.commands);
+    fields.put("instantaneous_ops_per_sec", commandsPerSecond);
+    fields.put("total_net_input_bytes", stats.inputBytes);
+    fields.put("total_net_output_bytes", stats.outputBytes);
+    fields.put("rejected_connections", stats.rejectedConnections);
+    fields.put("expired_subkeys", stats.expiredFields);
+    fields.put("expired_keys", stats.expiredKeys);
+    fields.put("evicted_keys", 0);
+    fields.put("keyspace_hits", stats.keyspaceHits);
+    fields.put("keyspace_misses", stats.keyspaceMisses);
+    fields.put("total_error_replies", stats.errorReplies);
+    fields.put("client_query_buffer_limit_disconnections", stats.inputLimitDisconnections);
+    fields.put("client_output_buffer_limit_disconnections", stats.outputLimitDisconnections);
+  }
+
+  private static void cpu(Fields fields) {
+    ProcessUsage.read()
+        .ifPresent(
+            usage -> {
+              fields.put("used_cpu_sys", String.format(Locale.ROOT, "%.6f", usage.systemSeconds()));
+              fields.put("used_cpu_user", String.format(Locale.ROOT, "%.6f", usage.userSeconds()));
+            });
+  }
+
+  private void keyspace(Fields fields) {
+    for (Database database : engine.keyspace().databases()) {
+      if (database.size() > 0) {
+        fields.put(
+            "db" + database.number(),
+            String.format(
+                Locale.ROOT,
+                "keys=%d,expires=%d,avg_ttl=%d,subexpiry=%d",
+                database.size(),
+                database.timedKeys(),
+                database.averageTtlMillis(),
+                database.hashesWithTimedFields()));
+      }
+    }
+  }
+
+  private static void putBytes(Fields fields, String name, long bytes) {
+    int unit = (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes | 1)) / 10;
+    double scaled = (double) bytes / (1L << (10 * unit));
+    fields.put(name, bytes);
+    fields.put(
+        name + "_human",
+        unit == 0
+            ? bytes + "B"
+            : String.format(Locale.ROOT, "%.2f%c", scaled, "BKMGTPE".charAt(unit)));
+  }
+}
