@@ -43,6 +43,7 @@ final class Audit {
       case "zset" ->
           List.of(Request.of("ZRANGE", key, "0", "-1", "WITHSCORES"), scan("ZSCAN", key));
       case "stream" -> List.of(Request.of("XINFO", "STREAM", key, "FULL", "COUNT", "0"));
+      case "MBbloom--" -> List.of(Request.of("DUMP", key));
       default -> throw new IllegalArgumentException("Audit cannot read a " + type);
     };
   }

@@ -32,4 +32,21 @@ class CollectionEffectsTest {
         .contains("_srem:calls=2,", "_del:calls=1,", "_hincrby:calls=1,", "_hset:calls=2,")
         .doesNotContain("spop", "hdecrby", "hincrbyfloat", "hgetdel");
   }
+
+  @Test
+  void aGroupsCountOfEntriesReadIsThePrimarysEvenPastWhatWasAdded() {
+    TestNode primary = nodes.start();
+    TestNode replica = nodes.replicaOf(primary.endpoint());
+    List.of(
+            "XADD x 1 f v",
+            "XADD x 2 f v",
+            "XGROUP CREATE x idle 1 ENTRIESREAD 99",
+            "XGROUP CREATE x reading 0",
+            "XGROUP SETID x reading 1 ENTRIESREAD 99",
+            "XREADGROUP GROUP reading c STREAMS x >")
+        .forEach(primary::ask);
+
+    Nodes.assertConverges(replica, primary);
+    assertThat(replica.ask("XINFO GROUPS x")).contains("entries-read, 2,", "entries-read, 3,");
+  }
 }

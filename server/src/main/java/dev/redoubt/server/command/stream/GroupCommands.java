@@ -8,8 +8,10 @@ import static dev.redoubt.server.declaration.KeyUse.UPDATE;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.command.Help;
 import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.engine.Effect;
 import dev.redoubt.server.storage.stream.Group;
 import dev.redoubt.server.storage.stream.Groups;
 import dev.redoubt.server.storage.stream.StreamConsumer;
@@ -22,12 +24,7 @@ final class GroupCommands {
   private static final int MOST_CREATE_WORDS = 8;
   private static final int MOST_SETID_WORDS = 7;
 
-  private record Options(boolean makesStream, long entriesRead) {
-    /** A group cannot have read more than was ever there. */
-    long entriesReadOf(StreamValue stream) {
-      return Math.min(entriesRead, stream.entriesAdded());
-    }
-  }
+  private record Options(boolean makesStream, long entriesRead, int entriesReadWord) {}
 
   private GroupCommands() {}
 
@@ -75,7 +72,7 @@ final class GroupCommands {
       throw new CommandException("BUSYGROUP Consumer Group name already exists");
     }
     stream.create();
-    stream.groups().add(call.arg(3), position, options.entriesReadOf(stream));
+    stream.groups().add(call.arg(3), position, entriesRead(call, options, stream));
     call.reply().ok();
   }
 
@@ -88,7 +85,7 @@ final class GroupCommands {
     }
     Slice word = call.arg(ID_WORD);
     StreamId position = Ids.isSign(word, '$') ? stream.lastId() : Ids.orExtreme(word, 0);
-    group.setPosition(position, options.entriesReadOf(stream));
+    group.setPosition(position, entriesRead(call, options, stream));
     call.reply().ok();
   }
 
@@ -122,11 +119,13 @@ final class GroupCommands {
   private static Options options(Call call, boolean creates) {
     boolean makesStream = false;
     long entriesRead = Group.UNKNOWN;
+    int entriesReadWord = 0;
     for (int i = ID_WORD + 1; i < call.count(); i++) {
       if (creates && call.arg(i).is("MKSTREAM")) {
         makesStream = true;
       } else if (call.arg(i).is("ENTRIESREAD") && i + 1 < call.count()) {
-        entriesRead = call.integer(++i);
+        entriesReadWord = ++i;
+        entriesRead = call.integer(entriesReadWord);
         if (entriesRead < Group.UNKNOWN) {
           throw new CommandException("ERR value for ENTRIESREAD must be positive or -1");
         }
@@ -134,7 +133,27 @@ final class GroupCommands {
         throw Lookups.badSubcommand(call, "XGROUP");
       }
     }
-    return new Options(makesStream, entriesRead);
+    return new Options(makesStream, entriesRead, entriesReadWord);
+  }
+
+  /**
+   * A client cannot say that a group has read more than was ever there. Reading can still take the
+   * count past that, so the log has the outcome and a replica takes it as it is.
+   */
+  private static long entriesRead(Call call, Options options, StreamValue stream) {
+    if (options.entriesRead <= stream.entriesAdded()
+        || call.client().kind() == Client.Kind.PRIMARY) {
+      return options.entriesRead;
+    }
+    Effect effect = call.logAs(call.arg(0));
+    for (int i = 1; i < call.count(); i++) {
+      if (i == options.entriesReadWord) {
+        effect.add(stream.entriesAdded());
+      } else {
+        effect.add(call.arg(i));
+      }
+    }
+    return stream.entriesAdded();
   }
 
   private static StreamValue existing(Call call) {
