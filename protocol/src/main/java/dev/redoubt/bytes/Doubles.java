@@ -19,6 +19,9 @@ public final class Doubles {
   /** Up to twenty decimals. */
   private static final int MAX_SHORT_LENGTH = 21;
 
+  /** A longer word is taken for no number, so that a huge one is never copied to the heap. */
+  private static final int MAX_TEXT_BYTES = 64 * 1024;
+
   /** One more digit still fits a long. */
   private static final long MAX_SHORT_DIGITS = 100_000_000_000_000_000L;
 
@@ -48,7 +51,9 @@ public final class Doubles {
   /** A score or weight. One too large or too small for a double is refused. */
   public static double parse(Slice text) {
     double value = parseShort(text);
-    return Double.isNaN(value) ? parseAny(text.toLatin1(), true) : value;
+    return Double.isNaN(value) && text.length() <= MAX_TEXT_BYTES
+        ? parseAny(text.toLatin1(), true)
+        : value;
   }
 
   /**
@@ -57,11 +62,10 @@ public final class Doubles {
    */
   public static double parseBound(Slice text) {
     double value = parseShort(text);
-    if (!Double.isNaN(value)) {
+    if (!Double.isNaN(value) || text.length() > MAX_TEXT_BYTES) {
       return value;
     }
-    String all = text.toLatin1();
-    String number = all.substring(0, (all + '\0').indexOf('\0'));
+    String number = text.toCString();
     return number.isEmpty() ? 0 : parseAny(LEADING_SPACE.matcher(number).replaceFirst(""), false);
   }
 

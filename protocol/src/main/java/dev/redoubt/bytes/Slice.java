@@ -12,6 +12,7 @@ import java.security.SecureRandom;
  * nothing. Whoever hands one out says how long it stays valid; to keep the bytes, copy them.
  */
 public final class Slice {
+  private static final int MAX_QUOTED_BYTES = 64 * 1024;
   private static final long SECRET_A;
   private static final long SECRET_B;
   private static final long SECRET_C;
@@ -63,6 +64,16 @@ public final class Slice {
   /** From 0 to 255. */
   public int byteAt(int index) {
     return Memory.getByte(address + index);
+  }
+
+  /** The first place from {@code from} on that has this byte, or -1. */
+  public int indexOf(int value, int from) {
+    for (int i = from; i < length; i++) {
+      if (byteAt(i) == value) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   public void copyTo(long destination) {
@@ -139,11 +150,14 @@ public final class Slice {
     return new String(toBytes(), ISO_8859_1);
   }
 
-  /** {@link #toLatin1} up to the first zero byte: all that Redis quotes of a word in an error. */
+  /**
+   * {@link #toLatin1} up to the first zero byte, which is all that Redis quotes of a word in an
+   * error. It is cut short at 64 KB, since a word may be larger than the heap.
+   */
   public String toCString() {
-    String text = toLatin1();
-    int zero = text.indexOf(0);
-    return zero < 0 ? text : text.substring(0, zero);
+    Slice start = new Slice().set(address, Math.min(length, MAX_QUOTED_BYTES));
+    int zero = start.indexOf(0, 0);
+    return (zero < 0 ? start : start.set(address, zero)).toLatin1();
   }
 
   /** The bytes read as UTF-8. */

@@ -52,7 +52,7 @@ public final class Node implements Service {
     loops.start(engine);
     followEncodingLimits(engine.keyspace().limits());
     DataCommands.declare(engine.commands());
-    DumpCommands.declare(engine.commands());
+    DumpCommands.declare(engine);
     Scripting.install(engine);
     ServerCommands.declare(engine, shutdown::countDown);
     Broker broker = new Broker();

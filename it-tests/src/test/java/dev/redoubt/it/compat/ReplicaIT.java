@@ -64,7 +64,9 @@ class ReplicaIT {
   private static List<Request> withBloomFilters(List<Request> requests, Random random) {
     List<Request> more = new ArrayList<>(requests);
     for (int i = 0; i < requests.size() / 50; i++) {
-      String insert = "BF.INSERT bloom:%d CAPACITY %d ITEMS %d %d".formatted(random.nextInt(3), 1 + i, i, random.nextInt(99));
+      String insert =
+          "BF.INSERT bloom:%d CAPACITY %d ITEMS %d %d"
+              .formatted(random.nextInt(3), 1 + i, i, random.nextInt(99));
       more.add(random.nextInt(more.size()), Request.parse(insert));
     }
     return more;
@@ -75,7 +77,8 @@ class ReplicaIT {
     boolean inScript = false;
     for (Request request : requests) {
       boolean wasInScript = inScript;
-      inScript = !NOT_IN_SCRIPTS.contains(request.name()) && random.nextInt(10) < (inScript ? 7 : 1);
+      inScript =
+          !NOT_IN_SCRIPTS.contains(request.name()) && random.nextInt(10) < (inScript ? 7 : 1);
       if (inScript) {
         Request script = wasInScript ? mixed.removeLast() : Request.of("EVAL", RUN_ALL, "0");
         mixed.add(script.plus(List.of("" + request.words().size())).plus(request.words()));

@@ -45,6 +45,7 @@ final class Runner {
     reply.buffer().limitGrowth(command.onlyReads ? outbox.limitBytes(client) : Long.MAX_VALUE);
     long startNanos = timing.begin(command, args);
     try {
+      RequestLimits.checkText(call);
       handler.run(call);
     } catch (RuntimeException | Error e) {
       recover(call, replyStart, e);
@@ -55,7 +56,9 @@ final class Runner {
       timing.end(call, startNanos);
     }
     engine.stats().commands++;
-    journal.endCommand(database, args, keyspace.changes() != call.loggedChanges);
+    boolean changed = keyspace.changes() != call.loggedChanges;
+    engine.stats().writes += changed && command.writes ? 1 : 0;
+    journal.endCommand(database, args, changed);
     engine.observers().afterCommand(call);
     call.closeKeys();
   }

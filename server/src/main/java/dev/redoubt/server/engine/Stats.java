@@ -28,6 +28,9 @@ public final class Stats {
   public long partialSyncs;
   public long refusedPartialSyncs;
 
+  /** The write commands that changed something. This one is never reset. */
+  public long writes;
+
   Stats() {}
 
   public void reset() {

@@ -24,7 +24,7 @@ final class Secrets {
       case "config|set" -> {
         Catalog catalog = call.engine().settings().catalog();
         for (int i = 2; i < call.count(); i++) {
-          if (catalog.find(call.arg(i).toLatin1()).filter(Setting::isSecret).isPresent()) {
+          if (catalog.find(call.arg(i).toCString()).filter(Setting::isSecret).isPresent()) {
             secret.set(i + 1);
           }
         }

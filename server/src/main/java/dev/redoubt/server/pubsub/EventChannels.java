@@ -88,7 +88,7 @@ final class EventChannels {
       send(channel("subkeyevent", database).add(event), message);
     }
     // A line break in the key would make these channels ambiguous.
-    if (chosen.contains(EventClass.ON_SUBKEYSPACE_ITEM) && !key.toLatin1().contains("\n")) {
+    if (chosen.contains(EventClass.ON_SUBKEYSPACE_ITEM) && key.indexOf('\n', 0) < 0) {
       for (byte[] field : fields) {
         send(
             channel("subkeyspaceitem", database).add(key).add("\n").add(field), message.add(event));

@@ -44,7 +44,7 @@ final class Execution {
   private @Nullable Script script;
   private boolean readOnly;
   private boolean resp3;
-  private long changesBefore;
+  private long writesBefore;
   private boolean killed;
 
   // The clock is first read at the first look, so that short scripts never pay for it.
@@ -127,7 +127,7 @@ final class Execution {
     if (script == null) {
       throw new CommandException("NOTBUSY No scripts in execution right now.");
     }
-    if (killer.keyspace().changes() != changesBefore) {
+    if (killer.engine().stats().writes != writesBefore) {
       throw new CommandException(
           "UNKILLABLE Sorry the script already executed write commands against the dataset. You"
               + " can either wait the script termination or kill the server in a hard way using"
@@ -173,7 +173,7 @@ final class Execution {
     script = started;
     readOnly = forbidsWrites || started.has(ScriptFlag.NO_WRITES);
     resp3 = false;
-    changesBefore = caller.keyspace().changes();
+    writesBefore = caller.engine().stats().writes;
     killed = false;
     startedMillis = NOT_YET;
     servedMillis = NOT_YET;

@@ -37,6 +37,9 @@ final class FunctionRegistry implements Libraries {
   /** By lower-case name. */
   private final Map<String, Owned> functions = new HashMap<>();
 
+  /** Of any function so far. A longer word is no name, and is not copied to the heap. */
+  private int longestName;
+
   private record Owned(String library, Script script) {}
 
   FunctionRegistry(RedisTable redis, Execution execution) {
@@ -56,7 +59,8 @@ final class FunctionRegistry implements Libraries {
   }
 
   @Nullable Script function(Slice name) {
-    Owned owned = functions.get(Ascii.toLowerCase(name.toLatin1()));
+    Owned owned =
+        name.length() > longestName ? null : functions.get(Ascii.toLowerCase(name.toLatin1()));
     return owned == null ? null : owned.script();
   }
 
@@ -140,6 +144,7 @@ final class FunctionRegistry implements Libraries {
     incoming.keySet().forEach(this::delete);
     libraries.putAll(incoming);
     functions.putAll(added);
+    added.keySet().forEach(name -> longestName = Math.max(longestName, name.length()));
   }
 
   private static String key(FunctionLibrary.Member member) {

@@ -46,6 +46,13 @@ class IntrospectionTest {
   }
 
   @Test
+  void infoCountsTheCommandsThatChangedData() {
+    List.of("SET a 1", "RENAME a b", "DEL a", "GET b", "PUBLISH c m", "CONFIG RESETSTAT")
+        .forEach(node::ask);
+    assertThat(node.ask("INFO persistence").lines()).contains("rdb_changes_since_last_save:2");
+  }
+
+  @Test
   void commandInfoPlacesTheKeys() {
     assertThat(node.ask("COMMAND INFO MSET sintercard"))
         .isEqualTo(

@@ -19,10 +19,12 @@ class MigrateTest {
       List.of("AUTH secret", "SELECT 3", "SET taken old").forEach(target::ask);
       List.of("SET timed 1 EX 1000", "RPUSH list a b", "SET taken new").forEach(source::ask);
 
+      assertThat(source.ask("INFO stats").lines()).contains("migrate_cached_sockets:0");
       assertThat(source.ask(migrate + "KEYS list")).contains("replied with error: NOAUTH");
       assertThat(source.ask(migrate + "AUTH secret KEYS missing")).isEqualTo("NOKEY");
       assertThat(source.ask(migrate + "AUTH2 default secret KEYS timed taken list list"))
           .contains("BUSYKEY");
+      assertThat(source.ask("INFO stats").lines()).contains("migrate_cached_sockets:1");
       assertThat(source.ask("KEYS *")).isEqualTo("[taken]");
       assertThat(target.ask("LRANGE list 0 -1")).isEqualTo("[a, b]");
       assertThat(target.call("TTL", "timed").number()).isBetween(1L, 1000L);

@@ -34,6 +34,7 @@ class RunawayScriptTest {
         "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
         "while true do xpcall(error, function() while true do end end) end",
         "while true do redis.call('ping') end",
+        "redis.call('publish', 'news', 'no write') while true do end",
         "string.find(('a'):rep(100), ('a-'):rep(30) .. 'b')",
         "string.find(('a'):rep(4e6), ('a'):rep(2e6) .. 'b', 1, true)",
         "string.gsub(('('):rep(4e6), '%b()', '')",

@@ -84,7 +84,7 @@ final class ClientList {
         "multi=" + (transaction == null ? -1 : transaction.size()),
         "watch=" + Watches.keysWatchedBy(client),
         "qbuf=" + client.unreadBytes(),
-        "qbuf-free=0 argv-mem=0 multi-mem=0 obl=0 oll=0",
+        "qbuf-free=0 argv-mem=0 multi-mem=0 rbs=0 rbp=0 obl=0 oll=0",
         "omem=" + output,
         "tot-mem=" + (client.unreadBytes() + output),
         "events=" + (channel.isWritable() ? "r" : "rw"),

@@ -89,6 +89,7 @@ final class InfoCommand {
 
   private void persistence(Fields fields) {
     fields.put("loading", engine.availability().isLoading());
+    fields.put("rdb_changes_since_last_save", engine.stats().writes);
     fields.put("aof_enabled", engine.settings().get(NodeSettings.APPENDONLY));
   }
 

@@ -6,6 +6,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.command.geo.Search.Hit;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
+import dev.redoubt.server.engine.RequestLimits;
 import dev.redoubt.server.storage.SortedSetValue;
 import java.util.Comparator;
 import java.util.List;
@@ -189,7 +190,9 @@ final class Query {
     if (center == null || shape == null) {
       return List.of();
     }
-    List<Hit> hits = new Search(center, shape).run(set, any ? count : Long.MAX_VALUE);
+    List<Hit> hits =
+        new Search(center, shape)
+            .run(set, any ? count : Long.MAX_VALUE, found -> RequestLimits.checkItems(call, found));
     if (order == null && (any || count == ALL)) {
       return hits;
     }

@@ -5,6 +5,7 @@ import static dev.redoubt.server.command.geo.Point.EARTH_RADIUS_METERS;
 import dev.redoubt.server.storage.SortedSetValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /**
  * Finds the members inside a shape. Its {@link Cover} is many times its size, so most members are
@@ -32,8 +33,8 @@ final class Search {
     maxDegreesAcross = Math.toDegrees(2 * Math.asin(Math.min(sine, 1))) + SLACK_DEGREES;
   }
 
-  /** Stops at {@code limit} hits. */
-  List<Hit> run(SortedSetValue set, long limit) {
+  /** Stops at {@code limit} hits. {@code counted} hears how many there are, and may throw. */
+  List<Hit> run(SortedSetValue set, long limit, IntConsumer counted) {
     List<Hit> hits = new ArrayList<>();
     for (Cover.Cell cell : Cover.of(center, shape)) {
       int rank = set.countBelow((double) cell.start(), false);
@@ -47,6 +48,7 @@ final class Search {
         double meters = meters(Point.ofScore(score));
         if (meters != Shape.OUTSIDE) {
           hits.add(new Hit(rank, hits.size(), meters));
+          counted.accept(hits.size());
         }
       }
     }

@@ -23,15 +23,25 @@ final class Lookup {
   Lookup(Slice pattern, NativeBuffer keyBytes) {
     this.pattern = pattern;
     this.keyBytes = keyBytes;
-    String text = pattern.toCString();
-    star = text.indexOf('*');
-    int arrow = text.indexOf("->", star + 1);
+    int zero = pattern.indexOf(0, 0);
+    Slice text = zero < 0 ? pattern : new Slice().set(pattern.address(), zero);
+    star = text.indexOf('*', 0);
+    int arrow = arrowIn(text, star + 1);
     boolean hasField = arrow >= 0 && arrow + 2 < text.length();
     keyEnd = hasField ? arrow : pattern.length();
     field =
         hasField
             ? new Slice().set(pattern.address() + arrow + 2, pattern.length() - arrow - 2)
             : null;
+  }
+
+  private static int arrowIn(Slice text, int from) {
+    for (int i = from; i + 1 < text.length(); i++) {
+      if (text.byteAt(i) == '-' && text.byteAt(i + 1) == '>') {
+        return i;
+      }
+    }
+    return -1;
   }
 
   boolean dependsOnElement() {

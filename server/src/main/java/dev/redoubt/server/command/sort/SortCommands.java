@@ -15,6 +15,7 @@ import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
+import dev.redoubt.server.engine.RequestLimits;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.ListValue;
 import dev.redoubt.server.storage.SortedSetValue;
@@ -92,7 +93,15 @@ public final class SortCommands {
       gatherInOrder(source);
       return;
     }
-    Consumer<Slice> adder = options.keepsOrder ? items::add : this::weigh;
+    Consumer<Slice> adder =
+        element -> {
+          RequestLimits.checkItems(call, items.size() + 1L);
+          if (options.keepsOrder) {
+            items.add(element);
+          } else {
+            weigh(element);
+          }
+        };
     switch (source.type()) {
       case SET -> source.asSet().forEach(adder);
       case ZSET -> source.asSortedSet().forEach((member, _) -> adder.accept(member));
@@ -112,6 +121,7 @@ public final class SortCommands {
     boolean isSorted = source.type() == ValueType.ZSET;
     long size = isSorted ? source.asSortedSet().size() : source.asList().size();
     long length = options.length(size);
+    RequestLimits.checkItems(call, length);
     long first = options.descending ? size - 1 - options.start(size) : options.start(size);
     if (isSorted) {
       SortedSetValue.Cursor members = source.asSortedSet().cursor();

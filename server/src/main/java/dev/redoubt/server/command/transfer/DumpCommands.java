@@ -13,8 +13,8 @@ import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
-import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Effect;
+import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.persistence.Payload;
 import dev.redoubt.server.persistence.RdbException;
 import dev.redoubt.server.storage.Entry;
@@ -30,8 +30,8 @@ public final class DumpCommands {
 
   private DumpCommands() {}
 
-  public static void declare(CommandTable table) {
-    CommandFamily keys = table.family("generic", Category.KEYSPACE);
+  public static void declare(Engine engine) {
+    CommandFamily keys = engine.commands().family("generic", Category.KEYSPACE);
     keys.read("DUMP key", "Turns a value into bytes for RESTORE.")
         .key(READ)
         .runs(DumpCommands::dump);
@@ -44,7 +44,7 @@ public final class DumpCommands {
         .key(OVERWRITE)
         .event(Event.arrival("restore"))
         .runs(DumpCommands::restore);
-    MigrateCommand.declare(keys);
+    MigrateCommand.declare(keys, new Targets(engine));
   }
 
   /** Appends the payload of a key that exists as a bulk string. */

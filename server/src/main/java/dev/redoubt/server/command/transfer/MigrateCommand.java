@@ -12,9 +12,9 @@ import dev.redoubt.server.engine.Effect;
 import dev.redoubt.server.storage.Entry;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +41,7 @@ final class MigrateCommand {
     this.call = call;
   }
 
-  static void declare(CommandFamily keys) {
-    Targets targets = new Targets();
+  static void declare(CommandFamily keys, Targets targets) {
     keys.write(
             "MIGRATE host port key destination-db timeout [COPY] [REPLACE]"
                 + " [AUTH password|AUTH2 username password] [KEYS key...]",
@@ -121,9 +120,9 @@ final class MigrateCommand {
 
   /** A key that is named twice moves once. */
   private void openKeys() {
-    Set<String> seen = new HashSet<>();
+    Set<Slice> seen = new TreeSet<>(Slice::compareWith);
     for (int i = firstKey; i < endOfKeys; i++) {
-      if (seen.add(call.arg(i).toLatin1())) {
+      if (seen.add(call.arg(i))) {
         Entry entry = call.key(i);
         if (entry.exists()) {
           entries.add(entry);

@@ -1,7 +1,9 @@
 package dev.redoubt.server.command.transfer;
 
 import dev.redoubt.bytes.Integers;
+import dev.redoubt.protocol.session.InfoReport.Section;
 import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.engine.Housekeeping;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
@@ -17,7 +19,13 @@ final class Targets implements Housekeeping.Job {
   private @Nullable Target kept;
   private String keptAddress = "";
   private long keptSince;
-  private boolean isSwept;
+
+  Targets(Engine engine) {
+    engine.housekeeping().add(this);
+    engine
+        .info()
+        .add(Section.STATS, fields -> fields.put("migrate_cached_sockets", kept == null ? 0 : 1));
+  }
 
   /** A connection to the server that the call names. The caller closes it or has it kept. */
   Target take(Call call, long timeoutMillis) throws IOException {
@@ -27,17 +35,13 @@ final class Targets implements Housekeeping.Job {
       return target;
     }
     drop();
-    return Target.connect(call.arg(1).toString(), Integers.parse(call.arg(2)), timeoutMillis);
+    return Target.connect(call.arg(1).toCString(), Integers.parse(call.arg(2)), timeoutMillis);
   }
 
   void keep(Call call, Target target) {
     kept = target;
     keptAddress = address(call);
     keptSince = System.nanoTime();
-    if (!isSwept) {
-      isSwept = true;
-      call.engine().housekeeping().add(this);
-    }
   }
 
   @Override
@@ -56,6 +60,6 @@ final class Targets implements Housekeeping.Job {
   }
 
   private static String address(Call call) {
-    return call.arg(1) + " " + call.arg(2);
+    return call.arg(1).toCString() + " " + call.arg(2).toCString();
   }
 }

@@ -32,7 +32,7 @@ class SearchTest {
                 ? new Shape.Circle(meters)
                 : new Shape.Box(meters, random.nextDouble(spread * 50_000));
 
-        List<Search.Hit> hits = new Search(center, shape).run(set, Long.MAX_VALUE);
+        List<Search.Hit> hits = new Search(center, shape).run(set, Long.MAX_VALUE, _ -> {});
 
         assertThat(hits.stream().map(Search.Hit::rank).sorted().toList())
             .as("%s around %s", shape, center)

@@ -1,0 +1,72 @@
+package dev.redoubt.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Server;
+import dev.redoubt.protocol.resp.RespValue;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Requests that would not fit the Java heap, on a real process that could die of them. */
+class HugeRequestsIT {
+  private static final String HEAP = "-Xmx48m";
+
+  /** Each {@code @} becomes a word of which the heap cannot hold two copies. */
+  private static final List<String> REFUSED =
+      List.of(
+          "AUTH default @",
+          "CLIENT SETNAME @",
+          "CONFIG SET @ 1",
+          "INFO @",
+          "EXPIRE key 1 @",
+          "ZADD key @ member",
+          "ZCOUNT key 0 @",
+          "XGROUP CREATECONSUMER stream @ consumer",
+          "FCALL @ 0",
+          "FUNCTION DELETE @",
+          "EVAL @ 0");
+
+  private static final List<String> ANSWERED =
+      List.of("SET @ 1", "SORT list BY @", "MIGRATE 127.0.0.1 1  0 1 KEYS x@");
+
+  private static final String SEARCH = "GEOSEARCH places FROMMEMBER 1 BYRADIUS 1 km COUNT 1";
+
+  @RegisterExtension final Processes processes = new Processes();
+
+  @Test
+  void aHugeWordIsNotCopiedToTheHeap() {
+    Server node = processes.nodeOnJvm(HEAP);
+    node.call("CONFIG", "SET", "slowlog-log-slower-than", "0");
+    node.call("XADD", "stream", "*", "field", "value");
+    for (String request : REFUSED) {
+      assertThat(callWithHugeWord(node, request).isError()).as(request).isTrue();
+    }
+    for (String request : ANSWERED) {
+      assertThat(callWithHugeWord(node, request).isError()).as(request).isFalse();
+    }
+  }
+
+  @Test
+  void tooManyElementsAreNotOrdered() {
+    Server node = processes.nodeOnJvm(HEAP);
+    grow(node, 350_000);
+    assertThat(node.call("SORT", "places", "STORE", "sorted").number()).isEqualTo(350_000);
+    assertThat(node.call(SEARCH.split(" ", -1)).elements()).hasSize(1);
+
+    grow(node, 1_500_000);
+    for (String request : List.of("SORT places", "SORT places BY nothing", SEARCH)) {
+      assertThat(node.call(request.split(" ", -1)).text()).as(request).contains("cannot order");
+    }
+  }
+
+  private static void grow(Server node, int members) {
+    String script = "for i = 1, ARGV[1] do redis.call('zadd', 'places', 3377699720527872, i) end";
+    assertThat(node.call("EVAL", script, "0", "" + members).isError()).isFalse();
+  }
+
+  private static RespValue callWithHugeWord(Server node, String request) {
+    return node.call(request.replace("@", "x".repeat(25_000_000)).split(" ", -1));
+  }
+}

@@ -1,0 +1,49 @@
+package dev.redoubt.server.engine;
+
+import java.util.Set;
+
+/**
+ * Keeps one request from exhausting the Java heap, which would end the process. What a primary
+ * sends has passed its own limits, and is never refused.
+ */
+public final class RequestLimits {
+  /** An item takes at most about 64 bytes, with its place in the lists that order it. */
+  private static final long MAX_ITEMS = Runtime.getRuntime().maxMemory() / 128;
+
+  /** Of a command that copies its words to the heap, as those that steer the node do. */
+  private static final int MAX_TEXT_BYTES = 1024 * 1024;
+
+  private static final Set<String> TEXT_GROUPS = Set.of("server", "connection", "cluster");
+  private static final Set<String> TEXT_COMMANDS = Set.of("function|delete", "function|list");
+
+  /** These are in such a group, but leave their words where they are. */
+  private static final Set<String> DATA_COMMANDS =
+      Set.of("ping", "echo", "memory|usage", "command|getkeys", "command|getkeysandflags");
+
+  private RequestLimits() {}
+
+  /** For a command that is about to hold {@code count} elements on the heap, to order them. */
+  public static void checkItems(Call call, long count) {
+    if (count > MAX_ITEMS && isLimited(call)) {
+      throw new CommandException("ERR cannot order more than " + MAX_ITEMS + " elements at once");
+    }
+  }
+
+  static void checkText(Call call) {
+    if (call.args.encoded().length() > MAX_TEXT_BYTES
+        && takesText(call.command)
+        && isLimited(call)) {
+      throw new CommandException("ERR a request for '" + call.command.name() + "' is at most 1 MB");
+    }
+  }
+
+  private static boolean isLimited(Call call) {
+    return call.client.kind() != Client.Kind.PRIMARY;
+  }
+
+  private static boolean takesText(Command command) {
+    return TEXT_GROUPS.contains(command.group())
+        ? !DATA_COMMANDS.contains(command.name())
+        : TEXT_COMMANDS.contains(command.name());
+  }
+}
