@@ -41,6 +41,7 @@ public final class Node implements Service {
   private final Engine engine;
   private final Replication replication;
   private @Nullable GroupMember group;
+  private @Nullable ClientPort clientPort;
   private final CountDownLatch shutdown = new CountDownLatch(1);
 
   private Node(Settings settings) {
@@ -83,7 +84,8 @@ public final class Node implements Service {
 
   private void serve() {
     group = new GroupMember(engine, replication, loops.next());
-    settings.set(CommonSettings.PORT, new ClientPort(engine, loops).port());
+    clientPort = new ClientPort(engine, loops);
+    settings.set(CommonSettings.PORT, clientPort.port());
     replication.start();
     engine.housekeeping().start();
     group.start();
@@ -109,6 +111,9 @@ public final class Node implements Service {
       group.close();
     }
     engine.beginStopping();
+    if (clientPort != null && !loops.isShuttingDown()) {
+      clientPort.close();
+    }
     loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
     replication.close();
     shutdown.countDown();

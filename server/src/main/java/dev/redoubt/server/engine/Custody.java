@@ -12,7 +12,7 @@ final class Custody {
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition unreserved = lock.newCondition();
   private @Nullable Thread reservedBy;
-  private boolean stopping;
+  private volatile boolean stopping;
 
   /** Says whether the thread did not hold the lock already. */
   @SuppressWarnings("LockNotBeforeTry") // Callers pair it with letGo.
@@ -61,7 +61,12 @@ final class Custody {
   /** A command that never ends must not keep the node from stopping. */
   void stop() {
     stopping = true;
-    unreserved.signalAll();
+    lock.lock();
+    try {
+      unreserved.signalAll();
+    } finally {
+      lock.unlock();
+    }
   }
 
   boolean isStopping() {

@@ -86,7 +86,11 @@ public final class Engine {
 
   /** Tells a long command to give up, and stops making anyone wait for it. */
   public void beginStopping() {
-    runEvenIfBusy(custody::stop);
+    custody.stop();
+  }
+
+  public boolean isStopping() {
+    return custody.isStopping();
   }
 
   private void hold(boolean evenIfBusy, Runnable work) {

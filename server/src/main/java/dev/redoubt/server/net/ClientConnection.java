@@ -15,6 +15,8 @@ import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -28,6 +30,9 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel.
 final class ClientConnection extends ChannelInboundHandlerAdapter implements Connection {
   private static final Logger LOG = LoggerFactory.getLogger(ClientConnection.class);
+
+  /** A peer that will not read its earlier replies must not pin the backlog for ever. */
+  private static final int HAND_OVER_SECONDS = 10;
 
   private final Engine engine;
   private final ClientLoop loop;
@@ -174,8 +179,11 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
                       channel = detached;
                       heir.accept(detached);
                     });
+    Channel old = channel;
+    Future<?> impatience = loop.schedule(() -> old.close(), HAND_OVER_SECONDS, TimeUnit.SECONDS);
     afterWritten(
         _ -> {
+          impatience.cancel(false);
           if (channel.pipeline().context(this) != null) {
             channel.pipeline().remove(this);
           }

@@ -15,6 +15,9 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.GlobalEventExecutor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +27,10 @@ public final class ClientPort {
   private final Settings settings;
   private final ClientTransport transport;
   private final List<Channel> listeners;
+  private final ChannelGroup channels = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE, true);
   private volatile long maxInputBytes;
 
-  /** Starts listening. Closing {@code group} closes the port and its connections. */
+  /** Starts listening. */
   public ClientPort(Engine engine, ClientLoops group) {
     this.engine = engine;
     this.settings = engine.settings();
@@ -42,6 +46,7 @@ public final class ClientPort {
                 new ChannelInitializer<>() {
                   @Override
                   protected void initChannel(Channel channel) {
+                    channels.add(channel);
                     keepAlive(channel);
                     engine.runEvenIfBusy(() -> admit(channel));
                   }
@@ -54,6 +59,12 @@ public final class ClientPort {
 
   public int port() {
     return Transport.port(listeners.getFirst());
+  }
+
+  /** Closes the port and its connections, which a ring that is shut down would leave open. */
+  public void close() {
+    channels.addAll(listeners);
+    channels.close().awaitUninterruptibly();
   }
 
   private void keepAlive(Channel channel) {

@@ -2,6 +2,7 @@ package dev.redoubt.server.replication;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.replication.group.LinkIdentity;
@@ -9,6 +10,7 @@ import dev.redoubt.replication.link.Allegiance;
 import dev.redoubt.replication.link.LinkSettings;
 import dev.redoubt.replication.link.LinkThread;
 import dev.redoubt.replication.link.PrimaryLink;
+import dev.redoubt.replication.link.ReplicaFeed;
 import dev.redoubt.replication.log.Backlog;
 import dev.redoubt.replication.log.History;
 import dev.redoubt.replication.log.ReplicationLog;
@@ -33,6 +35,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Replication implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Replication.class);
+  private static final Duration LONGEST_CATCH_UP = Duration.ofSeconds(5);
   private static final String READ_ONLY = "READONLY You can't write against a read only replica.";
 
   private final Engine engine;
@@ -185,6 +188,7 @@ public final class Replication implements AutoCloseable {
 
   @Override
   public void close() {
+    letReplicasCatchUp();
     engine.run(
         () -> {
           stopFollowing();
@@ -194,6 +198,18 @@ public final class Replication implements AutoCloseable {
           replay.release();
         });
     linkThread.close();
+  }
+
+  /** Without sentinels, replies have left for writes that may still be on their way. */
+  private void letReplicasCatchUp() {
+    long end = log.backlog().end();
+    long deadline = System.nanoTime() + LONGEST_CATCH_UP.toNanos();
+    while (feeds.all().stream()
+            .anyMatch(
+                feed -> feed.phase() == ReplicaFeed.Phase.STREAMING && feed.acknowledged() < end)
+        && System.nanoTime() - deadline < 0) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
+    }
   }
 
   private void stopFollowing() {

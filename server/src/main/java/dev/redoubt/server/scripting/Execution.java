@@ -111,7 +111,8 @@ final class Execution {
     if (startedMillis == NOT_YET) {
       startedMillis = now;
     }
-    if (thresholdMillis > 0 && now - startedMillis >= thresholdMillis && now != servedMillis) {
+    boolean slow = thresholdMillis > 0 && now - startedMillis >= thresholdMillis;
+    if ((slow || call().engine().isStopping()) && now != servedMillis) {
       if (servedMillis == NOT_YET) {
         LOG.warn("The script {} is slow; other clients get BUSY until it ends", script.name());
       }

@@ -2,6 +2,7 @@ package dev.redoubt.server.net;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -9,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.server.TestNode;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -155,6 +157,21 @@ class ClientPortTest {
       await().until(() -> node.ask("INFO stats").contains("sync_partial_ok:1"));
       node.ask("SET after 2");
       await().until(() -> replica.ask("GET after").equals("2"));
+    }
+  }
+
+  @Test
+  void stoppingClosesConnectionsAndLetsAReplicaCatchUp() throws IOException {
+    try (TestNode replica = new TestNode("--replicaof", "127.0.0.1 " + node.endpoint().port())) {
+      await().until(() -> node.ask("INFO replication").contains("state=online"));
+      RespClient client = node.connect();
+      for (int i = 0; i < 10; i++) {
+        client.call("SET", "k" + i, "x".repeat(5_000_000));
+      }
+      node.service().close();
+
+      assertThatExceptionOfType(EOFException.class).isThrownBy(client::receive);
+      await().until(() -> replica.ask("DBSIZE").equals("10"));
     }
   }
 

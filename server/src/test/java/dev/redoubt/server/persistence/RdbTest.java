@@ -115,7 +115,7 @@ class RdbTest {
           07016b81bde72da2bb1eb400       | the values of Redis's modules are not supported
           07016b8145e768b9bb41140105     | a Bloom filter is malformed
           fe02                           | it uses database 2, but databases is set to 2
-          f500                           | opcode 245
+          f600                           | opcode 246
           """)
   void namesWhatItCannotLoad(String items, String message) {
     assertThatThrownBy(() -> load(file(items))).hasMessageContaining(message);

@@ -9,6 +9,7 @@ import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +75,23 @@ class RunawayScriptTest {
 
     assertThat(node.ask("SCRIPT KILL")).startsWith("UNKILLABLE");
     assertThat(node.ask("GET k")).startsWith("BUSY");
+
+    node.service().close();
+    assertThatThrownBy(runner::receive).isInstanceOf(IOException.class);
+  }
+
+  @Test
+  void aScriptThatIsNeverCalledSlowStillEndsWithTheNode() throws IOException {
+    node.ask("CONFIG SET busy-reply-threshold 0");
+    RespClient runner = node.connect();
+    runner.send("EVAL", "while true do end", "0");
+    runner.flush();
+    await()
+        .until(
+            () ->
+                Thread.getAllStackTraces().values().stream()
+                    .flatMap(Arrays::stream)
+                    .anyMatch(frame -> frame.getClassName().startsWith("dev.redoubt.server.lua")));
 
     node.service().close();
     assertThatThrownBy(runner::receive).isInstanceOf(IOException.class);

@@ -109,7 +109,7 @@ class KeyspaceTest {
 
   private void writeAtRandom(Random random) {
     String key = randomKey(random);
-    String text = Long.toString(random.nextLong()).repeat(20).substring(0, random.nextInt(300));
+    String text = "%016x".formatted(random.nextLong()).repeat(20).substring(0, random.nextInt(300));
     long deadline = random.nextBoolean() ? Entry.NEVER : keyspace.now() + random.nextInt(300);
     Stored old = model.get(key);
     Entry entry = store.open(key);

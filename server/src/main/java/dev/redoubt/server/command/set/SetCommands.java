@@ -35,6 +35,9 @@ public final class SetCommands {
   /** A set that loses this many times what it keeps is worth laying out anew. */
   private static final int MASS_REMOVAL = 5;
 
+  /** A longer command in the log would cost a replica heap for each of its words. */
+  private static final int MEMBERS_PER_REMOVAL = 1024;
+
   private SetCommands() {}
 
   public static void declare(CommandTable table) {
@@ -186,6 +189,9 @@ public final class SetCommands {
   private static void pop(Call call, SetValue set, long count) {
     Effect removal = call.logAs(SREM).add(call.arg(1));
     for (long i = 0; i < count; i++) {
+      if (i > 0 && i % MEMBERS_PER_REMOVAL == 0) {
+        removal = call.logAs(SREM).add(call.arg(1));
+      }
       Slice member = set.randomMember(ThreadLocalRandom.current());
       call.reply().bulkOrNil(member);
       if (member != null) {
