@@ -141,7 +141,8 @@ final class GroupCommands {
    * count past that, so the log has the outcome and a replica takes it as it is.
    */
   private static long entriesRead(Call call, Options options, StreamValue stream) {
-    if (options.entriesRead <= stream.entriesAdded()
+    if (options.entriesRead == Group.UNKNOWN
+        || Long.compareUnsigned(options.entriesRead, stream.entriesAdded()) <= 0
         || call.client().kind() == Client.Kind.PRIMARY) {
       return options.entriesRead;
     }
