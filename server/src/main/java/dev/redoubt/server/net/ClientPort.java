@@ -63,6 +63,8 @@ public final class ClientPort {
 
   /** Closes the port and its connections, which a ring that is shut down would leave open. */
   public void close() {
+    // Those that were handed over are closed by their heirs.
+    channels.removeIf(channel -> !(channel.eventLoop() instanceof ClientLoop));
     channels.addAll(listeners);
     channels.close().awaitUninterruptibly();
   }
