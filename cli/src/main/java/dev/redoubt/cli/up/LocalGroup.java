@@ -1,5 +1,6 @@
 package dev.redoubt.cli.up;
 
+import com.google.common.collect.Lists;
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
@@ -71,12 +72,27 @@ record LocalGroup(List<Member> nodes, List<Member> sentinels) {
       return knowsAll ? Optional.of("sentinel") : Optional.empty();
     }
     List<String> role = member.ask("ROLE").map(RespValue::texts).orElse(List.of());
-    if (role.contains("connected")) {
+    if (role.contains("connected") && isInSync(member)) {
       return Optional.of("replica of " + role.get(1) + ":" + role.get(2));
     }
-    return role.contains("master") && isNamedPrimary(member)
+    return role.contains("master") && isNamedPrimary(member) && servesData(member)
         ? Optional.of(PRIMARY)
         : Optional.empty();
+  }
+
+  /** Until a replica is in sync, it could not take over. */
+  private boolean isInSync(Member replica) {
+    List<String> port = List.of("port", String.valueOf(replica.endpoint().port()));
+    return sentinels.stream()
+        .flatMap(sentinel -> sentinel.ask("SENTINEL", "REPLICAS", NAME).stream())
+        .flatMap(replicas -> replicas.elements().stream())
+        .map(fields -> Lists.partition(fields.texts(), 2))
+        .anyMatch(fields -> fields.contains(port) && fields.contains(List.of("in-sync", "yes")));
+  }
+
+  /** A restarted primary is still the named one while it waits to be given a role. */
+  private static boolean servesData(Member node) {
+    return node.ask("DBSIZE").filter(reply -> !reply.isError()).isPresent();
   }
 
   private static boolean knowsOthers(Member sentinel, String kind) {
