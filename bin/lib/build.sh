@@ -58,14 +58,15 @@ build_jars() {
   touch -r "$started" "$jar"
 }
 
-# Has the JVM save the classes that a node loads, ready parsed, which makes later starts much
-# quicker. The JVM ignores an archive that is empty or does not fit, so a failure here is harmless.
+# Has the JVM save the classes that a group loads, ready parsed, which makes later starts and
+# failovers quicker. The JVM ignores an archive that is empty or does not fit, so a failure here is
+# harmless.
 build_archive() {
   folder=$(mktemp -d)
   rm -f "$archive.new"
   REDOUBT_STOP_AT_END_OF_INPUT=yes "$JAVA_HOME/bin/java" "@$home/bin/jvm/server.options" \
     -XX:TieredStopAtLevel=1 "-XX:ArchiveClassesAtExit=$archive.new" -jar "$jar" \
-    server --bind 127.0.0.1 --port 0 --dir "$folder" >/dev/null 2>&1 || true
+    rehearse "$folder" >/dev/null 2>&1 || true
   touch "$archive.new"
   mv -f "$archive.new" "$archive"
   rm -rf "$folder"

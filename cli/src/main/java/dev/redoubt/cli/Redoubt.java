@@ -1,5 +1,6 @@
 package dev.redoubt.cli;
 
+import dev.redoubt.cli.service.Rehearsal;
 import dev.redoubt.cli.service.SentinelCommand;
 import dev.redoubt.cli.service.ServerCommand;
 import dev.redoubt.cli.up.UpCommand;
@@ -19,7 +20,7 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Redoubt.Version.class,
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {UpCommand.class, ServerCommand.class, SentinelCommand.class})
+    subcommands = {UpCommand.class, ServerCommand.class, SentinelCommand.class, Rehearsal.class})
 public final class Redoubt {
   private Redoubt() {}
 

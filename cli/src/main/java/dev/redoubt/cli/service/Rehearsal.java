@@ -1,0 +1,103 @@
+package dev.redoubt.cli.service;
+
+import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.Service;
+import dev.redoubt.protocol.resp.RespClient;
+import dev.redoubt.protocol.resp.RespValue;
+import dev.redoubt.sentinel.Sentinel;
+import dev.redoubt.server.Node;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Parameters;
+
+/**
+ * Takes a group through a failover inside one process, while the JVM notes the classes for its
+ * archive. A real failover would otherwise spend much of its pause loading and linking them.
+ */
+@Command(name = "rehearse", hidden = true)
+public final class Rehearsal implements Callable<Integer> {
+  private static final String HOST = "127.0.0.1";
+  private static final String GROUP = "rehearsal";
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
+
+  @Parameters Path folder = Path.of("");
+
+  private final List<Service> members = new ArrayList<>();
+
+  @Override
+  public Integer call() throws InterruptedException {
+    ServiceProcess.run(this::startNodeAfterRehearsing);
+    return ExitCode.OK;
+  }
+
+  private Service startNodeAfterRehearsing() {
+    try {
+      rehearse();
+      return Node.start(arguments());
+    } catch (IOException | InterruptedException | TimeoutException e) {
+      throw new IllegalStateException("The rehearsal failed", e);
+    } finally {
+      members.reversed().forEach(Service::close);
+    }
+  }
+
+  private void rehearse() throws IOException, InterruptedException, TimeoutException {
+    int primary = keep(Node.start(arguments())).port();
+    int replica = keep(Node.start(arguments("--replicaof", HOST + " " + primary))).port();
+    Path config = folder.resolve("sentinel.conf");
+    Files.writeString(config, "sentinel monitor %s %s %d 2\n".formatted(GROUP, HOST, primary));
+    keep(Sentinel.start(sentinelArguments(config)));
+    int sentinel = keep(Sentinel.start(sentinelArguments(config))).port();
+
+    await(sentinel, reply -> !reply.elements().isEmpty(), "SENTINEL", "SENTINELS", GROUP);
+    await(sentinel, reply -> !reply.isError(), "SENTINEL", "FAILOVER", GROUP);
+    await(replica, reply -> !reply.isError(), "EVAL", "return redis.call('set', 'k', 1)", "0");
+    await(
+        sentinel,
+        reply -> reply.texts().contains(String.valueOf(replica)),
+        "SENTINEL",
+        "GET-MASTER-ADDR-BY-NAME",
+        GROUP);
+  }
+
+  private <T extends Service> T keep(T member) {
+    members.add(member);
+    return member;
+  }
+
+  private List<String> sentinelArguments(Path config) throws IOException {
+    List<String> arguments = arguments();
+    arguments.addFirst(config.toString());
+    return arguments;
+  }
+
+  private List<String> arguments(String... more) throws IOException {
+    String dir = Files.createTempDirectory(folder, "member").toString();
+    var arguments = new ArrayList<>(List.of("--bind", HOST, "--port", "0", "--dir", dir));
+    arguments.addAll(List.of(more));
+    return arguments;
+  }
+
+  private static void await(int port, Predicate<RespValue> isGood, String... request)
+      throws IOException, InterruptedException, TimeoutException {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    try (RespClient client = RespClient.connect(new Endpoint(HOST, port), PATIENCE)) {
+      while (!isGood.test(client.call(request))) {
+        if (System.nanoTime() - deadline > 0) {
+          throw new TimeoutException(String.join(" ", request));
+        }
+        Thread.sleep(POLL_INTERVAL);
+      }
+    }
+  }
+}
