@@ -62,6 +62,10 @@ final class Checks {
           key.equalsIgnoreCase("HELP")
               ? ask(request, redis -> redis.type() == ours.type())
               : ask(request, redis -> StreamReplies.agree(redis, ours, 1000 * CLOCK_SKEW_SECONDS));
+      case "SORT", "SORT_RO" ->
+          request.has("ALPHA") && !request.has("STORE")
+              ? collated(request, ours)
+              : equal(request, ours);
       case "SPOP" -> pop(request, ours);
       case "SCAN" -> scan(request, ours, 1, 1);
       case "SSCAN" -> scan(request, ours, 2, 1);
@@ -132,6 +136,21 @@ final class Checks {
   }
 
   /** Redis pops from a copy, and then removes what we popped, so that both keep the same set. */
+  /** Redis compares texts only up to a zero byte, and leaves the order of such equals open. */
+  private static Check collated(Request request, RespValue ours) {
+    return new Check(
+        List.of(request, Request.of("SORT_RO", request.word(1), "ALPHA")),
+        answers -> {
+          List<String> texts =
+              answers.get(1).elements().stream().map(RespValue::content).distinct().toList();
+          boolean hasTies =
+              texts.stream().map(text -> text.replaceFirst("(?s)\0.*", "")).distinct().count()
+                  < texts.size();
+          RespValue redis = answers.getFirst();
+          return hasTies ? redis.elements().size() == ours.elements().size() : redis.equals(ours);
+        });
+  }
+
   private static Check pop(Request request, RespValue ours) {
     List<String> popped = scalars(ours).map(RespValue::content).toList();
     if (popped.isEmpty() || request.words().size() < 2) {

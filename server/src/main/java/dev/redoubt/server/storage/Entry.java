@@ -384,6 +384,17 @@ public final class Entry {
     changes = (changes & ~Change.BOOKKEEPING.bit) | (onlyBookkeeping ? Change.BOOKKEEPING.bit : 0);
   }
 
+  /**
+   * Changes the value's form ahead of writes that may not come. Only creating the key is a write.
+   */
+  void reencode(Runnable conversion) {
+    if (exists()) {
+      quietly(conversion);
+    } else {
+      conversion.run();
+    }
+  }
+
   /** Frees the old value, whatever it is, and returns where the new one's bytes go. */
   long overwrite(Encoding encoding, int length, long newDeadline) {
     beforeChange();

@@ -97,7 +97,7 @@ public final class ListValue {
   public void expect(long elements, long bytes) {
     long limit = limits.listMaxListpackSize;
     if (!isPaged() && !PageLimit.holds(limit, packed.weight() + bytes, packed.count() + elements)) {
-      packed.unpack(limit);
+      entry.reencode(() -> packed.unpack(limit));
     }
   }
 

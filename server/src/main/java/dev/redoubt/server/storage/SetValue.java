@@ -51,7 +51,7 @@ public final class SetValue {
     if (!entry.exists() && count <= maxIntegers() && Integers.isValid(first)) {
       integers.fill();
     } else if (count > (integers.isInUse() ? maxIntegers() : limits.setMaxListpackEntries)) {
-      convertToTable();
+      entry.reencode(this::convertToTable);
     } else if (!entry.exists()) {
       packed.clear();
     }

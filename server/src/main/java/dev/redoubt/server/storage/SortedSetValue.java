@@ -95,7 +95,7 @@ public final class SortedSetValue {
    */
   public void expect(long members) {
     if (members > entry.heap.limits().zsetMaxListpackEntries && isPacked()) {
-      indexed.convert(packed);
+      entry.reencode(() -> indexed.convert(packed));
     }
   }
 
