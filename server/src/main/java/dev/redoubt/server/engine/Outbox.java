@@ -5,6 +5,8 @@ import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.config.OutputLimits;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.UnpooledByteBufAllocator;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +26,9 @@ public final class Outbox {
 
   /** Replies travel in pieces of at most this size, and a reply buffer this large is kept. */
   static final int PIECE_BYTES = 256 * 1024;
+
+  /** Netty's pool keeps what it has grown to, so a huge reply goes round it. */
+  private static final int POOLED_BYTES = 16 * 1024 * 1024;
 
   private static final int KEPT_POST_BYTES = 4096;
 
@@ -113,10 +118,13 @@ public final class Outbox {
         dropSlowReader(client);
       } else {
         engine.stats().outputBytes += size;
+        ByteBufAllocator allocator =
+            size > POOLED_BYTES
+                ? UnpooledByteBufAllocator.DEFAULT
+                : client.connection().channel().alloc();
         for (long from = 0; from < size; from += PIECE_BYTES) {
           int length = (int) Math.min(PIECE_BYTES, size - from);
-          sendOrHold(
-              client, reply.copy(client.connection().channel().alloc(), from, length), offset);
+          sendOrHold(client, reply.copy(allocator, from, length), offset);
         }
       }
     }
