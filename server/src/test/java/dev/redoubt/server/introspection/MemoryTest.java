@@ -55,10 +55,11 @@ class MemoryTest {
 
   @Test
   void purgingGivesSparePagesBack() {
-    for (int i = 0; i < 200; i++) {
-      node.ask("SET k" + i + " " + "x".repeat(4000));
+    // Enough pages that the shrinking key table, whose sizes vary by chance, cannot take most.
+    for (int i = 0; i < 400; i++) {
+      node.ask("SET k" + i + " " + "x".repeat(8000));
     }
-    for (int i = 0; i < 200; i++) {
+    for (int i = 0; i < 400; i++) {
       node.ask("DEL k" + i);
     }
     long held = figure("allocator.active");
