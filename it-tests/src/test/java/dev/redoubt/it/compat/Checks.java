@@ -135,7 +135,6 @@ final class Checks {
                 && Collections.indexOfSubList(answers.getLast().elements(), ours.elements()) == 0);
   }
 
-  /** Redis pops from a copy, and then removes what we popped, so that both keep the same set. */
   /** Redis compares texts only up to a zero byte, and leaves the order of such equals open. */
   private static Check collated(Request request, RespValue ours) {
     return new Check(
@@ -151,6 +150,7 @@ final class Checks {
         });
   }
 
+  /** Redis pops from a copy, and then removes what we popped, so that both keep the same set. */
   private static Check pop(Request request, RespValue ours) {
     List<String> popped = scalars(ours).map(RespValue::content).toList();
     if (popped.isEmpty() || request.words().size() < 2) {
