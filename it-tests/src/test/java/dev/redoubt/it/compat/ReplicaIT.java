@@ -7,6 +7,7 @@ import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -50,7 +51,12 @@ class ReplicaIT {
         List<Request> requests = new Generator(commands, random).requests(COMMANDS_PER_ROUND);
         writer.call(List.of(Request.of("FLUSHALL")));
         writer.call(partlyScripted(withBloomFilters(requests, random), random));
-        writer.call(List.of(Request.of("WAIT", "1", "0")));
+        // WAIT would return once the replica has the writes, which may be before it has run them.
+        long written = Long.parseLong(primary.info("master_repl_offset"));
+        eventually("the replica has run every write")
+            .pollDelay(Duration.ZERO)
+            .pollInterval(Duration.ofMillis(5))
+            .until(() -> Long.parseLong(replica.info("slave_repl_offset")) >= written);
         assertSameData(reader, writer, round);
       }
     }
