@@ -15,6 +15,7 @@ import dev.redoubt.server.introspection.Introspection;
 import dev.redoubt.server.net.ClientLoops;
 import dev.redoubt.server.net.ClientPort;
 import dev.redoubt.server.net.ClientTransport;
+import dev.redoubt.server.persistence.Snapshots;
 import dev.redoubt.server.pubsub.Broker;
 import dev.redoubt.server.pubsub.Notifier;
 import dev.redoubt.server.pubsub.PubSubCommands;
@@ -61,7 +62,7 @@ public final class Node implements Service {
     Notifier.start(engine, broker);
     TrackingCommands.declare(engine);
     Introspection.declare(engine);
-    replication = new Replication(engine);
+    replication = new Replication(engine, new Snapshots(engine));
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.redoubt.replication.link.LinkSettings;
 import dev.redoubt.replication.link.LinkThread;
 import dev.redoubt.replication.link.ReplicaFeed;
 import dev.redoubt.replication.link.ReplicaProfile;
+import dev.redoubt.replication.link.SnapshotSource;
 import dev.redoubt.replication.log.Backlog;
 import dev.redoubt.replication.log.Position;
 import dev.redoubt.replication.log.ReplicationLog;
@@ -15,11 +16,9 @@ import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.Engine;
-import dev.redoubt.server.persistence.RdbStream;
-import java.util.ArrayDeque;
+import dev.redoubt.server.persistence.Snapshots;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,25 +35,26 @@ public final class Feeds {
       Slice.constant("*3\r\n$8\r\nREPLCONF\r\n$6\r\nGETACK\r\n$1\r\n*\r\n");
 
   private final Engine engine;
+  private final Snapshots snapshots;
   private final ReplicationLog log;
   private final LinkThread linkThread;
   private final LinkSettings linkSettings;
   private final Replay replay;
   private final Runnable onAcknowledged;
   private final List<ReplicaFeed> feeds = new CopyOnWriteArrayList<>();
-  private final Queue<ReplicaFeed> awaitingSnapshot = new ArrayDeque<>();
-  private @Nullable RdbStream snapshot;
   private long pingedAtNanos;
 
   /** {@code onAcknowledged} runs on the link thread. */
   Feeds(
       Engine engine,
+      Snapshots snapshots,
       ReplicationLog log,
       LinkThread linkThread,
       LinkSettings linkSettings,
       Replay replay,
       Runnable onAcknowledged) {
     this.engine = engine;
+    this.snapshots = snapshots;
     this.log = log;
     this.linkThread = linkThread;
     this.linkSettings = linkSettings;
@@ -75,7 +75,6 @@ public final class Feeds {
   public void closeAll(String reason) {
     all().forEach(feed -> feed.close(reason));
     feeds.clear();
-    awaitingSnapshot.clear();
   }
 
   /**
@@ -109,8 +108,7 @@ public final class Feeds {
       LOG.info("Replica {} needs a full sync", profile.address());
       engine.stats().fullSyncs++;
       engine.stats().refusedPartialSyncs += held == null ? 0 : 1;
-      awaitingSnapshot.add(feed);
-      engine.housekeeping().wake();
+      snapshots.request(new FullSync(feed));
     }
   }
 
@@ -129,33 +127,10 @@ public final class Feeds {
     broadcast(GETACK);
   }
 
-  /** Background work. Says whether it could go on at once. */
-  boolean step() {
-    pingIfDue();
-    if (snapshot != null && snapshot.isWritten()) {
-      snapshot = null;
-    }
-    if (snapshot != null) {
-      return snapshot.advance() || snapshot.isWritten();
-    }
-    ReplicaFeed next = engine.keyspace().isSnapshotRunning() ? null : awaitingSnapshot.poll();
-    if (next != null && next.phase() != ReplicaFeed.Phase.CLOSED) {
-      beginSnapshot(next);
-    }
-    return next != null;
-  }
-
-  private void beginSnapshot(ReplicaFeed feed) {
-    // A primary's stream selects its database anew. A replica passes on a stream that will not.
-    engine.journal().restart();
-    var notes = Map.of(STREAM_DATABASE, Integer.toString(replay.selectedDatabase()));
-    snapshot = new RdbStream(engine.keyspace(), notes, engine.housekeeping()::wake);
-    feed.sync(log.position(), snapshot, log.backlog().openAtEnd());
-  }
-
-  private void pingIfDue() {
+  /** Background work, which never has more to do at once. */
+  boolean pingIfDue() {
     if (feeds.isEmpty()) {
-      return;
+      return false;
     }
     long period = SECONDS.toNanos(engine.settings().get(NodeSettings.REPL_PING_REPLICA_PERIOD));
     long now = System.nanoTime();
@@ -163,12 +138,37 @@ public final class Feeds {
       pingedAtNanos = now;
       broadcast(PING);
     }
+    return false;
   }
 
   /** A paused primary's log stands still, so that a replica can catch up exactly. */
   private void broadcast(Slice command) {
     if (!feeds.isEmpty() && !engine.availability().isPaused()) {
       engine.journal().logMessage(command);
+    }
+  }
+
+  private final class FullSync implements Snapshots.Taker {
+    private final ReplicaFeed feed;
+
+    FullSync(ReplicaFeed feed) {
+      this.feed = feed;
+    }
+
+    @Override
+    public boolean isWaiting() {
+      return feeds.contains(feed) && feed.phase() != ReplicaFeed.Phase.CLOSED;
+    }
+
+    /** A primary's stream selects its database anew. A replica passes on a stream that will not. */
+    @Override
+    public Map<String, String> notes() {
+      return Map.of(STREAM_DATABASE, Integer.toString(replay.selectedDatabase()));
+    }
+
+    @Override
+    public void take(SnapshotSource source) {
+      feed.sync(log.position(), source, log.backlog().openAtEnd());
     }
   }
 

@@ -16,6 +16,7 @@ import dev.redoubt.replication.log.History;
 import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.persistence.Snapshots;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -50,14 +51,16 @@ public final class Replication implements AutoCloseable {
   private @Nullable Management management;
 
   /** Declares the commands. It needs no engine held, and nor do {@link #start} and closing. */
-  public Replication(Engine engine) {
+  public Replication(Engine engine, Snapshots snapshots) {
     this.engine = engine;
     settings = engine.settings();
     linkSettings = new NodeLinkSettings(settings);
     replay = new Replay(engine, log.backlog());
     waits = new Waits(engine);
-    feeds = new Feeds(engine, log, linkThread, linkSettings, replay, waits::noteAcknowledgement);
-    engine.housekeeping().add(feeds::step);
+    feeds =
+        new Feeds(
+            engine, snapshots, log, linkThread, linkSettings, replay, waits::noteAcknowledgement);
+    engine.housekeeping().add(feeds::pingIfDue);
     engine.housekeeping().add(() -> waits.step(feeds));
     settings.watch(NodeSettings.REPL_BACKLOG_SIZE, log.backlog()::keep);
     settings.watch(NodeSettings.REPLICA_READ_ONLY, _ -> engine.run(this::guardData));

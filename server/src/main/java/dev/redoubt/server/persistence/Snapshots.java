@@ -1,0 +1,80 @@
+package dev.redoubt.server.persistence;
+
+import dev.redoubt.replication.link.SnapshotSource;
+import dev.redoubt.server.engine.Engine;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a snapshot to each file and replica that asks, one at a time, as background work. */
+public final class Snapshots {
+  /** Its methods run with the engine held, one straight after the other. */
+  public interface Taker {
+    /** One that has lost interest, or cannot use this moment, is dropped from the queue. */
+    default boolean isWaiting() {
+      return true;
+    }
+
+    /** The file's auxiliary fields, in ASCII. */
+    Map<String, String> notes();
+
+    /**
+     * The snapshot is of this moment, and the log can be read from here on. Another thread must
+     * drain or close {@code source}, without needing the engine.
+     */
+    void take(SnapshotSource source);
+  }
+
+  private static final long WAIT_FOR_TAKER_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
+
+  private final Engine engine;
+  private final Queue<Taker> waiting = new ArrayDeque<>();
+  private @Nullable RdbStream running;
+
+  public Snapshots(Engine engine) {
+    this.engine = engine;
+    engine.housekeeping().add(this::step);
+  }
+
+  public void request(Taker taker) {
+    waiting.add(taker);
+    engine.housekeeping().wake();
+  }
+
+  public boolean isIdle() {
+    return running == null && waiting.isEmpty();
+  }
+
+  /**
+   * Keeps the engine until every snapshot has been made, which takes as long as the slowest taker
+   * does. The last bytes may still be on their way. Nothing may have been written in this unit of
+   * the log.
+   */
+  public void finishAll() {
+    while (!isIdle()) {
+      if (!step()) {
+        LockSupport.parkNanos(WAIT_FOR_TAKER_NANOS);
+      }
+    }
+  }
+
+  private boolean step() {
+    if (running != null) {
+      boolean more = running.advance();
+      if (!running.isWritten()) {
+        return more;
+      }
+      running = null;
+    }
+    Taker next = waiting.poll();
+    if (next != null && next.isWaiting()) {
+      engine.journal().restart();
+      running = new RdbStream(engine.keyspace(), next.notes(), engine.housekeeping()::wake);
+      next.take(running);
+    }
+    return next != null;
+  }
+}
