@@ -11,6 +11,7 @@ import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.BareEngine;
 import dev.redoubt.server.TestNode;
 import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.persistence.Snapshots;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -45,7 +46,7 @@ class FailedWriteTest {
     return new Upstream(
         engine,
         log,
-        new Feeds(engine, log, thread, settings, replay, () -> {}),
+        new Feeds(engine, new Snapshots(engine), log, thread, settings, replay, () -> {}),
         replay,
         Duration.ZERO,
         true,
