@@ -42,7 +42,7 @@ final class Handshake {
     }
     // A primary that does not know an option can do without it.
     introduce(_ -> true, "REPLCONF", "listening-port", Integer.toString(settings.listeningPort()));
-    introduce(_ -> true, "REPLCONF", "capa", "eof", "capa", "psync2");
+    introduce(_ -> true, "REPLCONF", "capa", "eof", "capa", "psync2", "capa", "redoubt");
     // Valkey sends deadlines of hash fields only to a replica that reads the files of this version.
     introduce(_ -> true, "REPLCONF", "version", "9.0.0");
     if (allegiance != null) {

@@ -75,6 +75,13 @@ public final class NodeSettings {
               "Unread output at which a `normal`, `replica` or `pubsub` client is dropped: at once"
                   + " past the hard size, after some seconds past the soft one. 0 is no limit.");
 
+  public static final Setting<RdbDialect> RDB_DIALECT =
+      Setting.of("rdb-dialect", Types.oneOf(RdbDialect.class), RdbDialect.REDIS)
+          .mutable()
+          .describe(
+              "Which of the two can open files and `DUMP` payloads that hold deadlines of hash"
+                  + " fields. Both open all others.");
+
   public static final Setting<Set<EventClass>> NOTIFY_KEYSPACE_EVENTS =
       Setting.of("notify-keyspace-events", new EventClasses(), Set.of())
           .mutable()

@@ -1,5 +1,10 @@
 package dev.redoubt.server.persistence;
 
+import static dev.redoubt.server.persistence.ModuleData.DOUBLE;
+import static dev.redoubt.server.persistence.ModuleData.END;
+import static dev.redoubt.server.persistence.ModuleData.STRING;
+import static dev.redoubt.server.persistence.ModuleData.UNSIGNED;
+
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.persistence.RdbInput.Starved;
 import dev.redoubt.server.persistence.RdbInput.Word;
@@ -23,11 +28,6 @@ final class BloomCodec {
 
   /** In the URL alphabet of Base64, six bits a letter. */
   private static final long MODULE = 0x11_79DA_2E6E_D045L;
-
-  private static final int END = 0;
-  private static final int UNSIGNED = 2;
-  private static final int DOUBLE = 4;
-  private static final int STRING = 5;
 
   private final RdbInput input;
 
@@ -60,10 +60,9 @@ final class BloomCodec {
 
   /** Returns the number of layers that follow. */
   long readHeader() throws Starved {
-    // Other modules have names whose top bit is set, which no length may have.
-    long id = input.readByte() == Rdb.LENGTH_64_BITS ? Long.reverseBytes(input.readLong()) : 0;
+    long id = input.readUnsigned();
     if (id >>> VERSION_BITS != MODULE) {
-      throw new RdbException("the values of Redis's modules are not supported");
+      throw new RdbException("values of the module " + ModuleData.name(id) + " are not supported");
     }
     long version = id - (MODULE << VERSION_BITS);
     if (version != VERSION) {

@@ -3,6 +3,7 @@ package dev.redoubt.server.persistence;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.config.RdbDialect;
 import dev.redoubt.server.persistence.RdbInput.Starved;
 import dev.redoubt.server.storage.Entry;
 import java.util.function.Consumer;
@@ -21,15 +22,15 @@ public final class Payload {
   private Payload() {}
 
   /** Appends the payload of a key that exists. */
-  public static void write(Entry entry, NativeBuffer target) {
-    int type = ValueWriter.typeOf(entry);
-    int version = type == Rdb.TYPE_TIMED_HASH ? Rdb.TIMED_FIELDS_VERSION : Rdb.WRITTEN_VERSION;
+  public static void write(Entry entry, RdbDialect dialect, NativeBuffer target) {
+    int type = ValueWriter.typeOf(entry, dialect);
+    int version = Rdb.versionFor(type == TimedHashFormat.type(dialect), dialect);
     write(
         target,
         version,
         output -> {
           output.writeByte(type);
-          new ValueWriter(output).write(entry);
+          new ValueWriter(output, dialect).write(entry);
         });
   }
 
@@ -62,6 +63,11 @@ public final class Payload {
     boolean known = Rdb.isReadable(Math.max(version(payload), Rdb.OLDEST_VERSION));
     long stored = Memory.getLong(payload.address() + summed);
     return known && stored == Crc64.update(0, payload.address(), summed);
+  }
+
+  /** Whether both Redis and Valkey take the version of this intact payload. */
+  public static boolean isPortable(Slice payload) {
+    return version(payload) <= Rdb.WRITTEN_VERSION;
   }
 
   /**

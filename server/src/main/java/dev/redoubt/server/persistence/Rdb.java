@@ -1,5 +1,8 @@
 package dev.redoubt.server.persistence;
 
+import dev.redoubt.server.config.RdbDialect;
+import java.util.Locale;
+
 /**
  * The numbers of the RDB format.
  *
@@ -20,8 +23,8 @@ final class Rdb {
   /** The newest that both Redis and Valkey open. */
   static final int WRITTEN_VERSION = 11;
 
-  /** Is written only if fields have deadlines. Valkey does not open it. */
-  static final int TIMED_FIELDS_VERSION = 12;
+  /** The first in which Redis has deadlines of fields. Valkey does not open it. */
+  private static final int TIMED_FIELDS_VERSION = 12;
 
   static final int OLDEST_VERSION = 6;
   static final int NEWEST_VERSION = 14;
@@ -51,11 +54,17 @@ final class Rdb {
   static final int TYPE_VALKEY_TIMED_HASH = 22;
   static final int TYPE_TIMED_HASH = 24;
   static final int TYPE_TIMED_HASH_LISTPACK = 25;
+  static final int TYPE_ARRAY = 28;
 
   /** Codes from here up are not types, and no key follows them. */
   static final int FIRST_OPCODE = 0xF0;
 
+  /** In a file of Valkey's, the same code marks slots that a cluster was still importing. */
+  static final int KEY_METADATA = 0xF3;
+
+  static final int SLOT_SIZES = 0xF4;
   static final int FUNCTION = 0xF5;
+  static final int MODULE_DATA = 0xF7;
   static final int IDLE_SECONDS = 0xF8;
   static final int FREQUENCY = 0xF9;
   static final int AUX = 0xFA;
@@ -80,6 +89,20 @@ final class Rdb {
     return (version >= OLDEST_VERSION && version <= NEWEST_VERSION) || version == VALKEY_VERSION;
   }
 
+  /** The oldest version that can hold the data. */
+  static int versionFor(boolean hasTimedFields, RdbDialect dialect) {
+    if (!hasTimedFields) {
+      return WRITTEN_VERSION;
+    }
+    return dialect == RdbDialect.VALKEY ? VALKEY_VERSION : TIMED_FIELDS_VERSION;
+  }
+
+  static String header(int version) {
+    return version == VALKEY_VERSION
+        ? String.format(Locale.ROOT, "%s%03d", VALKEY_MAGIC, version)
+        : String.format(Locale.ROOT, "%s%04d", MAGIC, version);
+  }
+
   /** Names a type for an error message. */
   static String describeType(int type) {
     String name =
@@ -98,6 +121,7 @@ final class Rdb {
               TYPE_TIMED_HASH,
               TYPE_TIMED_HASH_LISTPACK ->
               "hash";
+          case TYPE_ARRAY -> "array";
           case TYPE_MODULE, 6 -> "module value";
           default -> StreamFormat.isStream(type) ? "stream" : "unknown";
         };

@@ -10,6 +10,8 @@ import dev.redoubt.server.storage.Keyspace;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Loads an RDB file into an empty keyspace as its bytes arrive. It holds no more of them than the
@@ -19,6 +21,8 @@ import java.util.Optional;
  * #release} the reader.
  */
 public final class RdbReader {
+  private static final Logger LOG = LoggerFactory.getLogger(RdbReader.class);
+
   /** Auxiliary fields past these bounds are of no use to anyone, and are not kept. */
   private static final int MAX_NOTES = 64;
 
@@ -30,6 +34,7 @@ public final class RdbReader {
     HEADER,
     ITEM,
     VALUE,
+    MODULE_DATA,
     CHECKSUM,
     NOTHING
   }
@@ -98,6 +103,7 @@ public final class RdbReader {
       case HEADER -> readHeader();
       case ITEM -> readItem();
       case VALUE -> readValue();
+      case MODULE_DATA -> next = ModuleData.skipField(input, first) ? next : Next.ITEM;
       case CHECKSUM -> readChecksum();
       case NOTHING -> throw new RdbException("there are bytes after the end of the data");
     }
@@ -131,6 +137,13 @@ public final class RdbReader {
         input.readLength();
         input.readLength();
       }
+      case Rdb.SLOT_SIZES -> {
+        input.readLength();
+        input.readLength();
+        input.readLength();
+      }
+      case Rdb.MODULE_DATA -> leaveOutModuleData(input.readUnsigned());
+      case Rdb.KEY_METADATA -> refuseKeyMetadata();
       case Rdb.END -> next = Next.CHECKSUM;
       default -> readKey(code);
     }
@@ -148,6 +161,21 @@ public final class RdbReader {
     } catch (IllegalArgumentException e) {
       throw new RdbException("a library of functions cannot be loaded: " + e.getMessage());
     }
+  }
+
+  /** Builds of Redis with modules save some even when no key uses them. */
+  private void leaveOutModuleData(long id) {
+    LOG.warn("Leaving out what the module {} saved beside the keys", ModuleData.name(id));
+    next = Next.MODULE_DATA;
+  }
+
+  private void refuseKeyMetadata() throws Starved {
+    if (values.isValkeys()) {
+      throw new RdbException("it was saved while a cluster was moving slots to its node");
+    }
+    ModuleData.skipKeyMetadata(input, first);
+    readKey(input.readByte());
+    throw aboutKey(new RdbException("the metadata that a module gave it is not supported"));
   }
 
   private void select(long number) {
@@ -174,14 +202,18 @@ public final class RdbReader {
     try {
       values.read(type, database.open(key), deadline);
     } catch (RdbException e) {
-      Slice shown = new Slice().set(key.address(), Math.min(key.length(), MAX_SHOWN_KEY_BYTES));
-      throw new RdbException(
-          "key '%s' (%s): %s".formatted(shown, Rdb.describeType(type), e.getMessage()), e);
+      throw aboutKey(e);
     } finally {
       keyspace.closeEntries();
     }
     deadline = Entry.NEVER;
     next = Next.ITEM;
+  }
+
+  private RdbException aboutKey(RdbException cause) {
+    Slice shown = new Slice().set(key.address(), Math.min(key.length(), MAX_SHOWN_KEY_BYTES));
+    return new RdbException(
+        "key '%s' (%s): %s".formatted(shown, Rdb.describeType(type), cause.getMessage()), cause);
   }
 
   private void readChecksum() throws Starved {

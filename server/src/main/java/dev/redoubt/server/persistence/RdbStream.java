@@ -1,6 +1,7 @@
 package dev.redoubt.server.persistence;
 
 import dev.redoubt.replication.link.SnapshotSource;
+import dev.redoubt.server.config.RdbDialect;
 import dev.redoubt.server.storage.Keyspace;
 import dev.redoubt.server.storage.Snapshot;
 import io.netty.buffer.ByteBuf;
@@ -39,14 +40,20 @@ public final class RdbStream implements SnapshotSource {
    * @param notes the file's auxiliary fields, in ASCII
    * @param onDemand runs on the taker's thread when it is worth advancing again
    */
-  public RdbStream(Keyspace keyspace, Map<String, String> notes, Runnable onDemand) {
-    this(keyspace, notes, onDemand, CHUNK_BYTES);
+  public RdbStream(
+      Keyspace keyspace, RdbDialect dialect, Map<String, String> notes, Runnable onDemand) {
+    this(keyspace, dialect, notes, onDemand, CHUNK_BYTES);
   }
 
-  RdbStream(Keyspace keyspace, Map<String, String> notes, Runnable onDemand, int chunkBytes) {
+  RdbStream(
+      Keyspace keyspace,
+      RdbDialect dialect,
+      Map<String, String> notes,
+      Runnable onDemand,
+      int chunkBytes) {
     this.onDemand = onDemand;
-    writer = new RdbWriter(new RdbOutput(chunkBytes, this::enqueue));
-    writer.begin(keyspace.hasTimedFields() ? Rdb.TIMED_FIELDS_VERSION : Rdb.WRITTEN_VERSION, notes);
+    writer = new RdbWriter(new RdbOutput(chunkBytes, this::enqueue), dialect);
+    writer.begin(Rdb.versionFor(keyspace.hasTimedFields(), dialect), notes);
     keyspace.libraries().ifPresent(writer::write);
     snapshot =
         keyspace.beginSnapshot(

@@ -1,23 +1,25 @@
 package dev.redoubt.server.persistence;
 
+import dev.redoubt.server.config.RdbDialect;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.Libraries;
-import java.util.Locale;
 import java.util.Map;
 
 /** Frames keys as an RDB file, all but the checksum. */
 final class RdbWriter {
   private final RdbOutput output;
   private final ValueWriter values;
+  private final RdbDialect dialect;
   private int selected = -1;
 
-  RdbWriter(RdbOutput output) {
+  RdbWriter(RdbOutput output, RdbDialect dialect) {
     this.output = output;
-    this.values = new ValueWriter(output);
+    this.dialect = dialect;
+    this.values = new ValueWriter(output, dialect);
   }
 
   void begin(int version, Map<String, String> notes) {
-    output.writeBare(Rdb.MAGIC + String.format(Locale.ROOT, "%04d", version));
+    output.writeBare(Rdb.header(version));
     notes.forEach(
         (name, value) -> {
           output.writeByte(Rdb.AUX);
@@ -40,7 +42,7 @@ final class RdbWriter {
       output.writeByte(Rdb.EXPIRE_MILLIS);
       output.writeLong(entry.deadline());
     }
-    output.writeByte(ValueWriter.typeOf(entry));
+    output.writeByte(ValueWriter.typeOf(entry, dialect));
     output.writeString(entry.key());
     values.write(entry);
   }

@@ -1,6 +1,8 @@
 package dev.redoubt.server.persistence;
 
 import dev.redoubt.replication.link.SnapshotSource;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.config.RdbDialect;
 import dev.redoubt.server.engine.Engine;
 import java.util.ArrayDeque;
 import java.util.Map;
@@ -16,6 +18,10 @@ public final class Snapshots {
     /** One that has lost interest, or cannot use this moment, is dropped from the queue. */
     default boolean isWaiting() {
       return true;
+    }
+
+    default RdbDialect dialect(RdbDialect configured) {
+      return configured;
     }
 
     /** The file's auxiliary fields, in ASCII. */
@@ -72,7 +78,9 @@ public final class Snapshots {
     Taker next = waiting.poll();
     if (next != null && next.isWaiting()) {
       engine.journal().restart();
-      running = new RdbStream(engine.keyspace(), next.notes(), engine.housekeeping()::wake);
+      RdbDialect dialect = next.dialect(engine.settings().get(NodeSettings.RDB_DIALECT));
+      running =
+          new RdbStream(engine.keyspace(), dialect, next.notes(), engine.housekeeping()::wake);
       next.take(running);
     }
     return next != null;

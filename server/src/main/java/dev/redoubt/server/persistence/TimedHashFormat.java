@@ -1,6 +1,7 @@
 package dev.redoubt.server.persistence;
 
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.config.RdbDialect;
 import dev.redoubt.server.persistence.RdbInput.Starved;
 import dev.redoubt.server.persistence.RdbInput.Word;
 import dev.redoubt.server.storage.Entry;
@@ -16,6 +17,8 @@ import dev.redoubt.server.storage.HashValue;
  * </pre>
  */
 final class TimedHashFormat {
+  private static final long VALKEY_NEVER = -1;
+
   private final RdbInput input;
   private final Word field;
   private final Word value;
@@ -33,8 +36,29 @@ final class TimedHashFormat {
     return hash.earliestDeadline() != Entry.NEVER;
   }
 
+  static int type(RdbDialect dialect) {
+    return dialect == RdbDialect.VALKEY ? Rdb.TYPE_VALKEY_TIMED_HASH : Rdb.TYPE_TIMED_HASH;
+  }
+
   /** Expired fields are written too, since their deletion has yet to be logged. */
-  static void write(HashValue hash, RdbOutput output) {
+  static void write(HashValue hash, RdbDialect dialect, RdbOutput output) {
+    switch (dialect) {
+      case REDIS -> writeForRedis(hash, output);
+      case VALKEY -> writeForValkey(hash, output);
+    }
+  }
+
+  private static void writeForValkey(HashValue hash, RdbOutput output) {
+    output.writeLength(hash.storedSize());
+    hash.forEachStored(
+        (field, value, deadline) -> {
+          output.writeString(field);
+          output.writeString(value);
+          output.writeLong(deadline == Entry.NEVER ? VALKEY_NEVER : deadline);
+        });
+  }
+
+  private static void writeForRedis(HashValue hash, RdbOutput output) {
     long earliest = hash.earliestDeadline();
     output.writeLong(earliest);
     output.writeLength(hash.storedSize());
@@ -63,7 +87,9 @@ final class TimedHashFormat {
     Slice name = input.readString(field);
     Slice text = input.readString(value);
     long deadline = input.readLong();
-    return entry.asHash().put(name, text, deadline == -1 ? Entry.NEVER : checked(deadline));
+    return entry
+        .asHash()
+        .put(name, text, deadline == VALKEY_NEVER ? Entry.NEVER : checked(deadline));
   }
 
   boolean readPacked(Entry entry) throws Starved {

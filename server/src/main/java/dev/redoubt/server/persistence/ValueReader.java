@@ -46,13 +46,17 @@ final class ValueReader {
     this.version = version;
   }
 
+  boolean isValkeys() {
+    return version == Rdb.VALKEY_VERSION;
+  }
+
   /** After {@link Starved}, call it again for the same key when more bytes have come. */
   void read(int type, Entry entry, long deadline) throws Starved {
     if (missingElements == 0 && !streams.isInStream() && entry.exists()) {
       throw new RdbException("it comes twice");
     }
-    if (type >= Rdb.TYPE_VALKEY_TIMED_HASH
-        && (version == Rdb.VALKEY_VERSION) != (type == Rdb.TYPE_VALKEY_TIMED_HASH)) {
+    // Release candidates of Redis 7.4 gave the same number to another form.
+    if (type == Rdb.TYPE_VALKEY_TIMED_HASH && !isValkeys()) {
       throw unsupported();
     }
     switch (type) {

@@ -1,6 +1,7 @@
 package dev.redoubt.server.persistence;
 
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.config.RdbDialect;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.HashValue;
 import dev.redoubt.server.storage.StringValue;
@@ -8,17 +9,20 @@ import dev.redoubt.server.storage.StringValue;
 /** Writes values in RDB's plain encodings, where a collection is a count and then its elements. */
 final class ValueWriter {
   private final RdbOutput output;
+  private final RdbDialect dialect;
 
-  ValueWriter(RdbOutput output) {
+  ValueWriter(RdbOutput output, RdbDialect dialect) {
+    this.dialect = dialect;
     this.output = output;
   }
 
-  static int typeOf(Entry entry) {
+  static int typeOf(Entry entry, RdbDialect dialect) {
     return switch (entry.type()) {
       case STRING -> Rdb.TYPE_STRING;
       case LIST -> Rdb.TYPE_LIST;
       case SET -> Rdb.TYPE_SET;
-      case HASH -> TimedHashFormat.isNeeded(entry.asHash()) ? Rdb.TYPE_TIMED_HASH : Rdb.TYPE_HASH;
+      case HASH ->
+          TimedHashFormat.isNeeded(entry.asHash()) ? TimedHashFormat.type(dialect) : Rdb.TYPE_HASH;
       case ZSET -> Rdb.TYPE_ZSET;
       case STREAM -> StreamWriter.typeOf(entry.asStream());
       case BLOOM -> Rdb.TYPE_MODULE;
@@ -51,7 +55,7 @@ final class ValueWriter {
 
   private void writeHash(HashValue hash) {
     if (TimedHashFormat.isNeeded(hash)) {
-      TimedHashFormat.write(hash, output);
+      TimedHashFormat.write(hash, dialect, output);
     } else {
       output.writeLength(hash.size());
       hash.forEach(this::writeField);

@@ -13,9 +13,11 @@ import dev.redoubt.replication.log.Backlog;
 import dev.redoubt.replication.log.Position;
 import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.config.RdbDialect;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.persistence.FunctionFile;
 import dev.redoubt.server.persistence.Snapshots;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +84,12 @@ public final class Feeds {
    *
    * @param held where the replica stands, or null if it has nothing to resume from
    */
-  void add(Client client, ReplicaProfile profile, @Nullable Position held, Management management) {
+  void add(
+      Client client,
+      ReplicaProfile profile,
+      SnapshotWish wish,
+      @Nullable Position held,
+      Management management) {
     engine.journal().flush();
     Backlog.Cursor cursor = held == null ? null : log.resumeFrom(held);
     ReplicaFeed.Witness witness;
@@ -104,11 +111,13 @@ public final class Feeds {
       LOG.info("Replica {} resumes where it left off", profile.address());
       engine.stats().partialSyncs++;
       feed.resume(log.history().id(), cursor);
+    } else if (wish == SnapshotWish.ONLY_FUNCTIONS) {
+      feed.sync(log.position(), new FunctionFile(engine.keyspace()), log.backlog().openAtEnd());
     } else {
       LOG.info("Replica {} needs a full sync", profile.address());
       engine.stats().fullSyncs++;
       engine.stats().refusedPartialSyncs += held == null ? 0 : 1;
-      snapshots.request(new FullSync(feed));
+      snapshots.request(new FullSync(feed, wish));
     }
   }
 
@@ -150,9 +159,20 @@ public final class Feeds {
 
   private final class FullSync implements Snapshots.Taker {
     private final ReplicaFeed feed;
+    private final SnapshotWish wish;
 
-    FullSync(ReplicaFeed feed) {
+    FullSync(ReplicaFeed feed, SnapshotWish wish) {
       this.feed = feed;
+      this.wish = wish;
+    }
+
+    @Override
+    public RdbDialect dialect(RdbDialect configured) {
+      return switch (wish) {
+        case FOR_REDIS -> RdbDialect.REDIS;
+        case FOR_VALKEY -> RdbDialect.VALKEY;
+        case AS_CONFIGURED, ONLY_FUNCTIONS -> configured;
+      };
     }
 
     @Override

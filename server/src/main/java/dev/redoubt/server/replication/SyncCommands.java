@@ -34,7 +34,21 @@ final class SyncCommands {
     boolean takesNewId;
     boolean snapshotOnly;
     boolean takesProbes;
+    boolean isNode;
+    boolean gaveVersion;
+    boolean onlyFunctions;
     @Nullable LinkIdentity identity;
+
+    /** Valkey gives its version and Redis does not. A node does, to be taken for a Valkey. */
+    SnapshotWish wish() {
+      if (onlyFunctions) {
+        return SnapshotWish.ONLY_FUNCTIONS;
+      }
+      if (isNode || snapshotOnly) {
+        return SnapshotWish.AS_CONFIGURED;
+      }
+      return gaveVersion ? SnapshotWish.FOR_VALKEY : SnapshotWish.FOR_REDIS;
+    }
   }
 
   private final Replication replication;
@@ -75,6 +89,7 @@ final class SyncCommands {
         case "capa" -> {
           said.takesEofMark |= call.arg(i + 1).is("EOF");
           said.takesNewId |= call.arg(i + 1).is("PSYNC2");
+          said.isNode |= call.arg(i + 1).is("REDOUBT");
           said.takesProbes |= call.arg(i + 1).is("LEASES");
         }
         case "member" -> {
@@ -84,8 +99,13 @@ final class SyncCommands {
                 "ERR REPLCONF member needs capa leases and a valid identity");
           }
         }
-        case "version" -> {
-          // Every replica gets the same snapshot.
+        case "version" -> said.gaveVersion = true;
+        case "rdb-filter-only" -> {
+          if (!call.arg(i + 1).is("FUNCTIONS")) {
+            throw new CommandException(
+                "ERR Unsupported rdb-filter-only option: " + call.arg(i + 1));
+          }
+          said.onlyFunctions = true;
         }
         case "ack", "getack" -> {
           // Neither has a reply, and links deal in acknowledgements by themselves.
@@ -113,12 +133,12 @@ final class SyncCommands {
       throw new CommandException("ERR SYNC and PSYNC are invalid with pending output");
     }
     replication.activateLog();
-    ReplicaProfile profile = profile(call.client(), usesPsync);
-    replication.feeds().add(call.client(), profile, held, replication.management());
+    Introduction said = introductions.getOrDefault(call.client(), new Introduction());
+    ReplicaProfile profile = profile(call.client(), said, usesPsync);
+    replication.feeds().add(call.client(), profile, said.wish(), held, replication.management());
   }
 
-  private ReplicaProfile profile(Client client, boolean usesPsync) {
-    Introduction said = introductions.getOrDefault(client, new Introduction());
+  private static ReplicaProfile profile(Client client, Introduction said, boolean usesPsync) {
     var peer = (InetSocketAddress) client.connection().channel().remoteAddress();
     String host = said.host != null ? said.host : NetUtil.toAddressString(peer.getAddress());
     return new ReplicaProfile(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.config.RdbDialect;
 import dev.redoubt.server.storage.BloomValue;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
@@ -112,13 +113,23 @@ class RdbTest {
           02016b0201610161               | an element comes twice
           05016b010161000000000000f87f   | a score is not a number
           07016b8145e768b9bb411402       | Bloom filters of version 2 are not supported
-          07016b81bde72da2bb1eb400       | the values of Redis's modules are not supported
+          07016b81bde72da2bb1eb400       | values of the module vectorset are not supported
+          1c016b                         | key 'k' (array, RDB type 28): this type or encoding is not
+          f3010102030402070501780000016b | key 'k' (string, RDB type 0): the metadata that a module
+          f781bde72da2bb1eb40009         | the data of a module is malformed
           07016b8145e768b9bb41140105     | a Bloom filter is malformed
           fe02                           | it uses database 2, but databases is set to 2
           f600                           | opcode 246
           """)
   void namesWhatItCannotLoad(String items, String message) {
     assertThatThrownBy(() -> load(file(items))).hasMessageContaining(message);
+  }
+
+  @Test
+  void passesOverSlotSizesAndWhatModulesKeepBesideTheKeys() {
+    String fields = "0202" + "0181ffffffffffffffff" + "0300000000" + "040000000000000000050178";
+    String items = "f781bde72da2bb1eb400" + fields + "00" + "f47fff0100" + "0001610162";
+    assertThat(load(file(items), () -> 1)).isEqualTo(Map.of("0 a", "-1 STRING [b]"));
   }
 
   @Test
@@ -132,7 +143,8 @@ class RdbTest {
   }
 
   private static String save(Keyspace keyspace, int chunkBytes, Runnable betweenSteps) {
-    RdbStream stream = new RdbStream(keyspace, Map.of("name", "value"), () -> {}, chunkBytes);
+    RdbStream stream =
+        new RdbStream(keyspace, RdbDialect.REDIS, Map.of("name", "value"), () -> {}, chunkBytes);
     StringBuilder file = new StringBuilder();
     while (!stream.isExhausted()) {
       for (int i = 0; i < 20; i++) {

@@ -8,6 +8,8 @@ import com.google.common.math.LongMath;
 import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.config.RdbDialect;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.engine.Call;
@@ -18,6 +20,7 @@ import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.persistence.Payload;
 import dev.redoubt.server.persistence.RdbException;
 import dev.redoubt.server.storage.Entry;
+import java.util.function.Consumer;
 
 /** A value as bytes that any Redis-compatible server can turn back into it. */
 public final class DumpCommands {
@@ -48,14 +51,18 @@ public final class DumpCommands {
   }
 
   /** Appends the payload of a key that exists as a bulk string. */
-  static void writePayload(Entry entry, Reply target) {
+  static void writePayload(Call call, Entry entry, Reply target) {
+    withPayload(entry, call.engine().settings().get(NodeSettings.RDB_DIALECT), target::bulk);
+  }
+
+  private static void withPayload(Entry entry, RdbDialect dialect, Consumer<Slice> taker) {
     NativeBuffer payload = new NativeBuffer();
     try {
-      Payload.write(entry, payload);
+      Payload.write(entry, dialect, payload);
       if (payload.size() > Integer.MAX_VALUE) {
         throw new CommandException("ERR the value is too large to be serialized: over 2 GB");
       }
-      target.bulk(payload.view(new Slice()));
+      taker.accept(payload.view(new Slice()));
     } finally {
       payload.release();
     }
@@ -64,7 +71,7 @@ public final class DumpCommands {
   private static void dump(Call call) {
     Entry entry = call.key(1);
     if (entry.exists()) {
-      writePayload(entry, call.reply());
+      writePayload(call, entry, call.reply());
     } else {
       call.reply().nil();
     }

@@ -146,7 +146,7 @@ final class MigrateCommand {
       requests.bulk(entry.key());
       requests.bulk(
           entry.deadline() == Entry.NEVER ? 0 : Math.max(1, entry.deadline() - call.now()));
-      DumpCommands.writePayload(entry, requests);
+      DumpCommands.writePayload(call, entry, requests);
       if (replace) {
         requests.bulk(DumpCommands.REPLACE);
       }
