@@ -1,0 +1,68 @@
+package dev.redoubt.server.disk;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** What the rest of the node may know of the append-only log. Any thread may ask. */
+public final class Durability {
+  /** The {@link #syncedOffset} while the log on disk does not describe the data. */
+  public static final long NOTHING = -1;
+
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+  private volatile boolean on;
+  private volatile long syncedOffset = NOTHING;
+  private volatile boolean loading;
+  private volatile boolean complete;
+
+  /** Whether writes are being logged. While they are, a primary's replication log is active. */
+  public boolean isOn() {
+    return on;
+  }
+
+  /** The replication offset up to which the log would survive a loss of power. */
+  public long syncedOffset() {
+    return syncedOffset;
+  }
+
+  /**
+   * {@code listener} runs whenever {@link #syncedOffset} changes, with the engine held but perhaps
+   * reserved by a long command. It must not block.
+   */
+  public void onSynced(Runnable listener) {
+    listeners.add(listener);
+  }
+
+  /** Whether the node is still reading its files. Until then its position means nothing. */
+  public boolean isLoading() {
+    return loading;
+  }
+
+  /**
+   * Whether the log that was loaded at start-up held all that this node had acknowledged: it had
+   * stopped cleanly, or it was a primary, under this boot of the system or {@code appendfsync
+   * always}.
+   */
+  public boolean wasComplete() {
+    return complete;
+  }
+
+  void setOn(boolean on) {
+    this.on = on;
+  }
+
+  void setSyncedOffset(long offset) {
+    if (offset != syncedOffset) {
+      syncedOffset = offset;
+      listeners.forEach(Runnable::run);
+    }
+  }
+
+  void beginLoading() {
+    loading = true;
+  }
+
+  void endLoading(boolean complete) {
+    this.complete = complete;
+    loading = false;
+  }
+}
