@@ -15,6 +15,7 @@ import dev.redoubt.replication.log.Backlog;
 import dev.redoubt.replication.log.History;
 import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.disk.Durability;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.persistence.Snapshots;
 import java.time.Duration;
@@ -44,6 +45,7 @@ public final class Replication implements AutoCloseable {
   private final LinkSettings linkSettings;
   private final LinkThread linkThread = new LinkThread();
   private final ReplicationLog log = new ReplicationLog(new Backlog());
+  private final Durability durability = new Durability();
   private final Replay replay;
   private final Feeds feeds;
   private final Waits waits;
@@ -87,6 +89,11 @@ public final class Replication implements AutoCloseable {
   /** Any thread may ask. */
   public Feeds feeds() {
     return feeds;
+  }
+
+  /** Any thread may ask. */
+  public Durability durability() {
+    return durability;
   }
 
   public LinkThread linkThread() {
