@@ -2,7 +2,6 @@ package dev.redoubt.it.support;
 
 import static dev.redoubt.it.support.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.cli.service.ServiceProcess;
 import java.io.IOException;
@@ -11,16 +10,19 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** A process that a test started, with all that it prints gathered in one file. */
 public class Child {
-  private final ProcessBuilder builder;
+  final ProcessBuilder builder;
   private final Path folder;
   private final Path output;
+  Host host;
   private Process process;
 
-  Child(List<String> command, Path folder) {
+  Child(Host host, Map<String, String> environment, List<String> command, Path folder) {
+    this.host = host;
     this.folder = folder;
     output = folder.resolveSibling(folder.getFileName() + ".out");
     builder =
@@ -28,13 +30,14 @@ public class Child {
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(Redirect.appendTo(output.toFile()));
+    builder.environment().putAll(environment);
     builder.environment().put(ServiceProcess.STOP_AT_END_OF_INPUT, "yes");
     launch();
   }
 
   final void launch() {
     try {
-      process = builder.start();
+      process = host.start(builder);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -43,6 +46,10 @@ public class Child {
   /** Its working directory, which starts empty. */
   public Path folder() {
     return folder;
+  }
+
+  public Host host() {
+    return host;
   }
 
   public long pid() {
@@ -86,9 +93,13 @@ public class Child {
   }
 
   /** Sends a signal by name: {@code STOP} freezes the process and {@code CONT} wakes it. */
-  public void signal(String name) throws IOException {
-    Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start();
-    assertThat(statusOf(kill)).as("status of kill").isZero();
+  public void signal(String name) {
+    Shell.run("kill -" + name + " " + pid());
+  }
+
+  /** Deletes all that the process, which must be dead, has written in its folder. */
+  public void loseFolder() {
+    Shell.run("find \"$1\" -mindepth 1 ! -name sentinel.conf -delete", folder.toString());
   }
 
   void killWithDescendants() {

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 public final class FreePorts {
   private static final int FIRST = 10_000;
   private static final int COUNT = 6_000;
-  private static final int CONTROL_PORT_OFFSET = 10_000;
+  static final int CONTROL_PORT_OFFSET = 10_000;
 
   // A random start keeps builds that run side by side apart.
   private static int cursor = ThreadLocalRandom.current().nextInt(COUNT);

@@ -1,11 +1,19 @@
 package dev.redoubt.it.support;
 
 import static dev.redoubt.it.support.Patience.eventually;
+import static java.util.Map.entry;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import dev.redoubt.protocol.resp.RespValue;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Nodes and the sentinels that watch them. The first node began as the primary. */
 public record Group(List<Server> nodes, List<Server> sentinels) {
@@ -41,25 +49,76 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
     }
   }
 
-  Group awaitReady() {
-    nodes.forEach(Server::awaitReady);
-    for (Server replica : nodes.subList(1, nodes.size())) {
-      eventually(replica + " is in step")
-          .until(() -> replica.info("master_link_status").equals("up"));
-    }
-    for (Server sentinel : sentinels) {
-      sentinel.awaitReady();
-      eventually(sentinel + " knows the whole group")
-          .until(
-              () ->
-                  count(sentinel, "SENTINELS") == sentinels.size() - 1
-                      && count(sentinel, "REPLICAS") == nodes.size() - 1);
-    }
-    awaitInSync();
-    return this;
+  public List<Server> replicas() {
+    Server primary = primary();
+    return nodes.stream().filter(node -> node != primary).toList();
   }
 
-  private static int count(Server sentinel, String members) {
-    return sentinel.call("SENTINEL", members, NAME).elements().size();
+  /** The nodes, then the sentinels. */
+  public List<Server> all() {
+    return Stream.concat(nodes.stream(), sentinels.stream()).toList();
+  }
+
+  /** The highest that a sentinel knows. Each failover raises it. */
+  public long epoch() {
+    return sentinels.stream()
+        .map(sentinel -> fields(sentinel.call("SENTINEL", "MASTER", NAME)).get("config-epoch"))
+        .mapToLong(Long::parseLong)
+        .max()
+        .orElseThrow();
+  }
+
+  /** The sentinels that vote, by the account of one of them, which leaves itself out. */
+  public Set<String> votersKnownTo(Server sentinel) {
+    return members(sentinel, "SENTINELS").stream().map(peer -> peer.get("runid")).collect(toSet());
+  }
+
+  /** Waits until all agree on one primary, every replica is in sync and every sentinel votes. */
+  public void awaitWhole() {
+    eventually("the group is whole")
+        .pollInterval(Duration.ofMillis(100))
+        .failFast("a process exited", () -> !all().stream().allMatch(Server::isAlive))
+        .untilAsserted(this::assertWhole);
+  }
+
+  private void assertWhole() {
+    Server primary = primary();
+    String port = String.valueOf(primary.port());
+    Set<String> voters = new HashSet<>();
+    for (Server sentinel : sentinels) {
+      assertThat(fields(sentinel.call("SENTINEL", "MASTER", NAME)))
+          .as("the primary, to %s", sentinel)
+          .contains(entry("port", port), entry("flags", "master"));
+      assertThat(members(sentinel, "REPLICAS"))
+          .as("the replicas, to %s", sentinel)
+          .hasSize(nodes.size() - 1)
+          .allMatch(replica -> replica.entrySet().containsAll(healthyReplicaOf(port)));
+      assertThat(members(sentinel, "SENTINELS"))
+          .as("the other sentinels, to %s", sentinel)
+          .hasSize(sentinels.size() - 1)
+          .allMatch(peer -> peer.get("flags").equals("sentinel"));
+      voters.addAll(votersKnownTo(sentinel));
+    }
+    assertThat(voters).as("the voters").hasSize(sentinels.size());
+  }
+
+  private static Set<Map.Entry<String, String>> healthyReplicaOf(String port) {
+    return Map.of(
+            "flags", "slave", "in-sync", "yes", "master-link-status", "ok", "master-port", port)
+        .entrySet();
+  }
+
+  private static List<Map<String, String>> members(Server sentinel, String kind) {
+    return sentinel.call("SENTINEL", kind, NAME).elements().stream().map(Group::fields).toList();
+  }
+
+  private static Map<String, String> fields(RespValue pairs) {
+    return Lists.partition(pairs.texts(), 2).stream().collect(toMap(List::getFirst, List::getLast));
+  }
+
+  Group awaitReady() {
+    all().forEach(Server::awaitReady);
+    awaitWhole();
+    return this;
   }
 }

@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
@@ -34,73 +34,87 @@ public final class Processes implements BeforeAllCallback, AfterEachCallback, Af
 
   private final List<Child> children = new ArrayList<>();
   private final List<Path> workspaces = new ArrayList<>();
+  private final List<Network> networks = new ArrayList<>();
   private boolean sharedByClass;
 
   /** A node that is ready, with {@code options} as for redis-server. */
   public Server node(String... options) {
-    return launchNode(options).awaitReady();
+    return launchNode(Host.LOOPBACK, Map.of(), List.of(options)).awaitReady();
   }
 
   /** A node whose JVM also gets {@code jvmOptions}. */
   public Server nodeOnJvm(String jvmOptions) {
-    List<String> program =
-        List.of("env", "JDK_JAVA_OPTIONS=" + jvmOptions, Programs.redoubt(), "server");
-    return launch(newFolder(), program).awaitReady();
+    return launchNode(Host.LOOPBACK, Map.of("JDK_JAVA_OPTIONS", jvmOptions), List.of())
+        .awaitReady();
   }
 
   /** A sentinel that is ready, with these lines in its sentinel.conf. */
   public Server sentinel(String... configLines) {
-    return launchSentinel(configLines).awaitReady();
+    return launchSentinel(Host.LOOPBACK, Map.of(), List.of(configLines)).awaitReady();
   }
 
   /** Real Redis, for a test marked {@link NeedsPeers}. */
   public Server redis(String... options) {
-    return launch(newFolder(), List.of(Programs.peer("redis-server")), options).awaitReady();
+    return peer("redis-server", options);
   }
 
   /** Real Valkey, for a test marked {@link NeedsPeers}. */
   public Server valkey(String... options) {
-    return launch(newFolder(), List.of(Programs.peer("valkey-server")), options).awaitReady();
+    return peer("valkey-server", options);
   }
 
   /** A primary, its replicas and three sentinels, which have all found each other. */
   public Group group(int replicas, String... sentinelConfigLines) {
-    List<Server> nodes = new ArrayList<>(List.of(launchNode("--sentinel-managed", "yes")));
-    String port = String.valueOf(nodes.getFirst().port());
-    for (int i = 0; i < replicas; i++) {
-      nodes.add(launchNode("--sentinel-managed", "yes", "--replicaof", Server.HOST, port));
-    }
-    String monitor = "sentinel monitor %s %s %s 2".formatted(Group.NAME, Server.HOST, port);
-    String config = monitor + "\n" + String.join("\n", sentinelConfigLines);
-    return new Group(nodes, Stream.generate(() -> launchSentinel(config)).limit(3).toList())
-        .awaitReady();
+    return layout().replicas(replicas).sentinelLines(sentinelConfigLines).start();
+  }
+
+  /** The beginning of a group that needs more than {@link #group} offers. */
+  public Layout layout() {
+    return new Layout(this);
+  }
+
+  /** A new network, which goes when the processes do. */
+  public Network network() {
+    networks.add(Network.open());
+    return networks.getLast();
   }
 
   /** Any program, such as {@link Programs#redoubt}. Nothing is awaited. */
   public Child run(String... command) {
-    return adopt(new Child(List.of(command), newFolder()));
+    return adopt(new Child(Host.LOOPBACK, Map.of(), List.of(command), newFolder()));
   }
 
-  private Server launchNode(String... options) {
-    return launch(newFolder(), List.of(Programs.redoubt(), "server"), options);
+  private Server peer(String name, String... options) {
+    List<String> program = List.of(Programs.peer(name));
+    return launch(Host.LOOPBACK, Map.of(), newFolder(), program, List.of(options)).awaitReady();
   }
 
-  private Server launchSentinel(String... configLines) {
+  Server launchNode(Host host, Map<String, String> environment, List<String> options) {
+    return launch(host, environment, newFolder(), List.of(Programs.redoubt(), "server"), options);
+  }
+
+  Server launchSentinel(Host host, Map<String, String> environment, List<String> configLines) {
     Path folder = newFolder();
     try {
-      Files.write(folder.resolve("sentinel.conf"), List.of(configLines), UTF_8);
+      Files.write(folder.resolve("sentinel.conf"), configLines, UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return launch(folder, List.of(Programs.redoubt(), "sentinel", "sentinel.conf"));
+    List<String> program = List.of(Programs.redoubt(), "sentinel", "sentinel.conf");
+    return launch(host, environment, folder, program, List.of());
   }
 
-  private Server launch(Path folder, List<String> program, String... options) {
+  private Server launch(
+      Host host,
+      Map<String, String> environment,
+      Path folder,
+      List<String> program,
+      List<String> options) {
     int port = FreePorts.next();
     List<String> command = new ArrayList<>(program);
-    command.addAll(List.of("--bind", Server.HOST, "--port", String.valueOf(port)));
-    command.addAll(List.of(options));
-    return adopt(new Server(command, folder, port));
+    command.addAll(List.of("--bind", host.bindAddress(), "--port", String.valueOf(port)));
+    command.addAll(options);
+    return adopt(new Server(host, environment, command, folder, port));
   }
 
   private <T extends Child> T adopt(T child) {
@@ -151,6 +165,10 @@ public final class Processes implements BeforeAllCallback, AfterEachCallback, Af
   private void removeAll() throws IOException {
     children.forEach(Child::killWithDescendants);
     children.clear();
+    for (Network network : networks) {
+      network.close();
+    }
+    networks.clear();
     for (Path workspace : workspaces) {
       MoreFiles.deleteRecursively(workspace, RecursiveDeleteOption.ALLOW_INSECURE);
     }

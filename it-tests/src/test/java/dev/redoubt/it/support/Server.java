@@ -9,16 +9,18 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
-/** A process that answers RESP on loopback: a node or a sentinel, ours or a peer's. */
+/** A process that answers RESP: a node or a sentinel, ours or a peer's. */
 public final class Server extends Child {
   public static final String HOST = "127.0.0.1";
 
   private final int port;
 
-  Server(List<String> command, Path folder, int port) {
-    super(command, folder);
+  Server(Host host, Map<String, String> environment, List<String> command, Path folder, int port) {
+    super(host, environment, command, folder);
     this.port = port;
+    expose();
   }
 
   public int port() {
@@ -26,11 +28,11 @@ public final class Server extends Child {
   }
 
   public Endpoint endpoint() {
-    return new Endpoint(HOST, port);
+    return new Endpoint(host.address(), port);
   }
 
   public RespClient connect() throws IOException {
-    return RespClient.connect(endpoint(), Patience.TIMEOUT);
+    return host.connect(endpoint(), Patience.TIMEOUT);
   }
 
   /** Sends one command over a connection of its own. */
@@ -55,12 +57,33 @@ public final class Server extends Child {
 
   /** Kills the process if it still runs, and starts it again on the same port and folder. */
   public void restart() {
-    kill();
-    launch();
+    relaunch();
     awaitReady();
   }
 
-  Server awaitReady() {
+  /** As {@link #restart}, but awaits nothing. */
+  public void relaunch() {
+    kill();
+    launch();
+  }
+
+  /** Has the next start take place on another host. */
+  public void moveTo(Host next) {
+    host = next;
+    List<String> command = builder.command();
+    command.set(command.indexOf("--bind") + 1, next.bindAddress());
+    expose();
+  }
+
+  private void expose() {
+    try {
+      host.expose(port);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Server awaitReady() {
     eventually(this + " answers")
         .failFast("it exited", () -> !isAlive())
         .until(() -> !call("PING").content().startsWith("LOADING"));

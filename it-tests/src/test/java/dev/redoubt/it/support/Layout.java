@@ -1,0 +1,81 @@
+package dev.redoubt.it.support;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** How a group is to be set up: by default, two replicas and three sentinels on loopback. */
+public final class Layout {
+  private static final int SENTINELS = 3;
+
+  private final Processes processes;
+  private final List<String> nodeOptions = new ArrayList<>(List.of("--sentinel-managed", "yes"));
+  private final List<String> sentinelLines = new ArrayList<>();
+  private final Map<String, String> environment = new HashMap<>();
+  private Supplier<Host> hosts = () -> Host.LOOPBACK;
+  private Function<Host, String> names = Host::address;
+  private int replicas = 2;
+
+  Layout(Processes processes) {
+    this.processes = processes;
+  }
+
+  public Layout replicas(int count) {
+    replicas = count;
+    return this;
+  }
+
+  /** Gives each process a host of its own. */
+  public Layout on(Network network) {
+    hosts = network::addHost;
+    return nodeOptions("--protected-mode", "no").sentinelLines("protected-mode no");
+  }
+
+  /** Has the configuration call hosts by these names instead of their addresses. */
+  public Layout naming(Function<Host, String> names) {
+    this.names = names;
+    return this;
+  }
+
+  public Layout nodeOptions(String... options) {
+    nodeOptions.addAll(List.of(options));
+    return this;
+  }
+
+  public Layout sentinelLines(String... lines) {
+    sentinelLines.addAll(List.of(lines));
+    return this;
+  }
+
+  public Layout environment(Map<String, String> variables) {
+    environment.putAll(variables);
+    return this;
+  }
+
+  /** Returns once all have found each other and the replicas are in sync. */
+  public Group start() {
+    List<Server> nodes = new ArrayList<>(List.of(node()));
+    String host = names.apply(nodes.getFirst().host());
+    String port = String.valueOf(nodes.getFirst().port());
+    for (int i = 0; i < replicas; i++) {
+      nodes.add(node("--replicaof", host, port));
+    }
+    List<String> lines = new ArrayList<>(sentinelLines);
+    lines.addFirst("sentinel monitor %s %s %s 2".formatted(Group.NAME, host, port));
+    List<Server> sentinels =
+        Stream.generate(() -> processes.launchSentinel(hosts.get(), environment, lines))
+            .limit(SENTINELS)
+            .toList();
+    return new Group(nodes, sentinels).awaitReady();
+  }
+
+  private Server node(String... role) {
+    List<String> options = new ArrayList<>(nodeOptions);
+    options.addAll(List.of(role));
+    return processes.launchNode(hosts.get(), environment, options);
+  }
+}
