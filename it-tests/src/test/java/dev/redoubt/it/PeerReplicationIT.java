@@ -68,6 +68,32 @@ class PeerReplicationIT {
     assertThat(primary.info("sync_partial_ok")).isEqualTo("1");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"redis", "valkey"})
+  void failoverPassesTheLeadToAPeerAndBack(String kind) throws IOException {
+    Server ours = processes.node();
+    Server peer = start(kind);
+    follow(peer, ours);
+    write(ours, "ours:");
+
+    failOver(ours, peer);
+    write(peer, "theirs:");
+    assertConverges(ours, peer);
+    assertThat(peer.info("sync_full")).isEqualTo("0");
+
+    failOver(peer, ours);
+    write(ours, "again:");
+    assertConverges(peer, ours);
+    assertThat(ours.info("sync_full")).isEqualTo("1");
+  }
+
+  private static void failOver(Server from, Server to) {
+    eventually("the replica is online").until(() -> from.info("slave0").contains("online"));
+    assertThat(from.call("FAILOVER", "TO", Server.HOST, "" + to.port()).text()).isEqualTo("OK");
+    eventually("the roles have swapped").until(() -> from.info("master_link_status").equals("up"));
+    assertThat(to.info("role")).isEqualTo("master");
+  }
+
   @ParameterizedTest(name = "repl-diskless-sync {0}")
   @ValueSource(strings = {"yes", "no"})
   void weFollowRedis(String diskless) throws IOException {

@@ -43,8 +43,8 @@ public final class RedisSettings {
                   lazyfree-lazy-user-del lazyfree-lazy-user-flush lfu-decay-time lfu-log-factor
                   list-compress-depth locale-collate lookahead lua-replicate-commands
                   max-new-connections-per-cycle max-new-tls-connections-per-cycle
-                  maxmemory-eviction-tenacity maxmemory-samples min-replicas-max-lag
-                  min-slaves-max-lag no-appendfsync-on-rewrite oom-score-adj oom-score-adj-values
+                  maxmemory-eviction-tenacity maxmemory-samples
+                  no-appendfsync-on-rewrite oom-score-adj oom-score-adj-values
                   pidfile proc-title-template propagation-error-behavior rdb-del-sync-files
                   rdb-save-incremental-fsync rdbchecksum rdbcompression repl-backlog-ttl
                   repl-disable-tcp-nodelay repl-diskless-load repl-diskless-sync
@@ -87,28 +87,8 @@ public final class RedisSettings {
             .describe(memory),
         only("maxmemory-clients", "0", memory),
         only("maxmemory-policy", "noeviction", memory),
-        only(
-            "min-replicas-to-write",
-            "min-slaves-to-write",
-            "0",
-            "Redoubt cannot require a number of replicas yet"),
         only("rename-command", "", "Redoubt cannot rename commands yet"),
-        only(
-            "replica-announce-ip",
-            "slave-announce-ip",
-            "",
-            "Redoubt cannot announce another address yet"),
-        only(
-            "replica-announce-port",
-            "slave-announce-port",
-            "0",
-            "Redoubt cannot announce another address yet"),
         only("replica-announced", "yes", "Redoubt's sentinels list every replica"),
-        only(
-            "replica-serve-stale-data",
-            "slave-serve-stale-data",
-            "yes",
-            "Redoubt's replicas always answer reads"),
         only("shutdown-on-sigint", "default", "Redoubt has one way to shut down"),
         only("shutdown-on-sigterm", "default", "Redoubt has one way to shut down"),
         only("socket-mark-id", "0", "Redoubt cannot mark sockets"),
@@ -122,10 +102,6 @@ public final class RedisSettings {
 
   private static Setting<?> only(String name, String value, String reason) {
     return accepting(name, value).fixed(reason).describe(reason);
-  }
-
-  private static Setting<?> only(String name, String alias, String value, String reason) {
-    return accepting(name, value).alias(alias).fixed(reason).describe(reason);
   }
 
   private static Setting.Builder<List<String>> accepting(String name, String value) {

@@ -46,6 +46,17 @@ public final class Types {
     return new OneWord<>("text", word -> word, word -> word);
   }
 
+  public static Type<String> hostOrEmpty() {
+    return new OneWord<>("host", Types::parseHostOrEmpty, word -> word);
+  }
+
+  private static String parseHostOrEmpty(String word) {
+    if (!word.isEmpty() && !Endpoint.isHost(word)) {
+      throw new IllegalArgumentException("argument must be a host name or an address");
+    }
+    return word;
+  }
+
   public static Type<Boolean> yesNo() {
     return new OneWord<>("yes or no", Types::parseYesNo, value -> value ? "yes" : "no");
   }

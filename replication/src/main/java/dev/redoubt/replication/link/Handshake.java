@@ -1,7 +1,9 @@
 package dev.redoubt.replication.link;
 
+import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.replication.log.Position;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
@@ -25,15 +27,23 @@ final class Handshake {
 
   private final Queue<Introduction> unanswered = new ArrayDeque<>();
   private final @Nullable Position held;
+  private final boolean promotes;
   private final Consumer<String> sender;
 
-  /** {@code held} is null if the replica has nothing to resume from. */
+  /**
+   * Prepares what to say.
+   *
+   * @param held null if the replica has nothing to resume from
+   * @param promotes whether to tell the other end to become a primary first
+   */
   Handshake(
       LinkSettings settings,
       @Nullable Allegiance allegiance,
       @Nullable Position held,
+      boolean promotes,
       Consumer<String> sender) {
     this.held = held;
+    this.promotes = promotes;
     this.sender = sender;
     introduce(reply -> isSuccess(reply) || reply.startsWith("-NOAUTH"), "PING");
     String password = settings.primaryPassword();
@@ -41,7 +51,11 @@ final class Handshake {
       introduce(Handshake::isSuccess, "AUTH", password);
     }
     // A primary that does not know an option can do without it.
-    introduce(_ -> true, "REPLCONF", "listening-port", Integer.toString(settings.listeningPort()));
+    Endpoint announced = settings.announcedAddress();
+    introduce(_ -> true, "REPLCONF", "listening-port", Integer.toString(announced.port()));
+    if (!announced.host().isEmpty()) {
+      introduce(_ -> true, "REPLCONF", "ip-address", announced.host());
+    }
     introduce(_ -> true, "REPLCONF", "capa", "eof", "capa", "psync2", "capa", "redoubt");
     // Valkey sends deadlines of hash fields only to a replica that reads the files of this version.
     introduce(_ -> true, "REPLCONF", "version", "9.0.0");
@@ -67,13 +81,19 @@ final class Handshake {
       throw refusal(answered.words().getFirst(), reply);
     }
     if (unanswered.isEmpty()) {
-      sender.accept(
-          Wire.command(
-              held == null
-                  ? List.of("PSYNC", "?", "-1")
-                  : List.of("PSYNC", held.historyId(), Long.toString(held.offset() + 1))));
+      sender.accept(Wire.command(psync()));
     }
     return null;
+  }
+
+  private List<String> psync() {
+    var words = new ArrayList<>(List.of("PSYNC"));
+    words.add(held == null ? "?" : held.historyId());
+    words.add(Long.toString(held == null ? -1 : held.offset() + 1));
+    if (promotes) {
+      words.add("FAILOVER");
+    }
+    return words;
   }
 
   private Agreement agreement(String reply) {

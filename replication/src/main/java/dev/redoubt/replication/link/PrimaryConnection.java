@@ -44,7 +44,9 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
     this.link = link;
     this.settings = settings;
     this.channel = channel;
-    this.handshake = new Handshake(settings, allegiance, held, text -> Wire.send(channel, text));
+    boolean promotes = link.promotion() == PrimaryLink.Promotion.OFFERED;
+    this.handshake =
+        new Handshake(settings, allegiance, held, promotes, text -> Wire.send(channel, text));
     this.frames =
         allegiance == null
             ? null
@@ -166,7 +168,16 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
       link.beginSnapshot();
       return;
     }
-    Agreement agreement = handshake.hear(reply);
+    Agreement agreement;
+    try {
+      agreement = handshake.hear(reply);
+    } catch (LinkException refusal) {
+      link.settlePromotion(PrimaryLink.Promotion.REFUSED);
+      throw refusal;
+    }
+    if (agreement != null) {
+      link.settlePromotion(PrimaryLink.Promotion.NONE);
+    }
     if (agreement != null && agreement.fullSync()) {
       snapshotPosition = agreement.position();
       link.enter(State.SYNC);

@@ -42,6 +42,15 @@ public final class PrimaryLink {
     CONNECTED
   }
 
+  /** Whether the other end is being told to lead, in place of this node. */
+  public enum Promotion {
+    /** It was never told, or has agreed. */
+    NONE,
+    OFFERED,
+    /** The link connects no more. */
+    REFUSED
+  }
+
   private final LinkThread thread;
   private final LinkSettings settings;
   private final Endpoint primary;
@@ -52,6 +61,7 @@ public final class PrimaryLink {
   private volatile State state = State.CONNECT;
   private volatile @Nullable PrimaryConnection connection;
   private volatile @Nullable Channel latestChannel;
+  private volatile Promotion promotion;
   private volatile long received;
   private volatile long attempts;
   private volatile @Nullable Long upOrDownAtNanos;
@@ -69,6 +79,7 @@ public final class PrimaryLink {
    *
    * @param allegiance null for a replica that is in no group
    * @param held where the node's data stands, if it is part of a history
+   * @param promotes whether the other end is a replica that is to be told to lead
    * @param onDelivery runs on the link thread when there may be something to poll
    */
   public PrimaryLink(
@@ -77,7 +88,9 @@ public final class PrimaryLink {
       Endpoint primary,
       @Nullable Allegiance allegiance,
       @Nullable Position held,
+      boolean promotes,
       Runnable onDelivery) {
+    this.promotion = promotes ? Promotion.OFFERED : Promotion.NONE;
     this.thread = thread;
     this.settings = settings;
     this.primary = primary;
@@ -99,6 +112,10 @@ public final class PrimaryLink {
 
   public State state() {
     return state;
+  }
+
+  public Promotion promotion() {
+    return promotion;
   }
 
   /** The latest socket, to tell its addresses by. There is one before anything is delivered. */
@@ -149,7 +166,7 @@ public final class PrimaryLink {
 
   /** A name server may take long, so each look-up has a thread of its own. */
   private void resolve() {
-    if (inbox.isClosed()) {
+    if (inbox.isClosed() || promotion == Promotion.REFUSED) {
       return;
     }
     enter(State.CONNECTING);
@@ -216,6 +233,12 @@ public final class PrimaryLink {
       upOrDownAtNanos = System.nanoTime();
     }
     state = next;
+  }
+
+  void settlePromotion(Promotion outcome) {
+    if (promotion == Promotion.OFFERED) {
+      promotion = outcome;
+    }
   }
 
   void resume(Position position) {

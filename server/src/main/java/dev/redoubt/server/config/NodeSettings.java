@@ -245,6 +245,40 @@ public final class NodeSettings {
               "Sentinels prefer to promote the replica with the lowest number, and never one with"
                   + " 0.");
 
+  public static final Setting<String> REPLICA_ANNOUNCE_IP =
+      Setting.of("replica-announce-ip", Types.hostOrEmpty(), "")
+          .alias("slave-announce-ip")
+          .mutable()
+          .describe("The host that clients are told for this node, if not the one that peers see.");
+
+  public static final Setting<Integer> REPLICA_ANNOUNCE_PORT =
+      Setting.of("replica-announce-port", integer(0, Types.MAX_PORT), 0)
+          .alias("slave-announce-port")
+          .mutable()
+          .describe("The port that clients are told for this node; 0 for `port`.");
+
+  public static final Setting<Boolean> REPLICA_SERVE_STALE_DATA =
+      Setting.of("replica-serve-stale-data", yesNo(), true)
+          .alias("slave-serve-stale-data")
+          .mutable()
+          .describe("Whether a replica answers reads while its link is down.");
+
+  public static final Setting<Integer> MIN_REPLICAS_TO_WRITE =
+      Setting.of("min-replicas-to-write", atLeast(0), 0)
+          .alias("min-slaves-to-write")
+          .mutable()
+          .describe(
+              "A primary with fewer good replicas refuses writes. In a group, so many stay in the"
+                  + " in-sync set.");
+
+  public static final Setting<Integer> MIN_REPLICAS_MAX_LAG =
+      Setting.of("min-replicas-max-lag", atLeast(0), 10)
+          .alias("min-slaves-max-lag")
+          .mutable()
+          .describe(
+              "Seconds of silence after which a replica is no longer good; 0 turns"
+                  + " `min-replicas-to-write` off.");
+
   public static final Setting<Boolean> SENTINEL_MANAGED =
       Setting.of("sentinel-managed", yesNo(), false)
           .describe(
@@ -276,6 +310,11 @@ public final class NodeSettings {
           .describe("Whether writes are logged to a file. Only `no` is accepted for now.");
 
   private NodeSettings() {}
+
+  /** As in Redis, a lag of zero turns the requirement off. */
+  public static int neededReplicas(Settings settings) {
+    return settings.get(MIN_REPLICAS_MAX_LAG) == 0 ? 0 : settings.get(MIN_REPLICAS_TO_WRITE);
+  }
 
   /** Reads the arguments of redis-server: {@code [FILE] [--name value]...}. */
   public static Settings load(List<String> arguments) {

@@ -29,7 +29,6 @@ public final class OutOfScope {
           new Feature("saving to disk", "SAVE|BGSAVE|BGREWRITEAOF|LASTSAVE|WAITAOF"),
           new Feature("rewriting the config file", "CONFIG REWRITE"),
           new Feature("access control lists", "ACL"),
-          new Feature("a failover that a node leads; ask a sentinel", "FAILOVER"),
           new Feature("Redis's own tests of HyperLogLogs", "PFDEBUG|PFSELFTEST"),
           new Feature("cluster mode", "TRIMSLOTS|RESTORE-ASKING"));
 

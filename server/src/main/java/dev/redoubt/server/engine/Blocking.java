@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -39,7 +40,6 @@ public final class Blocking implements Observer {
     final RequestReader request = new RequestReader();
     final Args args = new Args();
     final List<KeyMap.Item<Line>> keys = new ArrayList<>();
-    @Nullable Future<?> timer;
     @Nullable Future<?> alarm;
 
     Waiter(Call call, Wait wait) {
@@ -52,7 +52,20 @@ public final class Blocking implements Observer {
     }
   }
 
+  /** A client's wait, for keys or for anything else. */
+  private static final class Suspension {
+    final Consumer<Reply> onTimeout;
+    final Runnable onEnd;
+    @Nullable Future<?> timer;
+
+    Suspension(Consumer<Reply> onTimeout, Runnable onEnd) {
+      this.onTimeout = onTimeout;
+      this.onEnd = onEnd;
+    }
+  }
+
   private final Engine engine;
+  private final Map<Client, Suspension> suspensions = new LinkedHashMap<>();
   private final Dispatcher dispatcher;
   private final KeyMap<Line> lines = new KeyMap<>();
   private final Map<Client, Waiter> waiters = new LinkedHashMap<>();
@@ -80,6 +93,22 @@ public final class Blocking implements Observer {
     }
   }
 
+  /**
+   * Suspends a client until it is {@linkplain #unblock unblocked} or the time is up.
+   *
+   * @param timeoutMillis 0 waits for ever
+   * @param onEnd runs however the wait ends, even if the client closes
+   */
+  public void suspend(
+      Client client, long timeoutMillis, Consumer<Reply> onTimeout, Runnable onEnd) {
+    var suspension = new Suspension(onTimeout, onEnd);
+    suspensions.put(client, suspension);
+    if (timeoutMillis > 0) {
+      suspension.timer = schedule(client, timeoutMillis, () -> timeOut(client));
+    }
+    client.suspend(() -> endSuspension(client));
+  }
+
   /** Has a call that has just blocked retried after a time, even if none of its keys changes. */
   public void retryLater(Call call, long millis) {
     Waiter waiter = waiters.get(call.client());
@@ -90,7 +119,7 @@ public final class Blocking implements Observer {
 
   private void setAlarm(Waiter waiter, long millis) {
     cancel(waiter.alarm);
-    waiter.alarm = schedule(waiter, millis, () -> ring(waiter));
+    waiter.alarm = schedule(waiter.client, millis, () -> ring(waiter));
   }
 
   private void ring(Waiter waiter) {
@@ -104,20 +133,27 @@ public final class Blocking implements Observer {
 
   /** Ends a client's wait with this reply, and says whether it was waiting. */
   public boolean unblock(Client client, Consumer<Reply> answer) {
-    boolean waiting = waiters.containsKey(client);
+    boolean waiting = endSuspension(client);
     if (waiting) {
-      leave(client);
       client.resume(answer);
     }
     return waiting;
   }
 
-  /** Ends every wait for a write with an error, and then its connection. */
+  /** Ends a client's wait as if its time were up, and says whether it was waiting. */
+  public boolean timeOut(Client client) {
+    Suspension suspension = suspensions.get(client);
+    return suspension != null && unblock(client, suspension.onTimeout);
+  }
+
+  /** Ends every wait but those of reads with an error, and then its connection. */
   public void failAll(String error) {
-    for (Waiter waiter : List.copyOf(waiters.values())) {
-      if (waiter.command.writes) {
-        unblock(waiter.client, reply -> reply.error(error));
-        waiter.client.finish();
+    for (Client client : List.copyOf(suspensions.keySet())) {
+      Waiter waiter = waiters.get(client);
+      if (waiter == null || waiter.command.writes) {
+        unblock(client, reply -> reply.error(error));
+        client.finish();
+        engine.outbox().finishIfAsked(client);
       }
     }
   }
@@ -144,25 +180,30 @@ public final class Blocking implements Observer {
         waiter.keys.add(key);
       }
     }
-    if (waiter.wait.timeoutMillis() > 0) {
-      waiter.timer =
-          schedule(waiter, waiter.wait.timeoutMillis(), () -> unblock(client, Reply::nilArray));
-    }
     waiters.put(client, waiter);
-    client.suspend(() -> leave(client));
+    suspend(client, waiter.wait.timeoutMillis(), Reply::nilArray, () -> leave(client));
     engine.observers().keep(this, true);
   }
 
-  /** Does the work later, between commands, if the waiter is still waiting. */
-  private Future<?> schedule(Waiter waiter, long millis, Runnable work) {
+  private boolean endSuspension(Client client) {
+    Suspension suspension = suspensions.remove(client);
+    if (suspension != null) {
+      cancel(suspension.timer);
+      suspension.onEnd.run();
+    }
+    return suspension != null;
+  }
+
+  /** Does the work later, between commands, if the client's present wait has not ended. */
+  private Future<?> schedule(Client client, long millis, Runnable work) {
+    Suspension present = suspensions.get(client);
     Runnable guarded =
         () -> {
-          if (waiter.equals(waiters.get(waiter.client))) {
+          if (Objects.equals(present, suspensions.get(client))) {
             work.run();
           }
         };
-    return waiter
-        .client
+    return client
         .connection()
         .channel()
         .eventLoop()
@@ -187,7 +228,6 @@ public final class Blocking implements Observer {
         lines.remove(key);
       }
     }
-    cancel(waiter.timer);
     cancel(waiter.alarm);
     waiter.request.release();
     engine.observers().keep(this, !lines.isEmpty());

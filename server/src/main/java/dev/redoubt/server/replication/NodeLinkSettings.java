@@ -1,5 +1,6 @@
 package dev.redoubt.server.replication;
 
+import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.replication.link.LinkSettings;
@@ -11,6 +12,13 @@ record NodeLinkSettings(Settings settings) implements LinkSettings {
   @Override
   public int listeningPort() {
     return settings.get(CommonSettings.PORT);
+  }
+
+  @Override
+  public Endpoint announcedAddress() {
+    int port = settings.get(NodeSettings.REPLICA_ANNOUNCE_PORT);
+    return new Endpoint(
+        settings.get(NodeSettings.REPLICA_ANNOUNCE_IP), port == 0 ? listeningPort() : port);
   }
 
   @Override

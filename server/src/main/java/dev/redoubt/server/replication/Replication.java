@@ -38,7 +38,6 @@ import org.slf4j.LoggerFactory;
 public final class Replication implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Replication.class);
   private static final Duration LONGEST_CATCH_UP = Duration.ofSeconds(5);
-  private static final String READ_ONLY = "READONLY You can't write against a read only replica.";
 
   private final Engine engine;
   private final Settings settings;
@@ -48,7 +47,7 @@ public final class Replication implements AutoCloseable {
   private final Durability durability = new Durability();
   private final Replay replay;
   private final Feeds feeds;
-  private final Waits waits;
+  private final Handover handover;
   private volatile @Nullable Upstream upstream;
   private @Nullable Management management;
 
@@ -58,17 +57,23 @@ public final class Replication implements AutoCloseable {
     settings = engine.settings();
     linkSettings = new NodeLinkSettings(settings);
     replay = new Replay(engine, log.backlog());
-    waits = new Waits(engine);
+    Waits waits = new Waits(engine);
     feeds =
-        new Feeds(
-            engine, snapshots, log, linkThread, linkSettings, replay, waits::noteAcknowledgement);
+        new Feeds(engine, snapshots, log, linkThread, linkSettings, replay, waits::noteProgress);
     engine.housekeeping().add(feeds::pingIfDue);
     engine.housekeeping().add(() -> waits.step(feeds));
     settings.watch(NodeSettings.REPL_BACKLOG_SIZE, log.backlog()::keep);
-    settings.watch(NodeSettings.REPLICA_READ_ONLY, _ -> engine.run(this::guardData));
-    new RoleCommands(this, waits).declare(engine.commands());
+    settings.watch(
+        NodeSettings.REPLICAOF,
+        primary -> engine.run(() -> engine.availability().setOwnsExpiry(primary.isEmpty())));
+    handover = new Handover(engine, this);
+    DataGuard guard = new DataGuard(engine, this);
+    guard.start();
+    new RoleCommands(this).declare(engine.commands());
+    new WaitCommands(this, waits).declare(engine.commands());
+    new FailoverCommand(this, handover).declare(engine.commands());
     new SyncCommands(this).declare(engine.commands());
-    ReplicationInfo.declare(engine, this);
+    ReplicationInfo.declare(engine, this, guard);
   }
 
   /** Must be called before the first client connects. */
@@ -98,6 +103,10 @@ public final class Replication implements AutoCloseable {
 
   public LinkThread linkThread() {
     return linkThread;
+  }
+
+  Handover handover() {
+    return handover;
   }
 
   Management management() {
@@ -140,7 +149,6 @@ public final class Replication implements AutoCloseable {
       recordWrites();
     }
     settings.set(NodeSettings.REPLICAOF, Optional.empty());
-    guardData();
     LOG.info("Now a primary, at offset {}", log.backlog().end());
   }
 
@@ -165,7 +173,6 @@ public final class Replication implements AutoCloseable {
     Allegiance allegiance = identity == null ? null : management().allegiance(identity);
     stopFollowing();
     engine.journal().detach();
-    waits.failAll();
     engine.blocking().failAll(Waits.DEMOTED);
     upstream =
         new Upstream(
@@ -182,9 +189,9 @@ public final class Replication implements AutoCloseable {
                     primary,
                     allegiance,
                     held,
+                    handover.isPromoting(),
                     engine.housekeeping()::wake));
     settings.set(NodeSettings.REPLICAOF, Optional.of(primary));
-    guardData();
     LOG.info("Now a replica of {}", primary);
   }
 
@@ -234,13 +241,5 @@ public final class Replication implements AutoCloseable {
     engine
         .journal()
         .attach(bytes -> backlog.append(bytes.address(), bytes.length()), backlog.end());
-  }
-
-  private void guardData() {
-    // The setting, unlike the link, is there before the first client is.
-    boolean replica = settings.get(NodeSettings.REPLICAOF).isPresent();
-    boolean readOnly = replica && settings.get(NodeSettings.REPLICA_READ_ONLY);
-    engine.availability().refuseWrites(readOnly ? READ_ONLY : null);
-    engine.availability().setOwnsExpiry(!replica);
   }
 }

@@ -1,5 +1,6 @@
 package dev.redoubt.server.replication;
 
+import com.google.common.base.Ascii;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.session.InfoReport.Fields;
@@ -21,16 +22,19 @@ final class ReplicationInfo {
 
   private final Replication replication;
   private final Settings settings;
+  private final DataGuard guard;
 
-  private ReplicationInfo(Replication replication, Settings settings) {
+  private ReplicationInfo(Replication replication, Settings settings, DataGuard guard) {
+    this.guard = guard;
     this.replication = replication;
     this.settings = settings;
   }
 
-  static void declare(Engine engine, Replication replication) {
+  static void declare(Engine engine, Replication replication, DataGuard guard) {
     engine
         .info()
-        .add(Section.REPLICATION, new ReplicationInfo(replication, engine.settings())::write);
+        .add(
+            Section.REPLICATION, new ReplicationInfo(replication, engine.settings(), guard)::write);
     engine
         .info()
         .add(
@@ -50,10 +54,14 @@ final class ReplicationInfo {
     }
     List<ReplicaFeed> feeds = replication.feeds().all();
     fields.put("connected_slaves", feeds.size());
+    if (guard.needsReplicas()) {
+      fields.put("min_slaves_good_slaves", guard.goodReplicas());
+    }
     for (int i = 0; i < feeds.size(); i++) {
       fields.put("slave" + i, describe(feeds.get(i)));
     }
-    fields.put("master_failover_state", "no-failover");
+    String failover = replication.handover().state().name();
+    fields.put("master_failover_state", Ascii.toLowerCase(failover).replace('_', '-'));
     writeLog(fields, replication.log());
   }
 

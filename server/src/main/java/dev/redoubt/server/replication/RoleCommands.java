@@ -1,19 +1,16 @@
 package dev.redoubt.server.replication;
 
 import static dev.redoubt.server.declaration.Flag.ADMIN;
-import static dev.redoubt.server.declaration.Flag.BLOCKING;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.Flag.LOADING;
 import static dev.redoubt.server.declaration.Flag.NOSCRIPT;
 import static dev.redoubt.server.declaration.Flag.STALE;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.replication.link.PrimaryLink;
 import dev.redoubt.replication.link.ReplicaFeed;
-import dev.redoubt.server.command.Timeouts;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Client;
@@ -25,23 +22,10 @@ import java.util.List;
 
 /** The replication commands that applications and operators send. */
 final class RoleCommands {
-  private static final String WAIT_ON_REPLICA =
-      "ERR WAIT cannot be used with replica instances. Please also note that since Redis 4.0 if a"
-          + " replica is configured to be writable (which is not the default) writes to replicas"
-          + " are just local and are not propagated.";
-
-  /** A host is shown in the lines of {@code INFO}, which these would break. */
-  private static final CharMatcher NOT_IN_HOSTS =
-      CharMatcher.inRange('!', '~').negate().or(CharMatcher.anyOf(",="));
-
-  private static final int MAX_HOST_LENGTH = 255;
-
   private final Replication replication;
-  private final Waits waits;
 
-  RoleCommands(Replication replication, Waits waits) {
+  RoleCommands(Replication replication) {
     this.replication = replication;
-    this.waits = waits;
   }
 
   void declare(CommandTable table) {
@@ -58,15 +42,10 @@ final class RoleCommands {
         .flags(NOSCRIPT, LOADING, STALE, FAST)
         .categories(Category.ADMIN, Category.DANGEROUS)
         .runs(call -> role(call.reply()));
-    table
-        .family("generic", Category.BLOCKING, Category.CONNECTION)
-        .command("WAIT numreplicas timeout", "Waits until replicas have this client's writes.")
-        .flags(BLOCKING)
-        .runs(this::await);
   }
 
   static String host(String word) {
-    if (word.isEmpty() || word.length() > MAX_HOST_LENGTH || NOT_IN_HOSTS.matchesAnyOf(word)) {
+    if (!Endpoint.isHost(word)) {
       throw new CommandException("ERR Invalid host name");
     }
     return word;
@@ -76,6 +55,9 @@ final class RoleCommands {
     String refusal = replication.roleChangeRefusal();
     if (refusal != null) {
       throw new CommandException(refusal);
+    }
+    if (replication.handover().isUnderWay()) {
+      throw new CommandException("ERR REPLICAOF not allowed while failing over.");
     }
     if (call.arg(1).is("NO") && call.arg(2).is("ONE")) {
       changeRole(call, replication::lead);
@@ -94,7 +76,7 @@ final class RoleCommands {
   }
 
   /** The change is made after this command, lest the writes that it applies count as its own. */
-  private void changeRole(Call call, Runnable change) {
+  static void changeRole(Call call, Runnable change) {
     Client client = call.client();
     Housekeeping housekeeping = call.engine().housekeeping();
     housekeeping.once(change);
@@ -136,26 +118,5 @@ final class RoleCommands {
       reply.bulk(feed.profile().address().port());
       reply.bulk(Math.max(0, feed.acknowledged()));
     }
-  }
-
-  private void await(Call call) {
-    if (replication.link() != null) {
-      throw new CommandException(WAIT_ON_REPLICA);
-    }
-    long replicas = call.integer(1);
-    long deadline = deadline(call, 2);
-    // The client may have last written in a history that has since been replaced.
-    long offset = Math.min(call.client().writtenOffset(), replication.offset());
-    int holding = replication.feeds().countHolding(offset);
-    if (holding >= replicas || call.isNested()) {
-      call.reply().integer(holding);
-    } else {
-      waits.add(call.client(), offset, replicas, deadline);
-    }
-  }
-
-  private static long deadline(Call call, int index) {
-    long millis = Timeouts.fromMillis(call, index);
-    return millis == 0 ? Waits.NO_DEADLINE : call.now() + millis;
   }
 }

@@ -120,22 +120,69 @@ final class SyncCommands {
   private void psync(Call call) {
     long nextByte = call.integer(2);
     boolean fresh = call.arg(1).is("?");
-    feed(call, true, fresh ? null : new Position(call.arg(1).toLatin1(), nextByte - 1));
+    Position held = fresh ? null : new Position(call.arg(1).toLatin1(), nextByte - 1);
+    if (call.count() > 3 && call.arg(3).is("FAILOVER")) {
+      takeOver(call, held);
+    } else {
+      feed(call, true, held);
+    }
+  }
+
+  /** The caller was this node's primary, and has become its replica. */
+  private void takeOver(Call call, @Nullable Position held) {
+    String refusal = replication.roleChangeRefusal();
+    if (refusal != null) {
+      throw new CommandException(refusal);
+    }
+    if (replication.link() == null) {
+      throw new CommandException("ERR PSYNC FAILOVER can't be sent to a master.");
+    }
+    if (held == null || !held.historyId().equals(replication.log().history().id())) {
+      throw new CommandException("ERR PSYNC FAILOVER replid must match my replid.");
+    }
+    requireNoPendingOutput(call);
+    Client client = call.client();
+    client.suspend(() -> {});
+    call.engine().housekeeping().once(() -> leadAndFeed(client, held));
+  }
+
+  private void leadAndFeed(Client client, Position held) {
+    // A caller that has hung up may have gone back to being the primary.
+    if (!client.isSuspended()) {
+      return;
+    }
+    replication.lead();
+    try {
+      addFeed(client, true, held);
+    } catch (CommandException refusal) {
+      client.resume(reply -> reply.error(String.valueOf(refusal.getMessage())));
+    }
   }
 
   private void feed(Call call, boolean usesPsync, @Nullable Position held) {
+    if (replication.handover().isUnderWay()) {
+      throw new CommandException("NOMASTERLINK Can't SYNC while failing over");
+    }
     PrimaryLink link = replication.link();
     if (link != null
         && (link.state() != PrimaryLink.State.CONNECTED || !replication.log().isActive())) {
       throw new CommandException("NOMASTERLINK Can't SYNC while not connected with my master");
     }
+    requireNoPendingOutput(call);
+    addFeed(call.client(), usesPsync, held);
+  }
+
+  private static void requireNoPendingOutput(Call call) {
     if (call.reply().mark() > 0) {
       throw new CommandException("ERR SYNC and PSYNC are invalid with pending output");
     }
+  }
+
+  private void addFeed(Client client, boolean usesPsync, @Nullable Position held) {
     replication.activateLog();
-    Introduction said = introductions.getOrDefault(call.client(), new Introduction());
-    ReplicaProfile profile = profile(call.client(), said, usesPsync);
-    replication.feeds().add(call.client(), profile, said.wish(), held, replication.management());
+    Introduction said = introductions.getOrDefault(client, new Introduction());
+    ReplicaProfile profile = profile(client, said, usesPsync);
+    replication.feeds().add(client, profile, said.wish(), held, replication.management());
   }
 
   private static ReplicaProfile profile(Client client, Introduction said, boolean usesPsync) {

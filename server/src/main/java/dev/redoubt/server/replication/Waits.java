@@ -1,5 +1,7 @@
 package dev.redoubt.server.replication;
 
+import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.Engine;
 import java.util.LinkedHashMap;
@@ -7,38 +9,46 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The clients that are in {@code WAIT}. */
+/** The clients that wait for their writes to reach replicas or disks. */
 final class Waits {
-  static final long NO_DEADLINE = Long.MAX_VALUE;
-
   static final String DEMOTED =
       "UNBLOCKED force unblock from blocking operation, instance state changed"
           + " (master -> replica?)";
 
-  private record Wait(Client client, long offset, long replicas, long deadlineMillis) {}
+  /** What a client waits for. */
+  interface Goal {
+    boolean isMet();
+
+    /** Says how far things have come, whether or not that is far enough. */
+    void report(Reply reply);
+  }
 
   private final Engine engine;
-  private final Map<Client, Wait> waits = new LinkedHashMap<>();
+  private final Map<Client, Goal> goals = new LinkedHashMap<>();
   private final AtomicBoolean worthALook = new AtomicBoolean();
   private volatile boolean anyoneWaits;
   private boolean hasNewcomers;
-  private long firstDeadlineMillis = NO_DEADLINE;
 
   Waits(Engine engine) {
     this.engine = engine;
   }
 
-  /** Suspends a client until enough replicas hold the log up to {@code offset}. */
-  void add(Client client, long offset, long replicas, long deadlineMillis) {
-    waits.put(client, new Wait(client, offset, replicas, deadlineMillis));
-    client.suspend(() -> waits.remove(client));
+  /** Answers when the goal is met or the time is up; a timeout of 0 is never up. */
+  void await(Call call, long timeoutMillis, Goal goal) {
+    if (goal.isMet() || call.isNested()) {
+      goal.report(call.reply());
+      return;
+    }
+    Client client = call.client();
+    goals.put(client, goal);
+    engine.blocking().suspend(client, timeoutMillis, goal::report, () -> goals.remove(client));
     hasNewcomers = true;
     anyoneWaits = true;
-    noteAcknowledgement();
+    noteProgress();
   }
 
   /** Any thread may call it. */
-  void noteAcknowledgement() {
+  void noteProgress() {
     if (anyoneWaits) {
       worthALook.set(true);
       engine.housekeeping().wake();
@@ -47,35 +57,20 @@ final class Waits {
 
   /** Background work, which is always done in one step. */
   boolean step(Feeds feeds) {
-    long now = engine.keyspace().now();
-    if (!anyoneWaits || (!worthALook.getAndSet(false) && now < firstDeadlineMillis)) {
+    if (!anyoneWaits || !worthALook.getAndSet(false)) {
       return false;
     }
-    firstDeadlineMillis = NO_DEADLINE;
-    for (Wait wait : List.copyOf(waits.values())) {
-      int holding = feeds.countHolding(wait.offset);
-      if (holding >= wait.replicas || now >= wait.deadlineMillis) {
-        waits.remove(wait.client);
-        wait.client.resume(reply -> reply.integer(holding));
-      } else {
-        firstDeadlineMillis = Math.min(firstDeadlineMillis, wait.deadlineMillis);
+    for (Client client : List.copyOf(goals.keySet())) {
+      Goal goal = goals.get(client);
+      if (goal != null && goal.isMet()) {
+        engine.blocking().unblock(client, goal::report);
       }
     }
-    anyoneWaits = !waits.isEmpty();
+    anyoneWaits = !goals.isEmpty();
     if (anyoneWaits && hasNewcomers) {
       feeds.askForAcknowledgements();
     }
     hasNewcomers = false;
     return false;
-  }
-
-  /** The node has stopped being a primary. */
-  void failAll() {
-    for (Client client : List.copyOf(waits.keySet())) {
-      client.resume(reply -> reply.error(DEMOTED));
-      client.finish();
-      engine.outbox().finishIfAsked(client);
-    }
-    waits.clear();
   }
 }

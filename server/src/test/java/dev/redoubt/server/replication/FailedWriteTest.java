@@ -52,6 +52,12 @@ class FailedWriteTest {
         true,
         held ->
             new PrimaryLink(
-                thread, settings, primary.endpoint(), null, held, engine.housekeeping()::wake));
+                thread,
+                settings,
+                primary.endpoint(),
+                null,
+                held,
+                false,
+                engine.housekeeping()::wake));
   }
 }

@@ -64,6 +64,17 @@ class RoleTest {
   }
 
   @Test
+  void aWaitThatIsUnblockedGivesItsCount() throws IOException {
+    RespClient waiter = primary.connect();
+    long id = waiter.call("CLIENT", "ID").number();
+    waiter.send("WAIT", "1", "0");
+    waiter.flush();
+
+    eventually(() -> assertThat(primary.ask("CLIENT UNBLOCK " + id)).isEqualTo("1"));
+    assertThat(waiter.receive().number()).isZero();
+  }
+
+  @Test
   void waitCountsTheReplicasThatHaveTheClientsWrites() throws IOException {
     Cable cable = nodes.cableTo(primary);
     nodes.replicaOf(primary.endpoint());

@@ -10,6 +10,7 @@ import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.protocol.session.Handshake;
 import dev.redoubt.server.command.Help;
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.engine.Blocking;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.ClientOptions;
@@ -100,11 +101,12 @@ final class ClientCommands {
       throw new CommandException("ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR");
     }
     Client client = call.engine().clients().withId(call.integer(2));
-    Consumer<Reply> answer =
-        withError
-            ? reply -> reply.error("UNBLOCKED client unblocked via CLIENT UNBLOCK")
-            : Reply::nilArray;
-    call.reply().flag(client != null && call.engine().blocking().unblock(client, answer));
+    Blocking blocking = call.engine().blocking();
+    Consumer<Reply> error = reply -> reply.error("UNBLOCKED client unblocked via CLIENT UNBLOCK");
+    call.reply()
+        .flag(
+            client != null
+                && (withError ? blocking.unblock(client, error) : blocking.timeOut(client)));
   }
 
   private static void getName(Call call) {
