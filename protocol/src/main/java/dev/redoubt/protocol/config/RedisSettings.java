@@ -46,7 +46,7 @@ public final class RedisSettings {
                   maxmemory-eviction-tenacity maxmemory-samples
                   no-appendfsync-on-rewrite oom-score-adj oom-score-adj-values
                   pidfile proc-title-template propagation-error-behavior rdb-del-sync-files
-                  rdb-save-incremental-fsync rdbchecksum rdbcompression repl-backlog-ttl
+                  rdb-save-incremental-fsync repl-backlog-ttl
                   repl-disable-tcp-nodelay repl-diskless-load repl-diskless-sync
                   repl-diskless-sync-delay repl-diskless-sync-max-replicas
                   replica-full-sync-buffer-limit replica-ignore-disk-write-errors

@@ -11,7 +11,11 @@ public interface SnapshotSource {
   /** {@code listener} is to run whenever {@link #poll} may have more to give. */
   void onProgress(Runnable listener);
 
-  /** Returns the next bytes, for the caller to release, or null if none are ready. */
+  /**
+   * Returns the next bytes, for the caller to release, or null if none are ready.
+   *
+   * @throws java.io.UncheckedIOException if bytes that waited on disk are lost
+   */
   @Nullable ByteBuf poll();
 
   boolean isExhausted();

@@ -75,6 +75,15 @@ public final class NodeSettings {
               "Unread output at which a `normal`, `replica` or `pubsub` client is dropped: at once"
                   + " past the hard size, after some seconds past the soft one. 0 is no limit.");
 
+  public static final Setting<Boolean> RDB_COMPRESSION =
+      Setting.of("rdbcompression", yesNo(), true)
+          .mutable()
+          .describe("Whether snapshots compress strings of 128 bytes to 1 MB.");
+
+  public static final Setting<Boolean> RDB_CHECKSUM =
+      Setting.of("rdbchecksum", yesNo(), true)
+          .describe("Whether snapshots get a checksum. One that is there is always verified.");
+
   public static final Setting<RdbDialect> RDB_DIALECT =
       Setting.of("rdb-dialect", Types.oneOf(RdbDialect.class), RdbDialect.REDIS)
           .mutable()

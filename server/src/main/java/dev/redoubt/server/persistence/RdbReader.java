@@ -157,7 +157,7 @@ public final class RdbReader {
 
   private void addLibrary(Slice source) {
     try {
-      keyspace.libraries().orElseThrow().add(source);
+      keyspace.libraries().orElseThrow(() -> new RdbException("it has functions")).add(source);
     } catch (IllegalArgumentException e) {
       throw new RdbException("a library of functions cannot be loaded: " + e.getMessage());
     }

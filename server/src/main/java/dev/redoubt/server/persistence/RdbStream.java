@@ -6,31 +6,43 @@ import dev.redoubt.server.storage.Keyspace;
 import dev.redoubt.server.storage.Snapshot;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import java.util.ArrayDeque;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.Map;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A snapshot of the keyspace as the bytes of an RDB file. The engine makes them with {@link
- * #advance}, and one other thread takes them with {@link #poll}, which also sums them.
- *
- * <p>The snapshot's cursor waits for the taker. A write to a key that the cursor has not reached
- * cannot, so at worst one copy of the data queues here.
+ * #advance}, and one other thread takes them with {@link #poll}, which also compresses and sums
+ * them. The snapshot's cursor waits for the taker.
  */
-public final class RdbStream implements SnapshotSource {
+final class RdbStream implements SnapshotSource {
+  /**
+   * @param folder where bytes wait that writes have saved ahead of the taker
+   */
+  record Options(RdbDialect dialect, boolean compressed, boolean summed, Path folder) {}
+
   private static final int CHUNK_BYTES = 64 * 1024;
 
-  /** The cursor rests while this many chunks are waiting, and until half of them are taken. */
+  /** The cursor rests while this many chunks are ready, and until half of them are taken. */
   private static final int ENOUGH_CHUNKS = 32;
 
-  private final Queue<ByteBuf> chunks = new ArrayDeque<>();
+  private static final int CHUNKS_IN_MEMORY = 4 * ENOUGH_CHUNKS;
+
+  private final Options options;
+  private final long enoughBytes;
+  private final Spool spool;
   private final RdbWriter writer;
   private final Snapshot snapshot;
   private final Runnable onDemand;
   private volatile Runnable onProgress = () -> {};
-  private volatile boolean written;
-  private volatile boolean closed;
+  private volatile boolean resting;
+  private boolean written;
+
+  // The taker's.
+  private @Nullable Compressor compressor;
+  private @Nullable IOException failure;
   private long checksum;
   private boolean exhausted;
 
@@ -40,46 +52,43 @@ public final class RdbStream implements SnapshotSource {
    * @param notes the file's auxiliary fields, in ASCII
    * @param onDemand runs on the taker's thread when it is worth advancing again
    */
-  public RdbStream(
-      Keyspace keyspace, RdbDialect dialect, Map<String, String> notes, Runnable onDemand) {
-    this(keyspace, dialect, notes, onDemand, CHUNK_BYTES);
+  RdbStream(Keyspace keyspace, Options options, Map<String, String> notes, Runnable onDemand) {
+    this(keyspace, options, notes, onDemand, CHUNK_BYTES);
   }
 
   RdbStream(
       Keyspace keyspace,
-      RdbDialect dialect,
+      Options options,
       Map<String, String> notes,
       Runnable onDemand,
       int chunkBytes) {
+    this.options = options;
     this.onDemand = onDemand;
-    writer = new RdbWriter(new RdbOutput(chunkBytes, this::enqueue), dialect);
-    writer.begin(Rdb.versionFor(keyspace.hasTimedFields(), dialect), notes);
-    keyspace.libraries().ifPresent(writer::write);
-    snapshot =
-        keyspace.beginSnapshot(
-            (database, entry) -> {
-              if (!closed) {
-                writer.write(database, entry);
-              }
-            });
+    enoughBytes = (long) ENOUGH_CHUNKS * chunkBytes;
+    spool = new Spool(options.folder, (long) CHUNKS_IN_MEMORY * chunkBytes, () -> onProgress.run());
+    writer =
+        new RdbWriter(
+            () -> new RdbOutput(chunkBytes, options.compressed, spool.addLane()), options.dialect);
+    writer.begin(keyspace, notes);
+    snapshot = keyspace.beginSnapshot(writer);
   }
 
-  /** Saves a few more keys. Returns false if it has finished, or must wait for the taker. */
-  public boolean advance() {
-    if (written || waitingChunks() >= ENOUGH_CHUNKS) {
+  /** Saves a little more. Returns false if it has finished, or must wait for the taker. */
+  boolean advance() {
+    resting = spool.hasReady(enoughBytes);
+    if (written || resting) {
       return false;
     }
     snapshot.advance();
     if (snapshot.isFinished()) {
-      writer.end();
       written = true;
-      onProgress.run();
+      writer.end();
     }
     return !written;
   }
 
   /** Whether the engine's part is done. */
-  public boolean isWritten() {
+  boolean isWritten() {
     return written;
   }
 
@@ -90,15 +99,19 @@ public final class RdbStream implements SnapshotSource {
 
   @Override
   public @Nullable ByteBuf poll() {
-    boolean noneToCome = written;
-    ByteBuf chunk = dequeue();
-    if (chunk != null) {
-      checksum = Crc64.update(checksum, chunk.memoryAddress(), chunk.readableBytes());
-    } else if (noneToCome && !exhausted) {
-      exhausted = true;
-      return Unpooled.buffer(Long.BYTES).writeLongLE(checksum);
+    Chunk chunk = nextChunk();
+    if (resting && !spool.hasReady(enoughBytes / 2)) {
+      onDemand.run();
     }
-    return chunk;
+    if (chunk != null) {
+      return finish(chunk);
+    }
+    if (exhausted || !spool.isDrained()) {
+      return null;
+    }
+    exhausted = true;
+    spool.close();
+    return Unpooled.directBuffer(Long.BYTES).writeLongLE(checksum);
   }
 
   @Override
@@ -106,40 +119,36 @@ public final class RdbStream implements SnapshotSource {
     return exhausted;
   }
 
-  /** The taker wants no more. What is left of the snapshot is passed over. */
+  /** The taker wants no more. What is left of the snapshot is thrown away. */
   @Override
   public void close() {
-    synchronized (chunks) {
-      closed = true;
-      chunks.forEach(ByteBuf::release);
-      chunks.clear();
-    }
+    spool.close();
     onDemand.run();
   }
 
-  private int waitingChunks() {
-    synchronized (chunks) {
-      return chunks.size();
-    }
-  }
-
-  private void enqueue(ByteBuf chunk) {
-    synchronized (chunks) {
-      if (closed) {
-        chunk.release();
-      } else {
-        chunks.add(chunk);
+  /** Once a chunk is lost, no later one may come out. */
+  private @Nullable Chunk nextChunk() {
+    if (failure == null) {
+      try {
+        return spool.poll();
+      } catch (IOException e) {
+        failure = e;
       }
     }
-    onProgress.run();
+    throw new UncheckedIOException(failure);
   }
 
-  private @Nullable ByteBuf dequeue() {
-    synchronized (chunks) {
-      if (chunks.size() == ENOUGH_CHUNKS / 2) {
-        onDemand.run();
+  private ByteBuf finish(Chunk chunk) {
+    ByteBuf bytes = chunk.bytes();
+    if (chunk.longStrings().length > 0) {
+      if (compressor == null) {
+        compressor = new Compressor();
       }
-      return chunks.poll();
+      bytes = compressor.compress(chunk);
     }
+    if (options.summed) {
+      checksum = Crc64.update(checksum, bytes.memoryAddress(), bytes.readableBytes());
+    }
+    return bytes;
   }
 }

@@ -1,42 +1,75 @@
 package dev.redoubt.server.persistence;
 
 import dev.redoubt.server.config.RdbDialect;
+import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
-import dev.redoubt.server.storage.Libraries;
+import dev.redoubt.server.storage.Keyspace;
+import dev.redoubt.server.storage.Pieces;
+import dev.redoubt.server.storage.Snapshot;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Frames keys as an RDB file, all but the checksum. */
-final class RdbWriter {
-  private final RdbOutput output;
-  private final ValueWriter values;
+final class RdbWriter implements Snapshot.Writer {
+  private record TableSizes(long keys, long timedKeys) {}
+
+  private final Supplier<RdbOutput> outputs;
   private final RdbDialect dialect;
+  private final Map<Integer, TableSizes> unannounced = new HashMap<>();
+  private RdbOutput output;
+  private ValueWriter values;
   private int selected = -1;
 
-  RdbWriter(RdbOutput output, RdbDialect dialect) {
-    this.output = output;
+  /** The file is what its outputs get, in the order of their making. */
+  RdbWriter(Supplier<RdbOutput> outputs, RdbDialect dialect) {
+    this.outputs = outputs;
     this.dialect = dialect;
-    this.values = new ValueWriter(output, dialect);
+    output = outputs.get();
+    values = new ValueWriter(output, dialect);
   }
 
-  void begin(int version, Map<String, String> notes) {
-    output.writeBare(Rdb.header(version));
+  /** Writes all that comes before the keys. */
+  void begin(Keyspace keyspace, Map<String, String> notes) {
+    output.writeBare(Rdb.header(Rdb.versionFor(keyspace.hasTimedFields(), dialect)));
     notes.forEach(
         (name, value) -> {
           output.writeByte(Rdb.AUX);
           output.writeString(name);
           output.writeString(value);
         });
+    keyspace.libraries().ifPresent(all -> FunctionDump.writeSources(all.sources(), output));
+    for (Database database : keyspace.databases()) {
+      unannounced.put(database.number(), new TableSizes(database.size(), database.timedKeys()));
+    }
   }
 
-  void write(Libraries libraries) {
-    FunctionDump.writeSources(libraries.sources(), output);
+  @Override
+  public void write(int database, Entry entry) {
+    writeKey(database, entry);
+    values.write(entry);
   }
 
-  void write(int database, Entry entry) {
+  /** The value keeps the output in hand, and later keys go to a new one. */
+  @Override
+  public Pieces begin(int database, Entry entry) {
+    writeKey(database, entry);
+    ValueWriter pieces = values;
+    pieces.writeHead(entry);
+    output = outputs.get();
+    values = new ValueWriter(output, dialect);
+    values.writeTail(entry);
+    return pieces;
+  }
+
+  void end() {
+    output.writeByte(Rdb.END);
+    output.end();
+  }
+
+  private void writeKey(int database, Entry entry) {
     if (database != selected) {
-      selected = database;
-      output.writeByte(Rdb.SELECT);
-      output.writeLength(database);
+      select(database);
     }
     if (entry.deadline() != Entry.NEVER) {
       output.writeByte(Rdb.EXPIRE_MILLIS);
@@ -44,11 +77,17 @@ final class RdbWriter {
     }
     output.writeByte(ValueWriter.typeOf(entry, dialect));
     output.writeString(entry.key());
-    values.write(entry);
   }
 
-  void end() {
-    output.writeByte(Rdb.END);
-    output.flush();
+  private void select(int database) {
+    selected = database;
+    output.writeByte(Rdb.SELECT);
+    output.writeLength(database);
+    TableSizes sizes = unannounced.remove(database);
+    if (sizes != null) {
+      output.writeByte(Rdb.TABLE_SIZES);
+      output.writeLength(sizes.keys);
+      output.writeLength(sizes.timedKeys);
+    }
   }
 }

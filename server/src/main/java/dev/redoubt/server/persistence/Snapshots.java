@@ -1,5 +1,7 @@
 package dev.redoubt.server.persistence;
 
+import dev.redoubt.protocol.config.CommonSettings;
+import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.replication.link.SnapshotSource;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.config.RdbDialect;
@@ -78,11 +80,20 @@ public final class Snapshots {
     Taker next = waiting.poll();
     if (next != null && next.isWaiting()) {
       engine.journal().restart();
-      RdbDialect dialect = next.dialect(engine.settings().get(NodeSettings.RDB_DIALECT));
       running =
-          new RdbStream(engine.keyspace(), dialect, next.notes(), engine.housekeeping()::wake);
+          new RdbStream(
+              engine.keyspace(), optionsFor(next), next.notes(), engine.housekeeping()::wake);
       next.take(running);
     }
     return next != null;
+  }
+
+  private RdbStream.Options optionsFor(Taker taker) {
+    Settings settings = engine.settings();
+    return new RdbStream.Options(
+        taker.dialect(settings.get(NodeSettings.RDB_DIALECT)),
+        settings.get(NodeSettings.RDB_COMPRESSION),
+        settings.get(NodeSettings.RDB_CHECKSUM),
+        settings.get(CommonSettings.DIR));
   }
 }

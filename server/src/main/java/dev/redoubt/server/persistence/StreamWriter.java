@@ -27,11 +27,11 @@ final class StreamWriter {
     return StreamFormat.TYPE_WITH_ACTIVE_TIMES;
   }
 
-  void write(StreamValue stream) {
+  /** All of a stream but the number of pages, and the pages before the last. */
+  void writeFromLastPage(StreamValue stream) {
     boolean withReleased = typeOf(stream) == StreamFormat.TYPE_WITH_RELEASED;
-    output.writeLength(stream.pages());
-    for (int rank = 0; rank < stream.pages(); rank++) {
-      writePage(stream.page(rank));
+    if (stream.pages() > 0) {
+      writePage(stream.page(stream.pages() - 1));
     }
     output.writeLength(stream.length());
     writeId(stream.lastId());
@@ -47,7 +47,7 @@ final class StreamWriter {
     }
   }
 
-  private void writePage(PageCursor entry) {
+  void writePage(PageCursor entry) {
     entry.next();
     StreamId first = entry.id();
     output.writeLength(StreamId.BYTES);

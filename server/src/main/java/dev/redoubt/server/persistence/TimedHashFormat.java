@@ -17,7 +17,7 @@ import dev.redoubt.server.storage.HashValue;
  * </pre>
  */
 final class TimedHashFormat {
-  private static final long VALKEY_NEVER = -1;
+  static final long VALKEY_NEVER = -1;
 
   private final RdbInput input;
   private final Word field;
@@ -32,42 +32,8 @@ final class TimedHashFormat {
     this.scratch = scratch;
   }
 
-  static boolean isNeeded(HashValue hash) {
-    return hash.earliestDeadline() != Entry.NEVER;
-  }
-
   static int type(RdbDialect dialect) {
     return dialect == RdbDialect.VALKEY ? Rdb.TYPE_VALKEY_TIMED_HASH : Rdb.TYPE_TIMED_HASH;
-  }
-
-  /** Expired fields are written too, since their deletion has yet to be logged. */
-  static void write(HashValue hash, RdbDialect dialect, RdbOutput output) {
-    switch (dialect) {
-      case REDIS -> writeForRedis(hash, output);
-      case VALKEY -> writeForValkey(hash, output);
-    }
-  }
-
-  private static void writeForValkey(HashValue hash, RdbOutput output) {
-    output.writeLength(hash.storedSize());
-    hash.forEachStored(
-        (field, value, deadline) -> {
-          output.writeString(field);
-          output.writeString(value);
-          output.writeLong(deadline == Entry.NEVER ? VALKEY_NEVER : deadline);
-        });
-  }
-
-  private static void writeForRedis(HashValue hash, RdbOutput output) {
-    long earliest = hash.earliestDeadline();
-    output.writeLong(earliest);
-    output.writeLength(hash.storedSize());
-    hash.forEachStored(
-        (field, value, deadline) -> {
-          output.writeLength(deadline == Entry.NEVER ? 0 : 1 + deadline - earliest);
-          output.writeString(field);
-          output.writeString(value);
-        });
   }
 
   /** Comes before the count of Redis's form. */

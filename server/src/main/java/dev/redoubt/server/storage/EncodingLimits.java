@@ -20,6 +20,9 @@ public final class EncodingLimits {
   public long streamNodeMaxBytes = 4096;
   public long streamNodeMaxEntries = 100;
 
+  /** A snapshot saves a larger value in pieces. It has no setting. */
+  public int wholeSaveBytes = 1024 * 1024;
+
   /** The size of the nodes of new sorted sets. It has no setting. */
   int treeNodeBytes = ScoreTree.USUAL_NODE_BYTES;
 }

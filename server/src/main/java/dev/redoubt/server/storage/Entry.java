@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Keyspace#closeEntries}.
  *
  * <p>A missing key reads as an empty value of any type. The first write creates it, and a
- * collection that becomes empty deletes it. Every write passes through {@link #beforeChange}, which
+ * collection that becomes empty deletes it. Every write passes through {@link #noteChange}, which
  * is how snapshots and the log learn of it, so a command has nothing to remember.
  *
  * <p>A write may move the key's memory. That ends the life of the slices that its value gave out,
@@ -173,7 +173,7 @@ public final class Entry {
 
   /** Of a key that exists. A deadline that has passed is for the caller to turn into a deletion. */
   public void setDeadline(long newDeadline) {
-    beforeChange();
+    noteChange();
     resize(newDeadline, valueLength, valueLength);
     changes |= Change.RETIMED.bit;
   }
@@ -186,7 +186,7 @@ public final class Entry {
 
   /** Of a key that exists. */
   public void delete() {
-    beforeChange();
+    noteChange();
     long deleted = unlink();
     forget();
     keyspace.reclaimer.discard(deleted);
@@ -200,7 +200,7 @@ public final class Entry {
 
   /** Replaces whatever the key holds with a string that lasts, for the caller to fill. */
   public Slice setBlankString(int length) {
-    beforeChange();
+    noteChange();
     changes |= Change.REPLACED.bit;
     overwrite(Encoding.RAW_STRING, length, NEVER);
     return string.bytes();
@@ -212,8 +212,9 @@ public final class Entry {
    */
   public void moveFrom(Entry source) {
     if (source.exists()) {
-      source.beforeChange();
+      source.noteChange();
       copyBytes(source);
+      keyspace.piecewiseSaves.noteMove(source.record, record);
       long size = source.size();
       heap.allocator().free(source.unlink(), size);
       source.forget();
@@ -316,8 +317,33 @@ public final class Entry {
     return valueLength;
   }
 
+  long record() {
+    return record;
+  }
+
   /** Comes before any write to the value's bytes or structure. The methods below call it. */
   void beforeChange() {
+    PiecewiseSave save = beforePartialChange();
+    if (save != null) {
+      keyspace.piecewiseSaves.finish(save);
+    }
+  }
+
+  /** Takes its place for a write to one member of a hash table. */
+  void beforeChange(Slice member) {
+    if (beforePartialChange() instanceof TableSave save) {
+      save.beforeChange(member);
+    }
+  }
+
+  /** Takes its place for a writer that will warn a snapshot that is partway through the value. */
+  @Nullable PiecewiseSave beforePartialChange() {
+    noteChange();
+    return keyspace.piecewiseSaves.of(record);
+  }
+
+  /** Is enough for a write that leaves the value's own bytes as they are. */
+  void noteChange() {
     if (!changed && table != null) {
       changed = true;
       changes = 0;
@@ -378,9 +404,9 @@ public final class Entry {
   }
 
   /** For a value of which some writes are only {@link Change#BOOKKEEPING}. */
-  void beforeChange(boolean isBookkeeping) {
+  void noteChange(boolean isBookkeeping) {
     boolean onlyBookkeeping = isBookkeeping && (!changed || underwent(Change.BOOKKEEPING));
-    beforeChange();
+    noteChange();
     changes = (changes & ~Change.BOOKKEEPING.bit) | (onlyBookkeeping ? Change.BOOKKEEPING.bit : 0);
   }
 
@@ -397,8 +423,8 @@ public final class Entry {
 
   /** Frees the old value, whatever it is, and returns where the new one's bytes go. */
   long overwrite(Encoding encoding, int length, long newDeadline) {
-    beforeChange();
-    if (exists() && (encoding().structure != null || encoding().timesFields())) {
+    boolean isBeingSaved = beforePartialChange() != null;
+    if (exists() && (encoding().structure != null || encoding().timesFields() || isBeingSaved)) {
       delete();
     }
     meta = (meta & ~ENCODING_MASK) | encoding.code();
@@ -427,7 +453,11 @@ public final class Entry {
    * inserted} ones, and returns the address of that room.
    */
   long splice(int offset, int removed, int inserted) {
-    beforeChange();
+    if (offset == valueLength) {
+      noteChange();
+    } else {
+      beforeChange();
+    }
     int tail = valueLength - offset - removed;
     int length = Math.addExact(valueLength, inserted - removed);
     if (inserted > removed) {
@@ -495,8 +525,11 @@ public final class Entry {
     if (valueOffset > oldOffset) {
       Memory.copy(moved + oldOffset, moved + valueOffset, keptBytes);
     }
-    if (moved != record && table != null) {
-      table.replace(key.hash(), record, moved);
+    if (moved != record) {
+      keyspace.piecewiseSaves.noteMove(record, moved);
+      if (table != null) {
+        table.replace(key.hash(), record, moved);
+      }
     }
     record = moved;
   }

@@ -138,13 +138,13 @@ final class IndexedSortedSet implements SortedSetForm {
 
   @Override
   public void insert(Slice member, double score) {
-    entry.beforeChange();
+    entry.beforeChange(member);
     ScoreTree.insert(allocator, tree(), addToTable(member, score), member);
   }
 
   @Override
   public void rescore(long element, Slice member, double score) {
-    entry.beforeChange();
+    entry.beforeChange(member);
     ScoreTree.remove(allocator, tree(), element, member);
     ScoreTree.insert(allocator, tree(), rewrite(element, member, score), member);
   }
@@ -161,7 +161,7 @@ final class IndexedSortedSet implements SortedSetForm {
   /** Removes an element, and leaves the key even if it was the last. */
   void unlink(long element) {
     Slice member = name(element, stored);
-    entry.beforeChange();
+    entry.beforeChange(member);
     ScoreTree.remove(allocator, tree(), element, member);
     tables.remove(table(), member.hash(), element);
     free(allocator, element);

@@ -28,6 +28,7 @@ public final class Keyspace {
 
   final Observer observer;
   final Reclaimer reclaimer;
+  final PiecewiseSaves piecewiseSaves;
 
   /** For a look at one key after another, outside the open entries. */
   final Entry glanced;
@@ -53,7 +54,8 @@ public final class Keyspace {
   public Keyspace(int databaseCount, Allocator allocator, Observer observer) {
     this.observer = observer;
     this.heap = new Heap(allocator);
-    this.reclaimer = new Reclaimer(heap);
+    this.piecewiseSaves = new PiecewiseSaves(this, heap);
+    this.reclaimer = new Reclaimer(heap, piecewiseSaves::adopt);
     this.glanced = new Entry(this, heap);
     this.databases =
         IntStream.range(0, databaseCount).mapToObj(n -> new Database(this, n, newTable())).toList();
@@ -182,7 +184,7 @@ public final class Keyspace {
     if (isSnapshotRunning()) {
       throw new IllegalStateException("A snapshot is already running");
     }
-    snapshot = new Snapshot(databases, new Entry(this, heap), writer);
+    snapshot = new Snapshot(databases, new Entry(this, heap), writer, piecewiseSaves);
     return snapshot;
   }
 

@@ -73,6 +73,13 @@ public final class ListValue {
     return cursor;
   }
 
+  /** For a paged list whose own cursor is in use. */
+  ListCursor newCursor(long index, End towards) {
+    ListCursor another = new ListCursor();
+    chains.seek(entry.value(), index, towards, another);
+    return another;
+  }
+
   /** A cursor that runs from one end of a list that exists to the other. */
   public ListCursor cursorFrom(End end) {
     return cursor(end == End.HEAD ? 0 : size() - 1, end.opposite());
@@ -103,7 +110,10 @@ public final class ListValue {
 
   public void pushExpected(End end, Slice element) {
     if (isPaged()) {
-      chains.push(chainToChange(), end, element);
+      if (entry.beforePartialChange() instanceof ListSave save) {
+        save.beforePush(end);
+      }
+      chains.push(entry.value(), end, element);
     } else {
       packed.insert(end == End.HEAD ? 0 : packed.count(), element);
     }
@@ -122,7 +132,7 @@ public final class ListValue {
       return;
     }
     // As in Redis, it is a write even if nothing is cut off.
-    entry.beforeChange();
+    entry.noteChange();
     cut(End.TAIL, size() - index - count);
     cut(End.HEAD, index);
     settle();
@@ -202,7 +212,10 @@ public final class ListValue {
       return;
     }
     if (isPaged()) {
-      chains.drop(chainToChange(), end, count);
+      if (entry.beforePartialChange() instanceof ListSave save) {
+        save.beforeDrop(end, count);
+      }
+      chains.drop(entry.value(), end, count);
     } else {
       packed.remove(end == End.HEAD ? 0 : packed.count() - (int) count, (int) count);
     }
@@ -213,6 +226,7 @@ public final class ListValue {
     if (size() == 0) {
       entry.deleteEmptied();
     } else if (isPaged() && PageChain.isPackable(entry.value(), limits.listMaxListpackSize)) {
+      entry.beforeChange();
       packed.pack();
     }
   }

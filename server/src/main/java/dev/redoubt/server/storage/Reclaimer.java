@@ -2,18 +2,25 @@ package dev.redoubt.server.storage;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.LongPredicate;
 
 /** Frees deleted keys: a small one at once, a large one or a whole table a piece at a time. */
 final class Reclaimer {
   private final Heap heap;
+  private final LongPredicate keeper;
   private final Queue<Long> records = new ArrayDeque<>();
   private final Queue<KeyTable> tables = new ArrayDeque<>();
 
-  Reclaimer(Heap heap) {
+  /** {@code keeper} may claim a record, and then discards it again when it has done with it. */
+  Reclaimer(Heap heap, LongPredicate keeper) {
+    this.keeper = keeper;
     this.heap = heap;
   }
 
   void discard(long record) {
+    if (keeper.test(record)) {
+      return;
+    }
     Structure structure = KeyRecord.encoding(KeyRecord.meta(record)).structure;
     if (structure == null || structure.releaseSome(heap, KeyRecord.value(record))) {
       heap.allocator().free(record, KeyRecord.size(record));

@@ -1,6 +1,7 @@
 package dev.redoubt.server.storage;
 
 import dev.redoubt.server.storage.stream.Anchor;
+import dev.redoubt.server.storage.stream.StreamId;
 import dev.redoubt.server.storage.stream.StreamValue;
 
 /** Ties a {@link StreamValue} to the key that holds it. */
@@ -43,7 +44,10 @@ record StreamAnchor(Entry entry) implements Anchor {
     }
 
     @Override
-    public void beforeChange() {}
+    public void beforeAppend() {}
+
+    @Override
+    public void beforeDeleting(StreamId id) {}
 
     @Override
     public void beforeBookkeeping() {}
@@ -73,12 +77,20 @@ record StreamAnchor(Entry entry) implements Anchor {
   }
 
   @Override
-  public void beforeChange() {
-    entry.beforeChange(false);
+  public void beforeAppend() {
+    entry.noteChange(false);
+  }
+
+  @Override
+  public void beforeDeleting(StreamId id) {
+    entry.noteChange(false);
+    if (entry.beforePartialChange() instanceof StreamSave save) {
+      save.beforeDeleting(id);
+    }
   }
 
   @Override
   public void beforeBookkeeping() {
-    entry.beforeChange(true);
+    entry.noteChange(true);
   }
 }

@@ -52,7 +52,7 @@ public final class StringValue {
   /** Writes over the string from {@code offset} on, first padding it with zeros to reach there. */
   public void write(int offset, Slice bytes) {
     grow(offset + bytes.length(), offset);
-    bytes.copyTo(edit().address() + offset);
+    bytes.copyTo(edit(offset, bytes.length()).address() + offset);
   }
 
   /** Adds zeros to a shorter or missing string, and returns all of it for reading. */
@@ -67,7 +67,15 @@ public final class StringValue {
     return bytes();
   }
 
-  /** As {@link #edit}, with room for {@code inserted} bytes in place of {@code removed} ones. */
+  /** All of a string that exists, for writing to one range of it in place. */
+  public Slice edit(int offset, int length) {
+    if (entry.beforePartialChange() instanceof StringSave save) {
+      save.beforeWrite(offset, length);
+    }
+    return bytes();
+  }
+
+  /** As {@link #edit()}, with room for {@code inserted} bytes in place of {@code removed} ones. */
   public Slice splice(int offset, int removed, int inserted) {
     entry.relabel(Encoding.RAW_STRING);
     entry.splice(offset, removed, inserted);

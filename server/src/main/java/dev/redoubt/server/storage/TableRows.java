@@ -112,14 +112,14 @@ final class TableRows implements Rows {
 
   /** The name must be new. */
   void insert(Slice name, @Nullable Slice value) {
-    entry.beforeChange();
+    entry.beforeChange(name);
     long row = heap.allocator().allocate(Row.size(name, value));
     Row.write(row, name, value);
     heap.tables().insert(entry.value(), name.hash(), row);
   }
 
   void setValue(long row, Slice name, Slice value) {
-    entry.beforeChange();
+    entry.beforeChange(name);
     long moved = heap.allocator().resize(row, blocks.bytes(row), Row.size(name, value));
     if (moved != row) {
       HashTable.replace(entry.value(), name.hash(), row, moved);
@@ -133,8 +133,9 @@ final class TableRows implements Rows {
       entry.deleteEmptied();
       return;
     }
-    entry.beforeChange();
-    heap.tables().remove(entry.value(), hashOf(row), row);
+    Slice name = name(row, storedName);
+    entry.beforeChange(name);
+    heap.tables().remove(entry.value(), name.hash(), row);
     heap.allocator().free(row, blocks.bytes(row));
   }
 

@@ -85,7 +85,7 @@ final class TimedHash implements Rows {
   }
 
   void setDeadline(long row, Slice field, long deadline) {
-    entry.beforeChange();
+    entry.noteChange();
     long earliest = entry.earliestFieldDeadline();
     form().setDeadline(row, field, deadline);
     entry.noteFieldDeadlines(earliest);

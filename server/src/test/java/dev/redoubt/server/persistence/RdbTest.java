@@ -11,12 +11,14 @@ import dev.redoubt.server.storage.BloomValue;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.Expiry;
+import dev.redoubt.server.storage.HashValue;
 import dev.redoubt.server.storage.Keyspace;
 import dev.redoubt.server.storage.TestKeyspace;
 import dev.redoubt.server.storage.ValueType;
 import dev.redoubt.server.storage.bloom.Plan;
 import dev.redoubt.server.storage.list.End;
 import io.netty.buffer.ByteBuf;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -32,6 +34,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RdbTest {
   private static final List<ValueType> TYPES = List.of(ValueType.values());
+  private static final RdbStream.Options OPTIONS =
+      new RdbStream.Options(
+          RdbDialect.REDIS, true, true, Path.of(System.getProperty("java.io.tmpdir")));
   private static final String HEADER = "REDIS0011";
   private static final String UNSUMMED_END = "\u00ff" + "\0".repeat(8);
 
@@ -143,8 +148,13 @@ class RdbTest {
   }
 
   private static String save(Keyspace keyspace, int chunkBytes, Runnable betweenSteps) {
+    return save(keyspace, OPTIONS, chunkBytes, betweenSteps);
+  }
+
+  static String save(
+      Keyspace keyspace, RdbStream.Options options, int chunkBytes, Runnable betweenSteps) {
     RdbStream stream =
-        new RdbStream(keyspace, RdbDialect.REDIS, Map.of("name", "value"), () -> {}, chunkBytes);
+        new RdbStream(keyspace, options, Map.of("name", "value"), () -> {}, chunkBytes);
     StringBuilder file = new StringBuilder();
     while (!stream.isExhausted()) {
       for (int i = 0; i < 20; i++) {
@@ -159,7 +169,7 @@ class RdbTest {
     return file.toString();
   }
 
-  private static Map<String, String> load(String file) {
+  static Map<String, String> load(String file) {
     return load(file, file::length);
   }
 
@@ -225,7 +235,7 @@ class RdbTest {
     return slice(new String(bytes, ISO_8859_1));
   }
 
-  private static Map<String, String> contents(Keyspace keyspace) {
+  static Map<String, String> contents(Keyspace keyspace) {
     Map<String, String> contents = new TreeMap<>();
     for (Database database : keyspace.databases()) {
       long cursor = 0;
@@ -250,7 +260,13 @@ class RdbTest {
       case STRING -> all.add(entry.asString().get().toLatin1());
       case LIST -> entry.asList().forEach(element -> all.add(element.toLatin1()));
       case SET -> entry.asSet().forEach(member -> all.add(member.toLatin1()));
-      case HASH -> entry.asHash().forEach((f, v) -> all.add(f.toLatin1() + "=" + v.toLatin1()));
+      case HASH -> {
+        HashValue hash = entry.asHash();
+        hash.forEach((f, v) -> all.add(f.toLatin1() + "=" + v.toLatin1()));
+        if (hash.earliestDeadline() != Entry.NEVER) {
+          hash.forEachStored((f, _, deadline) -> all.add(f.toLatin1() + "@" + deadline));
+        }
+      }
       case ZSET -> entry.asSortedSet().forEach((m, score) -> all.add(m.toLatin1() + "=" + score));
       case STREAM -> all.addAll(StreamSamples.spell(entry.asStream()));
       case BLOOM -> {

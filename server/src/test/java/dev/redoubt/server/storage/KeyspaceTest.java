@@ -61,9 +61,17 @@ class KeyspaceTest {
       Map<String, Stored> saved = new HashMap<>();
       Snapshot snapshot =
           keyspace.beginSnapshot(
-              (database, entry) -> {
-                assertThat(database).isZero();
-                assertThat(saved.put(entry.key().toLatin1(), Stored.of(entry))).isNull();
+              new Snapshot.Writer() {
+                @Override
+                public void write(int database, Entry entry) {
+                  assertThat(database).isZero();
+                  assertThat(saved.put(entry.key().toLatin1(), Stored.of(entry))).isNull();
+                }
+
+                @Override
+                public Pieces begin(int database, Entry entry) {
+                  throw new AssertionError("No value here is large");
+                }
               });
       while (!snapshot.isFinished()) {
         for (int i = 0; i < 100; i++) {

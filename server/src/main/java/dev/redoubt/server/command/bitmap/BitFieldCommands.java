@@ -117,7 +117,12 @@ final class BitFieldCommands {
       value = fit == Fit.ABOVE ? type.max() : type.min();
     }
     if (value != old) {
-      Bits.set(string.edit(), step.offset, type.width(), value);
+      // An unaligned field can reach into a ninth byte.
+      Bits.set(
+          string.edit((int) (step.offset / Byte.SIZE), Long.BYTES + 1),
+          step.offset,
+          type.width(),
+          value);
     }
     reply.integer(adds ? value : old);
     return true;

@@ -55,7 +55,7 @@ public final class BitmapCommands {
     Slice bytes = string.padTo(Bits.bytesFor(offset + 1));
     long old = Bits.get(bytes, offset, 1);
     if (old != bit) {
-      Bits.set(string.edit(), offset, 1, bit);
+      Bits.set(string.edit((int) (offset / Byte.SIZE), 1), offset, 1, bit);
     }
     call.reply().integer(old);
   }

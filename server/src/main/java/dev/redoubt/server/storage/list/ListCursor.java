@@ -24,6 +24,11 @@ public final class ListCursor {
     this.page = page;
   }
 
+  /** In a chain: how many elements share the page that the cursor is on. */
+  public int elementsInPage() {
+    return Page.count(page);
+  }
+
   /** The element at the cursor, which then moves on. There must be one. */
   public Slice next() {
     if (position == limit) {

@@ -10,8 +10,10 @@ public interface Anchor {
   /** Makes the key, and returns room for its header. */
   long create();
 
-  /** Comes before a write that adds or removes entries. */
-  void beforeChange();
+  void beforeAppend();
+
+  /** Comes before entries are removed, of which {@code id} is the last. */
+  void beforeDeleting(StreamId id);
 
   /** Comes before any other write, which is saved and logged but disturbs no one who watches. */
   void beforeBookkeeping();

@@ -122,6 +122,15 @@ public final class StreamValue {
     return found.open(page, Page.start(page));
   }
 
+  /** The ID that a page began with, which stays even if that entry is deleted. */
+  public StreamId pageStart(int rank) {
+    return Page.firstId(indexes.at(header(), rank));
+  }
+
+  public int pagesBefore(StreamId id) {
+    return indexes.countBefore(header(), id);
+  }
+
   /** {@code id} comes after {@link #lastId}, and {@code words} are fields and values in turn. */
   public void append(StreamId id, List<Slice> words) {
     long page = Entries.lastPage(header());
@@ -147,7 +156,7 @@ public final class StreamValue {
 
   private long add(StreamId id, List<Slice> words, boolean inNewPage) {
     create();
-    anchor.beforeChange();
+    anchor.beforeAppend();
     long header = header();
     id.write(header + LAST_ID);
     Memory.putLong(header + ADDED, entriesAdded() + 1);
@@ -159,7 +168,7 @@ public final class StreamValue {
     if (find(id) == null) {
       return false;
     }
-    anchor.beforeChange();
+    anchor.beforeDeleting(id);
     Entries.markDeleted(header(), found.page(), found.entry());
     entries.settle(header(), found.page());
     if (maxDeletedId().isBefore(id)) {

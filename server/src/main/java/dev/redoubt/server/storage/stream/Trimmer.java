@@ -28,8 +28,8 @@ final class Trimmer {
         break;
       }
       if (whole && ignoresGroups) {
-        stream.anchor.beforeChange();
         reached = Page.lastId(page);
+        stream.anchor.beforeDeleting(reached);
         entries.removePage(header, page);
         continue;
       }
@@ -51,7 +51,7 @@ final class Trimmer {
     cursor.open(page, Page.liveStart(page));
     while (cursor.next() && trim.takes(cursor.id(), stream.length())) {
       if (!cursor.isDeleted() && stream.groups().letGo(cursor.id(), trim.references())) {
-        stream.anchor.beforeChange();
+        stream.anchor.beforeDeleting(cursor.id());
         Entries.markDeleted(header, page, cursor.entry());
         last = cursor.id();
       }

@@ -14,7 +14,7 @@ public final class Lookahead {
   public static final int CAPACITY = 512;
 
   /** Within what the allocator lets anyone load. */
-  private static final int USUAL_RECORD_BYTES = 56;
+  static final int LAST_USUAL_BYTE = 55;
 
   private final long[] addresses = new long[CAPACITY];
   private final int[] tags = new int[CAPACITY];
@@ -51,7 +51,7 @@ public final class Lookahead {
     }
     for (int i = 0; i < count; i++) {
       long record = addresses[i];
-      sum += Memory.getByte(record) + Memory.getByte(record + USUAL_RECORD_BYTES - 1);
+      sum += Memory.getByte(record) + Memory.getByte(record + LAST_USUAL_BYTE);
     }
     sink = sum;
     count = 0;
