@@ -8,7 +8,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,11 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
   /** A group's primary sends probes many times a second, so its silence soon means a dead link. */
   private static final int MEMBER_TIMEOUT_SECONDS = 3;
 
+  /** Well within the time for which a primary puts up with a silent member. */
+  private static final long FULL_CHECK_MILLIS = 40;
+
   private final PrimaryLink link;
+  private final LinkThread thread;
   private final LinkSettings settings;
   private final Channel channel;
   private final Handshake handshake;
@@ -32,6 +35,7 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
   private long grantedExpiry = Probe.NO_LEASE;
   private boolean streaming;
   private boolean ended;
+  private boolean checksFullInbox;
   private final AtomicInteger silentSeconds = new AtomicInteger();
 
   PrimaryConnection(
@@ -42,6 +46,7 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
       Channel channel,
       @Nullable Position held) {
     this.link = link;
+    this.thread = thread;
     this.settings = settings;
     this.channel = channel;
     boolean promotes = link.promotion() == PrimaryLink.Promotion.OFFERED;
@@ -69,13 +74,8 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
   /** Tells the primary how much has arrived, unless that still depends on a load. */
   void acknowledge() {
     if (streaming && link.mayAcknowledge()) {
-      String offset = Long.toString(link.received());
-      Wire.send(
-          channel,
-          Wire.command(
-              grantedExpiry == Probe.NO_LEASE
-                  ? List.of("REPLCONF", "ACK", offset)
-                  : List.of("REPLCONF", "ACK", offset, "LEASE", Long.toString(grantedExpiry))));
+      var said = new Acknowledgement(link.received(), settings.syncedOffset(), grantedExpiry);
+      Wire.send(channel, said.spell());
     }
   }
 
@@ -121,6 +121,10 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
     acknowledge();
     if (link.isInboxFull()) {
       channel.config().setAutoRead(false);
+      if (frames != null && streaming && !checksFullInbox) {
+        checksFullInbox = true;
+        thread.after(FULL_CHECK_MILLIS, this::checkFullInbox);
+      }
     }
     link.announceDeliveries();
   }
@@ -133,6 +137,15 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelInactive(ChannelHandlerContext context) {
     end("it closed the connection");
+  }
+
+  /** A member whose engine is busy must not look dead to a primary whose writes wait for it. */
+  private void checkFullInbox() {
+    checksFullInbox = !ended && link.isInboxFull() && link.widenInboxIfStalled();
+    if (checksFullInbox) {
+      acknowledge();
+      thread.after(FULL_CHECK_MILLIS, this::checkFullInbox);
+    }
   }
 
   private void consider(Probe probe, Allegiance allegiance) {

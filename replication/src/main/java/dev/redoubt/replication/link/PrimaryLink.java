@@ -148,6 +148,16 @@ public final class PrimaryLink {
     return inbox.poll();
   }
 
+  /** Tells the primary at once how far the node has come. */
+  public void acknowledge() {
+    thread.execute(
+        () -> {
+          if (connection != null) {
+            connection.acknowledge();
+          }
+        });
+  }
+
   /** Drops the connection, after which another is made. */
   public void disconnect(String reason) {
     thread.execute(
@@ -293,6 +303,10 @@ public final class PrimaryLink {
 
   boolean mayAcknowledge() {
     return snapshotsLoaded == snapshotsBegun && !inbox.isClosed();
+  }
+
+  boolean widenInboxIfStalled() {
+    return inbox.widenIfStalled();
   }
 
   boolean isInboxFull() {

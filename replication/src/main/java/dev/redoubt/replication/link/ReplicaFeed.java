@@ -1,6 +1,5 @@
 package dev.redoubt.replication.link;
 
-import dev.redoubt.bytes.Integers;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.RequestReader;
 import dev.redoubt.replication.group.Probe;
@@ -34,12 +33,6 @@ public final class ReplicaFeed {
 
   /** The most that is handed to the socket before other links get their turn. */
   private static final int BURST_BYTES = 512 * 1024;
-
-  /**
-   * Writes pile up during a full sync through no fault of the replica. Each byte of the snapshot
-   * that it takes excuses this many, so one that stalls or crawls still meets its limit.
-   */
-  private static final int EXCUSED_PER_SNAPSHOT_BYTE = 4;
 
   private static final int MAX_MESSAGE_BYTES = 1024;
 
@@ -78,6 +71,7 @@ public final class ReplicaFeed {
 
   private volatile Phase phase = Phase.QUEUED;
   private volatile long acknowledged = -1;
+  private volatile long synced = -1;
   private volatile int silentSeconds;
   private int laggingSeconds;
   private @Nullable Channel channel;
@@ -85,6 +79,7 @@ public final class ReplicaFeed {
   private @Nullable String greeting;
   private @Nullable OutgoingSnapshot snapshot;
   private Backlog.@Nullable Cursor cursor;
+  private @Nullable Spool spool;
 
   /** {@code witness} is null for a replica that is in no group. */
   public ReplicaFeed(
@@ -112,6 +107,11 @@ public final class ReplicaFeed {
   /** How much of the log the replica has said that it holds; -1 until it has. */
   public long acknowledged() {
     return acknowledged;
+  }
+
+  /** How much of the log it has said that its disk holds; -1 if none. */
+  public long synced() {
+    return synced;
   }
 
   public int silentSeconds() {
@@ -169,6 +169,9 @@ public final class ReplicaFeed {
       return;
     }
     phase = first == null ? Phase.STREAMING : Phase.SNAPSHOT;
+    if (first != null && !profile.snapshotOnly()) {
+      spool = new Spool(thread, settings, from, pump);
+    }
     from.onAppend(this::requestPump);
     pump();
   }
@@ -188,17 +191,24 @@ public final class ReplicaFeed {
       Wire.queue(channel, Wire.bytes(greeting));
       greeting = null;
     }
+    if (spool != null) {
+      spool.spill();
+    }
     long hardBytes = settings.lagLimit().hardBytes();
     if (hardBytes > 0 && cursor.overdueBytes() > hardBytes) {
       end("it is further behind than client-output-buffer-limit allows");
-    } else {
+      return;
+    }
+    try {
       sendBurst(channel, cursor);
+    } catch (LinkException e) {
+      end(LinkException.describe(e));
     }
   }
 
   private void sendBurst(Channel to, Backlog.Cursor from) {
     while (to.isWritable()) {
-      ByteBuf bytes = phase == Phase.STREAMING ? nextOfStream(to, from) : nextOfSnapshot(from);
+      ByteBuf bytes = phase == Phase.STREAMING ? nextOfStream(to, from) : nextOfSnapshot();
       if (bytes == null) {
         break;
       }
@@ -216,20 +226,22 @@ public final class ReplicaFeed {
     if (probe != null) {
       return Frames.encode(probe, to.alloc());
     }
-    ByteBuf writes = from.read();
+    if (spool != null && spool.isEmpty() && from.unreadBytes() == 0) {
+      closeSpool();
+    }
+    ByteBuf writes = spool == null || spool.isEmpty() ? from.read() : spool.read();
     if (writes != null && witness != null) {
       Wire.queue(to, Frames.headerOf(writes, to.alloc()));
     }
     return writes;
   }
 
-  private @Nullable ByteBuf nextOfSnapshot(Backlog.Cursor from) {
+  private @Nullable ByteBuf nextOfSnapshot() {
     if (snapshot == null) {
       return null;
     }
     ByteBuf bytes = snapshot.next();
     if (bytes != null) {
-      from.excuse((long) EXCUSED_PER_SNAPSHOT_BYTE * bytes.readableBytes());
       silentSeconds = 0;
     }
     if (snapshot.isSent()) {
@@ -243,32 +255,27 @@ public final class ReplicaFeed {
   private void receive(ByteBuf bytes) {
     silentSeconds = 0;
     messages.append(bytes);
-    long offset = -1;
-    long leaseExpiry = Probe.NO_LEASE;
+    Acknowledgement heard = Acknowledgement.NONE;
     while (messages.next(message)) {
-      if (message.count() >= 3 && message.get(0).is("REPLCONF") && message.get(1).is("ACK")) {
-        offset = Math.max(offset, Integers.parse(message.get(2)));
-        if (message.count() == 5 && message.get(3).is("LEASE")) {
-          leaseExpiry = Math.max(leaseExpiry, Integers.parse(message.get(4)));
-        }
-      }
+      heard = heard.with(message);
     }
     messages.compact();
-    if (offset >= 0) {
-      acknowledge(offset, leaseExpiry);
+    if (heard.received() >= 0) {
+      acknowledge(heard);
     }
   }
 
-  private void acknowledge(long offset, long leaseExpiry) {
+  private void acknowledge(Acknowledgement heard) {
     if (phase == Phase.AWAITING_LOAD && !profile.snapshotOnly()) {
       log.info("Replica {} has loaded its snapshot", profile.address());
       phase = Phase.STREAMING;
       requestPump();
     }
     if (phase == Phase.STREAMING) {
-      acknowledged = Math.max(acknowledged, offset);
+      acknowledged = Math.max(acknowledged, heard.received());
+      synced = heard.synced();
       listener.acknowledged(this);
-      if (witness != null && !witness.acknowledged(offset, leaseExpiry)) {
+      if (witness != null && !witness.acknowledged(heard.received(), heard.leaseExpiry())) {
         end("its link belongs to an epoch that has ended");
       }
     }
@@ -306,6 +313,7 @@ public final class ReplicaFeed {
       snapshot.close();
       snapshot = null;
     }
+    closeSpool();
     if (cursor != null) {
       cursor.close();
       cursor = null;
@@ -315,6 +323,13 @@ public final class ReplicaFeed {
     }
     if (channel != null) {
       Wire.close(channel);
+    }
+  }
+
+  private void closeSpool() {
+    if (spool != null) {
+      spool.close();
+      spool = null;
     }
   }
 

@@ -186,9 +186,9 @@ public final class Backlog {
     }
 
     /**
-     * How far the reader is behind through its own slowness. What it was behind at the start, its
-     * largest single write, and what {@link #excuse} adds do not count until it has worked them
-     * off, or it would be dropped for things that it would meet again on its return.
+     * How far the reader is behind through its own slowness. What it was behind at the start and
+     * its largest single write do not count until it has worked them off, or it would be dropped
+     * for things that it would meet again on its return.
      */
     public long overdueBytes() {
       synchronized (Backlog.this) {
@@ -196,9 +196,9 @@ public final class Backlog {
       }
     }
 
-    public void excuse(long bytes) {
+    public long unreadBytes() {
       synchronized (Backlog.this) {
-        excusedBytes += bytes;
+        return closed ? 0 : end - offset;
       }
     }
 

@@ -230,10 +230,16 @@ public final class NodeSettings {
           .describe("Whether a replica refuses writes from clients.");
 
   public static final Setting<Long> REPL_BACKLOG_SIZE =
-      Setting.of("repl-backlog-size", size(1, Long.MAX_VALUE), MB)
+      Setting.of("repl-backlog-size", size(0, Long.MAX_VALUE), 0L)
           .mutable()
           .describe(
-              "How much recent history is kept, so that a replica can resume without a full sync.");
+              "How much recent history is kept, so that a replica can resume without a full sync;"
+                  + " 0 follows the rate of writes.");
+
+  public static final Setting<Long> REPL_SPILL_LIMIT =
+      Setting.of("repl-spill-limit", size(0, Long.MAX_VALUE), 4096 * MB)
+          .mutable()
+          .describe("How much of the writes during a replica's full sync may wait in `dir`.");
 
   public static final Setting<Integer> REPL_TIMEOUT =
       Setting.of("repl-timeout", atLeast(1), 60)

@@ -6,9 +6,11 @@ import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.replication.link.LinkSettings;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.config.OutputLimits;
+import dev.redoubt.server.disk.Durability;
+import java.nio.file.Path;
 
 /** A node's settings, as its links see them. Any thread may ask. */
-record NodeLinkSettings(Settings settings) implements LinkSettings {
+record NodeLinkSettings(Settings settings, Durability durability) implements LinkSettings {
   @Override
   public int listeningPort() {
     return settings.get(CommonSettings.PORT);
@@ -29,6 +31,21 @@ record NodeLinkSettings(Settings settings) implements LinkSettings {
   @Override
   public int timeoutSeconds() {
     return settings.get(NodeSettings.REPL_TIMEOUT);
+  }
+
+  @Override
+  public long syncedOffset() {
+    return durability.syncedOffset();
+  }
+
+  @Override
+  public Path spillFolder() {
+    return settings.get(CommonSettings.DIR);
+  }
+
+  @Override
+  public long spillLimitBytes() {
+    return settings.get(NodeSettings.REPL_SPILL_LIMIT);
   }
 
   /** Dropping a replica for what the backlog keeps anyway would free nothing. */

@@ -45,6 +45,7 @@ public final class Replication implements AutoCloseable {
   private final LinkThread linkThread = new LinkThread();
   private final ReplicationLog log = new ReplicationLog(new Backlog());
   private final Durability durability = new Durability();
+  private final Retention retention = new Retention(log.backlog());
   private final Replay replay;
   private final Feeds feeds;
   private final Handover handover;
@@ -55,14 +56,18 @@ public final class Replication implements AutoCloseable {
   public Replication(Engine engine, Snapshots snapshots) {
     this.engine = engine;
     settings = engine.settings();
-    linkSettings = new NodeLinkSettings(settings);
+    linkSettings = new NodeLinkSettings(settings, durability);
     replay = new Replay(engine, log.backlog());
     Waits waits = new Waits(engine);
     feeds =
         new Feeds(engine, snapshots, log, linkThread, linkSettings, replay, waits::noteProgress);
     engine.housekeeping().add(feeds::pingIfDue);
     engine.housekeeping().add(() -> waits.step(feeds));
-    settings.watch(NodeSettings.REPL_BACKLOG_SIZE, log.backlog()::keep);
+    engine.housekeeping().add(this::updateRetention);
+    durability.onSynced(waits::noteProgress);
+    durability.onSynced(this::acknowledge);
+    settings.watch(
+        NodeSettings.REPL_BACKLOG_SIZE, bytes -> engine.run(() -> retention.choose(bytes)));
     settings.watch(
         NodeSettings.REPLICAOF,
         primary -> engine.run(() -> engine.availability().setOwnsExpiry(primary.isEmpty())));
@@ -103,6 +108,10 @@ public final class Replication implements AutoCloseable {
 
   public LinkThread linkThread() {
     return linkThread;
+  }
+
+  long backlogBytes() {
+    return retention.keptBytes();
   }
 
   Handover handover() {
@@ -226,6 +235,18 @@ public final class Replication implements AutoCloseable {
                 feed -> feed.phase() == ReplicaFeed.Phase.STREAMING && feed.acknowledged() < end)
         && System.nanoTime() - deadline < 0) {
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
+    }
+  }
+
+  private boolean updateRetention() {
+    retention.update(System.nanoTime(), feeds.all().size() + (upstream == null ? 0 : 1));
+    return false;
+  }
+
+  private void acknowledge() {
+    PrimaryLink link = link();
+    if (link != null) {
+      link.acknowledge();
     }
   }
 

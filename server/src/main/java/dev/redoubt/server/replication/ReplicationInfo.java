@@ -93,7 +93,7 @@ final class ReplicationInfo {
     fields.put("master_repl_offset", end);
     fields.put("second_repl_offset", branch == null ? -1 : branch.offset() + 1);
     fields.put("repl_backlog_active", log.isActive());
-    fields.put("repl_backlog_size", settings.get(NodeSettings.REPL_BACKLOG_SIZE));
+    fields.put("repl_backlog_size", replication.backlogBytes());
     fields.put("repl_backlog_first_byte_offset", log.isActive() ? start + 1 : 0);
     fields.put("repl_backlog_histlen", end - start);
   }

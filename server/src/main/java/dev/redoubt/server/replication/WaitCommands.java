@@ -5,6 +5,7 @@ import static dev.redoubt.server.declaration.Flag.BLOCKING;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.command.Timeouts;
 import dev.redoubt.server.declaration.Category;
+import dev.redoubt.server.disk.Durability;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
@@ -17,6 +18,12 @@ final class WaitCommands {
           + " replica is configured to be writable (which is not the default) writes to replicas"
           + " are just local and are not propagated.";
 
+  private static final String WAITAOF_ON_REPLICA =
+      "ERR WAITAOF cannot be used with replica instances. Please also note that writes to replicas"
+          + " are just local and are not propagated.";
+  private static final String NO_LOG =
+      "ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled.";
+
   private record Received(Feeds feeds, long offset, long replicas) implements Waits.Goal {
     @Override
     public boolean isMet() {
@@ -26,6 +33,37 @@ final class WaitCommands {
     @Override
     public void report(Reply reply) {
       reply.integer(feeds.countHolding(offset));
+    }
+  }
+
+  private record Synced(Feeds feeds, Durability log, long offset, boolean local, long replicas)
+      implements Waits.Goal {
+    @Override
+    public boolean isMet() {
+      return lacksLog() || ((!local || isSyncedHere()) && syncedReplicas() >= replicas);
+    }
+
+    @Override
+    public void report(Reply reply) {
+      if (lacksLog()) {
+        reply.error(NO_LOG);
+        return;
+      }
+      reply.array(2);
+      reply.flag(isSyncedHere());
+      reply.integer(syncedReplicas());
+    }
+
+    boolean lacksLog() {
+      return local && !log.isOn();
+    }
+
+    private boolean isSyncedHere() {
+      return log.syncedOffset() >= offset;
+    }
+
+    private long syncedReplicas() {
+      return feeds.all().stream().filter(feed -> feed.synced() >= offset).count();
     }
   }
 
@@ -43,6 +81,12 @@ final class WaitCommands {
         .command("WAIT numreplicas timeout", "Waits until replicas have this client's writes.")
         .flags(BLOCKING)
         .runs(this::awaitReplicas);
+    generic
+        .command(
+            "WAITAOF numlocal numreplicas timeout",
+            "Waits until this client's writes are on the disks of this node and of replicas.")
+        .flags(BLOCKING)
+        .runs(this::awaitDisks);
   }
 
   private void awaitReplicas(Call call) {
@@ -51,6 +95,23 @@ final class WaitCommands {
     }
     var goal = new Received(replication.feeds(), writtenOffset(call), call.integer(1));
     waits.await(call, Timeouts.fromMillis(call, 2), goal);
+  }
+
+  private void awaitDisks(Call call) {
+    boolean local = call.integer(1, 0, 1) == 1;
+    long replicas =
+        call.integer(2, 0, Long.MAX_VALUE, "ERR value is out of range, must be positive");
+    long timeoutMillis = Timeouts.fromMillis(call, 3);
+    if (replication.link() != null) {
+      throw new CommandException(WAITAOF_ON_REPLICA);
+    }
+    var goal =
+        new Synced(
+            replication.feeds(), replication.durability(), writtenOffset(call), local, replicas);
+    if (goal.lacksLog()) {
+      throw new CommandException(NO_LOG);
+    }
+    waits.await(call, timeoutMillis, goal);
   }
 
   /** The client may have last written in a history that has since been replaced. */

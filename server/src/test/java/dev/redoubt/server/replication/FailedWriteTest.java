@@ -10,6 +10,7 @@ import dev.redoubt.replication.log.Backlog;
 import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.BareEngine;
 import dev.redoubt.server.TestNode;
+import dev.redoubt.server.disk.Durability;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.persistence.Snapshots;
 import java.time.Duration;
@@ -40,7 +41,7 @@ class FailedWriteTest {
   }
 
   private Upstream followAsMember() {
-    var settings = new NodeLinkSettings(engine.settings());
+    var settings = new NodeLinkSettings(engine.settings(), new Durability());
     var log = new ReplicationLog(new Backlog());
     var replay = new Replay(engine, log.backlog());
     return new Upstream(

@@ -19,7 +19,7 @@ class SyncTest {
   private static final String[] TIGHT_LIMIT = {"client-output-buffer-limit", "replica 1mb 0 0"};
 
   @RegisterExtension final Nodes nodes = new Nodes();
-  private final TestNode primary = nodes.start();
+  private final TestNode primary = nodes.start("--repl-backlog-size", "1mb");
 
   @Test
   void fullSyncUnderMoreWritesThanTheLimitFinishesOnceWithTheSameData() throws IOException {
@@ -42,6 +42,53 @@ class SyncTest {
 
     assertConverges(replica, primary);
     assertSyncs(primary, 1, 0);
+  }
+
+  @Test
+  void writesDuringAStalledSyncWaitOnDisk() throws IOException {
+    configure(primary, "client-output-buffer-limit", "replica 4mb 0 0");
+    Cable cable = nodes.cableTo(primary);
+    TestNode replica = stallWithinASnapshot(cable);
+
+    for (int round = 0; round < 40; round++) {
+      fill("during", 16, MB / 16 - round);
+      primary.ask("RPUSH rounds " + round);
+    }
+    assertThat(Long.parseLong(info(primary, "repl_backlog_histlen"))).isLessThan(6 * MB);
+    cable.mend();
+    assertConverges(replica, primary);
+    assertSyncs(primary, 1, 0);
+  }
+
+  @Test
+  void aStalledSyncEndsAtTheSpillLimit() throws IOException {
+    configure(primary, TIGHT_LIMIT);
+    configure(primary, "repl-spill-limit", "2mb");
+    configure(primary, "repl-timeout", "3600");
+    stallWithinASnapshot(nodes.cableTo(primary));
+
+    eventually(
+        () -> {
+          fill("key", 16, MB / 16);
+          assertThat(info(primary, "connected_slaves")).isEqualTo("0");
+        });
+  }
+
+  @Test
+  void byDefaultAReplicaThatWasAwayUnderLoadResumes() throws IOException {
+    configure(primary, "repl-backlog-size", "0");
+    Cable cable = nodes.cableTo(primary);
+    TestNode replica = nodes.replicaOf(cable.endpoint());
+    awaitInfo(primary, "repl_backlog_size", String.valueOf(32 * MB));
+    cable.cut();
+    awaitInfo(primary, "repl_backlog_size", String.valueOf(256 * MB));
+    for (int round = 0; round < 48; round++) {
+      fill("missed", 1, MB);
+    }
+    cable.mend();
+
+    assertConverges(replica, primary);
+    assertSyncs(primary, 1, 1);
   }
 
   @Test
@@ -230,6 +277,17 @@ class SyncTest {
     primary.ask("SET third 1");
     assertConverges(replica, primary);
     assertSyncs(primary, 1, 2);
+  }
+
+  private TestNode stallWithinASnapshot(Cable cable) {
+    for (int i = 0; i < 100; i++) {
+      primary.ask("SET small" + i + " " + i);
+    }
+    cable.allow(500);
+    TestNode replica = nodes.start();
+    follow(replica, cable.endpoint());
+    awaitInfo(replica, "loading", "1");
+    return replica;
   }
 
   private TestNode cutWithinASnapshot(Cable cable) throws IOException {
