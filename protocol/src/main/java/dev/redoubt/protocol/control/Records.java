@@ -32,8 +32,16 @@ public final class Records {
 
   /** Whether {@code candidate} is a later version of the same group's record. */
   public static boolean supersedes(GroupRecord candidate, GroupRecord known) {
-    return candidate.getVersion() > known.getVersion()
-        && candidate.getGroupId().equals(known.getGroupId());
+    boolean later =
+        candidate.getGeneration() == known.getGeneration()
+            ? candidate.getVersion() > known.getVersion()
+            : candidate.getGeneration() > known.getGeneration();
+    return later && candidate.getGroupId().equals(known.getGroupId());
+  }
+
+  /** Whether two records of one group are the same one. */
+  public static boolean isSameVersion(GroupRecord a, GroupRecord b) {
+    return a.getVersion() == b.getVersion() && a.getGeneration() == b.getGeneration();
   }
 
   public static @Nullable Member member(GroupRecord record, String nodeId) {
@@ -65,6 +73,28 @@ public final class Records {
 
   public static Endpoint endpoint(Address address) {
     return new Endpoint(address.getHost(), address.getPort());
+  }
+
+  /** Returns where clients reach a node. */
+  public static Endpoint clientEndpoint(Member member) {
+    return endpoint(member.getAddress(), member.getAnnounced());
+  }
+
+  /** Returns an address with the parts that are announced in place of its own. */
+  public static Endpoint endpoint(Address own, Address announced) {
+    return new Endpoint(
+        announced.getHost().isEmpty() ? own.getHost() : announced.getHost(),
+        announced.getPort() == 0 ? own.getPort() : announced.getPort());
+  }
+
+  /** Returns the member that is known by an address, to peers or to clients. */
+  public static @Nullable Member memberAt(GroupRecord record, Endpoint address) {
+    for (Member member : record.getMembersList()) {
+      if (address.equals(clientEndpoint(member)) || address.equals(endpoint(member.getAddress()))) {
+        return member;
+      }
+    }
+    return null;
   }
 
   public static Address address(Endpoint endpoint) {

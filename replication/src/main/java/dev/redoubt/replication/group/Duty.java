@@ -12,11 +12,22 @@ public sealed interface Duty {
     return getClass() == other.getClass();
   }
 
-  /** Do as {@code replicaof} says: no sentinel manages this node. */
+  /** Do as {@code replicaof} says: no sentinel manages this node, or it has been detached. */
   record Unmanaged() implements Duty {}
 
   /** Take no write, feed no replica and follow no primary. */
   record Wait() implements Duty {}
+
+  /**
+   * As {@link Wait}, but ask another member for data. It will refuse, and tell the sentinels, which
+   * may have lost this node's address.
+   */
+  record Seek(Endpoint member, LinkIdentity identity) implements Duty {
+    @Override
+    public boolean isSameAs(Duty other) {
+      return other instanceof Seek that && member.equals(that.member);
+    }
+  }
 
   /**
    * Replicate the primary, if it accepts this identity.

@@ -69,6 +69,10 @@ final class Follower {
     return standing != Standing.OUT;
   }
 
+  boolean isListedOrProposed() {
+    return standing == Standing.PROPOSED || standing == Standing.IN_SYNC;
+  }
+
   boolean isFailing(int timeoutMillis) {
     return mustLeave
         || awake.since(heardAt) > timeoutMillis

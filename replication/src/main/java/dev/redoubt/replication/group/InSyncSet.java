@@ -1,13 +1,17 @@
 package dev.redoubt.replication.group;
 
+import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.control.AwakeClock;
 import dev.redoubt.protocol.control.Records;
 import dev.redoubt.protocol.control.wire.GroupRecord;
 import dev.redoubt.protocol.control.wire.InSyncChange;
 import dev.redoubt.protocol.control.wire.Member;
 import dev.redoubt.replication.group.Follower.Standing;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,10 +30,12 @@ final class InSyncSet {
   private final Map<String, Follower> followers = new LinkedHashMap<>();
   private final NodeHost host;
   private final AwakeClock awake;
+  private final CommitPolicy policy;
   private GroupRecord record = Records.NONE;
   private long logEndAtLastTick = Long.MAX_VALUE;
 
-  InSyncSet(NodeHost host, AwakeClock awake) {
+  InSyncSet(NodeHost host, AwakeClock awake, CommitPolicy policy) {
+    this.policy = policy;
     this.host = host;
     this.awake = awake;
   }
@@ -88,17 +94,18 @@ final class InSyncSet {
   /**
    * Moves replicas along the way in.
    *
-   * @param mayGrow whether to start waiting for replicas that have caught up
+   * @param mayGrow whether to wait for, and then propose, replicas that have caught up
    * @param tightenCommitPoint makes replies wait for everyone who is now awaited
    */
   void tick(boolean mayGrow, Runnable tightenCommitPoint) {
+    boolean growing = mayGrow && !policy.asynchronous && !record.getAsynchronous();
     for (Follower follower : followers.values()) {
-      if (follower.standing == Standing.OUT && mayGrow && mayJoin(follower)) {
+      if (follower.standing == Standing.OUT && growing && mayJoin(follower)) {
         follower.join();
         tightenCommitPoint.run();
         follower.joinOffset = host.logEnd();
       }
-      if (follower.standing == Standing.JOINING && isFailing(follower)) {
+      if (follower.standing == Standing.JOINING && (!growing || isFailing(follower))) {
         follower.leave();
       }
       if (follower.standing == Standing.JOINING && follower.acknowledged >= follower.joinOffset) {
@@ -131,21 +138,70 @@ final class InSyncSet {
    * a new version too, even one with the same set.
    */
   @Nullable InSyncChange change() {
+    if (!isUnsettled()) {
+      return null;
+    }
     var change = InSyncChange.newBuilder().setBaseVersion(record.getVersion());
-    change.addInSync(Records.primary(record).toBuilder().clearAddress());
-    boolean needed = false;
+    change.setAsynchronous(policy.asynchronous);
+    change.addInSync(entry(record.getPrimaryId(), Records.primary(record).getInSyncIncarnation()));
+    boolean needed = policy.asynchronous != record.getAsynchronous();
+    int lacking = policy.minReplicas - count(Follower::isListedOrProposed);
     for (Follower follower : followers.values()) {
-      if (follower.standing == Standing.PROPOSED || follower.standing == Standing.IN_SYNC) {
-        needed |= follower.standing == Standing.PROPOSED || isFailing(follower);
-        if (!isFailing(follower)) {
-          change.addInSync(
-              Member.newBuilder()
-                  .setId(follower.nodeId)
-                  .setInSyncIncarnation(follower.incarnation));
+      if (follower.isListedOrProposed()) {
+        // One that has lost its data, or its right to be promoted, is no use to keep.
+        boolean kept =
+            !policy.asynchronous
+                && (!isFailing(follower)
+                    || (follower.standing == Standing.IN_SYNC
+                        && !follower.mustLeave
+                        && lacking-- > 0));
+        needed |= !kept || follower.standing == Standing.PROPOSED;
+        if (kept) {
+          change.addInSync(entry(follower.nodeId, follower.incarnation));
         }
       }
     }
     return needed ? change.build() : null;
+  }
+
+  /** Returns how many replicas answer and are in sync, or just answer if nothing waits for them. */
+  int goodReplicas() {
+    return count(f -> record.getAsynchronous() ? f.ticket != null : f.standing == Standing.IN_SYNC);
+  }
+
+  /** Returns the replicas that are waited for in vain. */
+  List<Endpoint> failing() {
+    var failing = new ArrayList<Endpoint>();
+    for (Member member : record.getMembersList()) {
+      Follower follower = followers.get(member.getId());
+      if (follower != null && follower.isAwaited() && isFailing(follower)) {
+        failing.add(Records.clientEndpoint(member));
+      }
+    }
+    return failing;
+  }
+
+  private boolean isUnsettled() {
+    for (Follower follower : followers.values()) {
+      if (follower.standing == Standing.PROPOSED
+          || (follower.standing == Standing.IN_SYNC && isFailing(follower))) {
+        return true;
+      }
+    }
+    return policy.asynchronous != record.getAsynchronous();
+  }
+
+  /** Counts among the replicas that are not failing. */
+  private int count(Predicate<Follower> test) {
+    int count = 0;
+    for (Follower follower : followers.values()) {
+      count += test.test(follower) && !isFailing(follower) ? 1 : 0;
+    }
+    return count;
+  }
+
+  private static Member entry(String nodeId, long incarnation) {
+    return Member.newBuilder().setId(nodeId).setInSyncIncarnation(incarnation).build();
   }
 
   private boolean mayJoin(Follower follower) {

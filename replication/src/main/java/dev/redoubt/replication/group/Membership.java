@@ -5,13 +5,17 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.control.AwakeClock;
 import dev.redoubt.protocol.control.Records;
+import dev.redoubt.protocol.control.wire.Address;
 import dev.redoubt.protocol.control.wire.GroupRecord;
 import dev.redoubt.protocol.control.wire.InSyncChange;
 import dev.redoubt.protocol.control.wire.LogPosition;
+import dev.redoubt.protocol.control.wire.Member;
 import dev.redoubt.protocol.control.wire.NodeState;
 import dev.redoubt.protocol.control.wire.NodeStatus;
 import dev.redoubt.protocol.control.wire.Order;
-import dev.redoubt.protocol.control.wire.Watcher;
+import dev.redoubt.replication.group.Awaited.Reason;
+import dev.redoubt.replication.group.FailoverRequest.Verdict;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
@@ -22,10 +26,6 @@ import org.slf4j.LoggerFactory;
 /**
  * A node's place in its group. Sentinels send it the record and fences; it derives a {@link Duty}
  * from them, and reports its status back.
- *
- * <p>Only belonging to the group has to reach the disk before it is acted on. Fences, leases and
- * roles are tied to the incarnation, which a restart replaces, so a node that forgets them has also
- * dropped out of the in-sync set.
  */
 public final class Membership {
   private static final Logger log = LoggerFactory.getLogger(Membership.class);
@@ -35,24 +35,24 @@ public final class Membership {
   /** A node that lost its folder gives its old group this long to claim it before founding one. */
   private static final long FOUNDING_DELAY_MILLIS = 1_000;
 
+  /** A member that no sentinel has found for this long calls on each other member for as long. */
+  private static final long SEEKING_TURN_MILLIS = 3_000;
+
   private final NodeHost host;
   private final AwakeClock awake;
-  private final String nodeId;
-  private final long incarnation;
+  private final Affiliation self;
+  private final Callers callers;
+  private final CommitPolicy policy = new CommitPolicy();
   private final boolean waitsForSentinel;
-  private final Recent<String, Watcher> watchers;
 
-  /** Signs that a node with no group stands at the address of some group's member. */
-  private final Recent<String, GroupRecord> claimingGroups;
-
-  private final Recent<Endpoint, Endpoint> claimingReplicas;
-
-  private GroupRecord record;
+  private Address announced = Address.getDefaultInstance();
+  private boolean loading;
   private boolean instructed;
+  private boolean hasFollowed;
   private long fencedEpoch;
-  private long logEpoch;
   private long grantedUntil;
   private @Nullable Primacy primacy;
+  private @Nullable FailoverRequest failover;
   private Duty duty;
   private boolean dutyAssumed = true;
   private long reportedAt;
@@ -70,13 +70,8 @@ public final class Membership {
     this.host = host;
     this.waitsForSentinel = waitsForSentinel;
     awake = new AwakeClock(host.nowNanos());
-    watchers = new Recent<>(awake);
-    claimingGroups = new Recent<>(awake);
-    claimingReplicas = new Recent<>(awake);
-    nodeId = stored.map(NodeState::getNodeId).orElseGet(() -> Records.newId(random));
-    incarnation = random.nextLong(Records.OUT_OF_SYNC + 1, Long.MAX_VALUE);
-    record = stored.map(NodeState::getRecord).orElse(Records.NONE);
-    logEpoch = stored.map(NodeState::getLogEpoch).orElse(0L);
+    self = new Affiliation(host, stored, random);
+    callers = new Callers(awake);
     // The run before this one may have granted a lease.
     grantedUntil = host.nowNanos() + MILLISECONDS.toNanos(host.leaseMillis());
     duty = dutyNow();
@@ -88,18 +83,115 @@ public final class Membership {
 
   /** Returns the newest record of this node's group, or {@link Records#NONE}. */
   public synchronized GroupRecord record() {
-    return record;
+    return self.record();
+  }
+
+  public synchronized Awaited awaited() {
+    if (loading) {
+      return Awaited.of(Reason.LOADING);
+    }
+    return switch (duty) {
+      case Duty.Wait _, Duty.Seek _ -> Awaited.of(Reason.ROLE);
+      case Duty.Drain _ -> Awaited.of(Reason.HANDOVER);
+      default -> primacy == null ? Awaited.of(Reason.NOTHING) : primacy.awaited();
+    };
+  }
+
+  /** Returns how many of a primary's replicas count toward {@link #setMinReplicas}. */
+  public synchronized int goodReplicas() {
+    return primacy == null ? 0 : primacy.goodReplicas();
+  }
+
+  /**
+   * Keeps silent replicas in the in-sync set rather than let it shrink below this many. It may
+   * still be smaller after a restart or a failover, so the node refuses writes while it awaits
+   * {@link Reason#MIN_REPLICAS}.
+   */
+  public synchronized void setMinReplicas(int count) {
+    policy.minReplicas = count;
+  }
+
+  /** Whether, as the primary, to wait for no replica. It counts once the sentinels have agreed. */
+  public synchronized void setAsynchronous(boolean asynchronous) {
+    policy.asynchronous = asynchronous;
+  }
+
+  /** Sets what sentinels tell clients. An empty host, or port 0, leaves that part as it is. */
+  public synchronized void announce(String hostName, int port) {
+    announced = Address.newBuilder().setHost(hostName).setPort(port).build();
+  }
+
+  /** The node has begun to read its data from disk. It has no position and takes no role. */
+  public synchronized void beginLoading() {
+    loading = true;
+  }
+
+  /** The data is loaded, and {@link NodeHost#condition} and {@link NodeHost#logEnd} reflect it. */
+  public synchronized void finishLoading(LoadedLog loaded) {
+    loading = false;
+    self.noteLoaded(loaded);
+  }
+
+  /**
+   * Asks the sentinels for a planned failover.
+   *
+   * @param target null to leave the choice to them
+   */
+  public synchronized Verdict requestFailover(@Nullable Endpoint target) {
+    if (isFailingOver()) {
+      return Verdict.ALREADY_UNDER_WAY;
+    }
+    if (primacy == null) {
+      return Verdict.NOT_PRIMARY;
+    }
+    if (!callers.isGoverned()) {
+      return Verdict.NO_MAJORITY;
+    }
+    failover = FailoverRequest.of(self.record(), target, awake.millis());
+    report();
+    return failover == null ? Verdict.NO_IN_SYNC_REPLICA : Verdict.BEGUN;
+  }
+
+  /** Whether this primary has asked to hand over, or is doing so. */
+  public synchronized boolean isFailingOver() {
+    return failover != null || duty instanceof Duty.Drain;
+  }
+
+  /** Withdraws the request. A handover that the sentinels have begun goes on. */
+  public synchronized void abortFailover() {
+    failover = null;
+    report();
+  }
+
+  /**
+   * Leaves the group for good, and becomes {@link Duty.Unmanaged}, even after a restart. The group
+   * takes the node back only if it is told to replicate a member.
+   *
+   * @return false for a primary whose sentinels are in touch, which should hand over first
+   */
+  public synchronized boolean detach() {
+    if (primacy != null && callers.isGoverned()) {
+      return false;
+    }
+    if (self.isMember()) {
+      String name = self.record().getName();
+      self.leave();
+      log.warn("Left the group {}", name);
+      endPrimacy();
+      callers.forgetLeadership();
+      fencedEpoch = 0;
+      reconsiderDuty();
+      report();
+    }
+    return true;
   }
 
   /** To be called every {@link AwakeClock#TICK_MILLIS}. */
   public synchronized void tick() {
     awake.advanceTo(host.nowNanos());
-    watchers.forgetOld();
-    claimingGroups.forgetOld();
-    claimingReplicas.forgetOld();
-    if (primacy != null && (dutyAssumed || duty instanceof Duty.Drain)) {
-      // With no sentinel to commit it, a join could only stall writes.
-      primacy.tick(duty instanceof Duty.Lead && !watchers.isEmpty());
+    callers.forgetOld();
+    if (primacy != null && isFeeding()) {
+      primacy.tick(callers.isGoverned(), duty instanceof Duty.Drain);
     }
     reconsiderDuty();
     if (awake.since(reportedAt) + AwakeClock.TICK_MILLIS / 2 >= HEARTBEAT_MILLIS
@@ -110,22 +202,26 @@ public final class Membership {
   }
 
   public synchronized void obey(Order order) {
-    GroupRecord before = record;
+    GroupRecord before = self.record();
     GroupRecord shown = order.getRecord();
-    if (!isMember()) {
+    if (!self.isMember()) {
       considerJoining(order);
-    } else if (Records.supersedes(shown, record)) {
-      adopt(shown);
     }
-    if (isMember() && shown.getGroupId().equals(record.getGroupId())) {
-      instructed = true;
-      watchers.see(order.getSender().getId(), order.getSender());
-      if (order.getFence() && shown.getEpoch() == record.getEpoch()) {
-        fencedEpoch = record.getEpoch();
+    if (self.heeds(shown)) {
+      heed(order);
+    }
+    if (self.isMember() && shown.getGroupId().equals(self.record().getGroupId())) {
+      callers.sawSentinel(order.getSender());
+      self.promise(order.getClaim());
+      if (!self.heeds(self.record())) {
+        // No replica may be proposed now: the new sentinels would not know to ask it.
+        callers.forgetLeadership();
       }
     }
     reconsiderDuty();
-    if (record.getVersion() != before.getVersion() || isFenced() != reportedFenced) {
+    if (!Records.isSameVersion(self.record(), before)
+        || isFenced() != reportedFenced
+        || order.getClaim() != 0) {
       report();
     }
   }
@@ -139,6 +235,7 @@ public final class Membership {
     dutyAssumed = true;
     if (primacy != null && duty instanceof Duty.Lead) {
       primacy.open();
+      self.noteLeading();
     }
     report();
   }
@@ -151,14 +248,13 @@ public final class Membership {
    */
   public synchronized @Nullable ReplicaTicket admit(
       LinkIdentity identity, Endpoint address, boolean fullSync) {
-    if (!isMember()) {
-      claimingReplicas.see(address, address);
+    if (primacy != null && isFeeding() && isCurrent(identity)) {
+      return primacy.admit(identity, fullSync);
     }
-    boolean feeding = dutyAssumed || duty instanceof Duty.Drain;
-    if (primacy == null || !feeding || !isCurrent(identity)) {
-      return null;
+    if (!self.isMember() || identity.groupId().equals(self.record().getGroupId())) {
+      callers.refused(address);
     }
-    return primacy.admit(identity, fullSync);
+    return null;
   }
 
   /**
@@ -184,10 +280,8 @@ public final class Membership {
     if (!(duty instanceof Duty.Follow) || !isCurrent(link)) {
       return false;
     }
-    if (logEpoch != link.epoch()) {
-      logEpoch = link.epoch();
-      host.persistSoon(stateWith(record));
-    }
+    hasFollowed = true;
+    self.noteFollowing(link.epoch());
     grantedUntil =
         Math.max(grantedUntil, host.nowNanos() + MILLISECONDS.toNanos(probe.leaseMillis()));
     return true;
@@ -197,90 +291,100 @@ public final class Membership {
     NodeHost.Condition condition = host.condition();
     var status =
         NodeStatus.newBuilder()
-            .setNodeId(nodeId)
-            .setIncarnation(incarnation)
-            .setMember(isMember())
-            .setRecord(claimingGroups.isEmpty() || isMember() ? record : claimingGroup())
             .setRole(role(condition))
             .setFenced(isFenced())
+            .setLoading(loading)
             .setPosition(position(condition))
             .setPriority(condition.priority())
             .setStalledMillis(condition.stalledMillis())
             .setUpstreamLinked(condition.upstreamLinked())
-            .addAllWatchers(watchers.values());
+            .setAnnounced(announced);
     if (condition.upstream() != null) {
       status.setUpstream(Records.address(condition.upstream()));
     }
     condition.replicas().forEach(replica -> status.addReplicas(Records.address(replica)));
-    claimingReplicas.values().forEach(replica -> status.addReplicas(Records.address(replica)));
+    self.describe(status);
+    callers.describe(status);
+    if (failover != null) {
+      status.setDemand(failover.demand());
+    }
     InSyncChange change = change();
     return (change == null ? status : status.setChange(change)).build();
   }
 
-  private boolean isMember() {
-    return Records.exists(record);
+  private boolean isFeeding() {
+    return dutyAssumed || duty instanceof Duty.Drain;
   }
 
   private boolean isCurrent(LinkIdentity link) {
+    GroupRecord record = self.record();
     return link.groupId().equals(record.getGroupId()) && link.epoch() == record.getEpoch();
   }
 
   private void considerJoining(Order order) {
     GroupRecord shown = order.getRecord();
-    if (Records.member(shown, nodeId) != null) {
+    if (Records.member(shown, self.nodeId()) != null) {
       join(shown);
-    } else if (Records.exists(shown)) {
-      claimingGroups.see(shown.getGroupId(), shown);
-    } else if (isLedByThisRun(order.getOffer()) && mayFoundGroup()) {
+    } else if (self.leads(order.getOffer()) && mayFoundGroup()) {
       join(order.getOffer());
+    } else if (Records.exists(shown) && !shown.getGroupId().equals(self.leftGroupId())) {
+      callers.sawGroup(shown);
     }
-  }
-
-  private GroupRecord claimingGroup() {
-    return claimingGroups.values().getFirst();
   }
 
   private boolean mayFoundGroup() {
     return awake.millis() >= FOUNDING_DELAY_MILLIS
-        && claimingGroups.isEmpty()
-        && claimingReplicas.isEmpty()
+        && !loading
+        && !callers.expectMember()
         && host.condition().upstream() == null;
   }
 
   private void join(GroupRecord first) {
-    host.persist(stateWith(first));
-    log.info("Joined the group {} as node {}", first.getName(), nodeId);
+    self.join(first);
+    log.info("Joined the group {} as node {}", first.getName(), self.nodeId());
     instructed = true;
     adopt(first);
   }
 
-  private NodeState stateWith(GroupRecord known) {
-    return NodeState.newBuilder().setNodeId(nodeId).setRecord(known).setLogEpoch(logEpoch).build();
-  }
-
-  private boolean isLedByThisRun(GroupRecord candidate) {
-    return candidate.getPrimaryId().equals(nodeId)
-        && Records.inSyncIncarnation(candidate, nodeId) == incarnation;
+  private void heed(Order order) {
+    if (Records.supersedes(order.getRecord(), self.record())) {
+      adopt(order.getRecord());
+    }
+    instructed = true;
+    if (order.getLed()) {
+      callers.sawLeadership();
+    }
+    if (order.getFence() && order.getRecord().getEpoch() == self.record().getEpoch()) {
+      fencedEpoch = self.record().getEpoch();
+    }
   }
 
   private void adopt(GroupRecord next) {
-    record = next;
-    if (isLedByThisRun(next)) {
-      logEpoch = next.getEpoch();
-      if (primacy == null) {
-        long leaseExpiry = next.getLeasesReleased() ? Probe.NO_LEASE : grantedUntil;
-        primacy = new Primacy(host, awake, next, leaseExpiry);
-      } else {
-        primacy.adopt(next);
+    self.adopt(next);
+    if (!self.leads(next)) {
+      endPrimacy();
+    } else if (primacy == null) {
+      long leaseExpiry = next.getLeasesReleased() ? Probe.NO_LEASE : grantedUntil;
+      primacy = new Primacy(host, awake, policy, next, leaseExpiry);
+    } else {
+      primacy.adopt(next);
+      if (dutyAssumed) {
+        self.noteLeading();
       }
-    } else if (primacy != null) {
+    }
+  }
+
+  private void endPrimacy() {
+    if (primacy != null) {
       primacy.end();
       primacy = null;
     }
-    host.persistSoon(stateWith(next));
   }
 
   private void reconsiderDuty() {
+    if (failover != null && failover.isOver(self.record(), awake.millis())) {
+      failover = null;
+    }
     Duty next = dutyNow();
     if (!next.isSameAs(duty)) {
       duty = next;
@@ -290,27 +394,51 @@ public final class Membership {
   }
 
   private Duty dutyNow() {
-    if (!isMember()) {
-      return waitsForSentinel ? new Duty.Wait() : new Duty.Unmanaged();
+    GroupRecord record = self.record();
+    if (!self.isMember()) {
+      boolean waits = waitsForSentinel && self.leftGroupId().isEmpty();
+      return waits ? new Duty.Wait() : new Duty.Unmanaged();
     }
     boolean fenced = fencedEpoch == record.getEpoch();
     if (primacy != null) {
       return fenced ? new Duty.Drain(primacy.commitPoint()) : new Duty.Lead(primacy.commitPoint());
     }
-    if (fenced || !instructed || record.getPrimaryId().equals(nodeId)) {
+    if (!instructed && !loading) {
+      return seekSentinels();
+    }
+    if (fenced || loading || record.getPrimaryId().equals(self.nodeId())) {
       return new Duty.Wait();
     }
-    boolean promotable = host.condition().priority() > 0;
     return new Duty.Follow(
         Records.endpoint(Records.primary(record).getAddress()),
-        new LinkIdentity(record.getGroupId(), record.getEpoch(), nodeId, incarnation, promotable),
-        Records.inSyncIncarnation(record, nodeId) == incarnation);
+        identity(record.getEpoch()),
+        self.isInSyncIn(record));
+  }
+
+  private Duty seekSentinels() {
+    long turn = awake.millis() / SEEKING_TURN_MILLIS;
+    List<Member> others =
+        self.record().getMembersList().stream()
+            .filter(member -> !member.getId().equals(self.nodeId()))
+            .toList();
+    if (turn == 0 || others.isEmpty()) {
+      return new Duty.Wait();
+    }
+    Member other = others.get((int) ((turn - 1) % others.size()));
+    // No primary accepts epoch 0.
+    return new Duty.Seek(Records.endpoint(other.getAddress()), identity(0));
+  }
+
+  private LinkIdentity identity(long epoch) {
+    boolean promotable = host.condition().priority() > 0;
+    return new LinkIdentity(
+        self.record().getGroupId(), epoch, self.nodeId(), self.incarnation(), promotable);
   }
 
   /** Whether a fence has been carried out in full, which cannot be taken back within the epoch. */
   private boolean isFenced() {
-    return isMember()
-        && fencedEpoch == record.getEpoch()
+    return self.isMember()
+        && fencedEpoch == self.record().getEpoch()
         && dutyAssumed
         && (primacy == null || primacy.tryToYield());
   }
@@ -326,7 +454,7 @@ public final class Membership {
     return switch (duty) {
       case Duty.Lead _ -> NodeStatus.Role.PRIMARY;
       case Duty.Follow _ -> NodeStatus.Role.REPLICA;
-      case Duty.Wait _, Duty.Drain _ -> NodeStatus.Role.WAITING;
+      case Duty.Wait _, Duty.Seek _, Duty.Drain _ -> NodeStatus.Role.WAITING;
       case Duty.Unmanaged _ ->
           condition.upstream() == null ? NodeStatus.Role.PRIMARY : NodeStatus.Role.REPLICA;
     };
@@ -335,7 +463,7 @@ public final class Membership {
   private LogPosition position(NodeHost.Condition condition) {
     long offset = host.logEnd();
     return LogPosition.newBuilder()
-        .setEpoch(offset > 0 || condition.hasKeys() ? logEpoch : 0)
+        .setEpoch(offset > 0 || condition.hasKeys() || hasFollowed ? self.logEpoch() : 0)
         .setOffset(offset)
         .setHasKeys(condition.hasKeys())
         .build();

@@ -49,7 +49,7 @@ public interface NodeHost {
   /** Tells every connected sentinel. */
   void report(NodeStatus status);
 
-  /** Returns once the state is on disk. */
+  /** Returns once the state is on disk, where no earlier one will replace it. */
   void persist(NodeState state);
 
   /** Writes the state in the background. */

@@ -1,8 +1,11 @@
 package dev.redoubt.replication.group;
 
+import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.control.AwakeClock;
 import dev.redoubt.protocol.control.wire.GroupRecord;
 import dev.redoubt.protocol.control.wire.InSyncChange;
+import dev.redoubt.replication.group.Awaited.Reason;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,22 +22,30 @@ final class Primacy {
   private final CommitPoint commitPoint = new CommitPoint();
   private final NodeHost host;
   private final AwakeClock awake;
+  private final CommitPolicy policy;
   private final InSyncSet inSync;
   private final long predecessorLeaseExpiry;
   private long epoch;
   private boolean yielded;
   private long probedAt;
   private long leasedAt;
+  private boolean governed;
 
   /**
    * Starts as the record's primary.
    *
    * @param predecessorLeaseExpiry until when the primary before may still answer reads
    */
-  Primacy(NodeHost host, AwakeClock awake, GroupRecord record, long predecessorLeaseExpiry) {
+  Primacy(
+      NodeHost host,
+      AwakeClock awake,
+      CommitPolicy policy,
+      GroupRecord record,
+      long predecessorLeaseExpiry) {
+    this.policy = policy;
     this.host = host;
     this.awake = awake;
-    this.inSync = new InSyncSet(host, awake);
+    this.inSync = new InSyncSet(host, awake, policy);
     this.predecessorLeaseExpiry = predecessorLeaseExpiry;
     this.leasedAt = awake.millis();
     adopt(record);
@@ -77,21 +88,24 @@ final class Primacy {
   /**
    * Lets time pass.
    *
-   * @param mayGrow whether this is a good time for replicas to join
+   * @param governed whether sentinels that can change the record are in touch
+   * @param draining whether the log has stopped growing
    */
-  void tick(boolean mayGrow) {
+  void tick(boolean governed, boolean draining) {
+    this.governed = governed;
     long now = host.nowNanos();
     int period = Math.min(host.leaseMillis(), host.replicaTimeoutMillis());
     if (awake.since(probedAt) + AwakeClock.TICK_MILLIS / 2 >= period / PROBES_PER_PERIOD) {
       probe();
     }
-    // A joiner made no promise to the predecessor, so it must not become promotable too early.
-    inSync.tick(mayGrow && now >= predecessorLeaseExpiry, this::moveCommitPoint);
+    // With no sentinel to commit it, a join could only stall writes. And a joiner made no promise
+    // to the predecessor, so it must not become promotable too early.
+    inSync.tick(governed && !draining && now >= predecessorLeaseExpiry, this::moveCommitPoint);
     moveCommitPoint();
     if (!yielded && now < inSync.leaseExpiry()) {
       leasedAt = awake.millis();
     } else if (awake.since(leasedAt) > LONGEST_WITHOUT_LEASE_MILLIS + host.leaseMillis()) {
-      log.warn("Nothing can commit: an in-sync replica is silent, or no sentinel has answered");
+      log.warn("Nothing can commit. This node is waiting for {}", awaited().description());
       host.disconnectClients();
       leasedAt = awake.millis();
     }
@@ -119,6 +133,24 @@ final class Primacy {
 
   @Nullable InSyncChange change() {
     return yielded ? null : inSync.change();
+  }
+
+  int goodReplicas() {
+    return inSync.goodReplicas();
+  }
+
+  Awaited awaited() {
+    if (yielded) {
+      return Awaited.of(Reason.HANDOVER);
+    }
+    List<Endpoint> failing = inSync.failing();
+    if (!failing.isEmpty() && change() != null) {
+      return new Awaited(governed ? Reason.REMOVAL : Reason.SENTINELS, failing);
+    }
+    if (goodReplicas() < policy.minReplicas) {
+      return new Awaited(Reason.MIN_REPLICAS, failing);
+    }
+    return Awaited.of(host.nowNanos() < predecessorLeaseExpiry ? Reason.LEASE : Reason.NOTHING);
   }
 
   private void probe() {

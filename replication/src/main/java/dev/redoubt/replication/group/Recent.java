@@ -9,7 +9,7 @@ import java.util.Map;
 /** Things that are forgotten unless they are seen again. */
 final class Recent<K, V> {
   /** Several times the period at which sentinels repeat orders and replicas retry. */
-  private static final long MEMORY_MILLIS = 2_000;
+  static final long MEMORY_MILLIS = 2_000;
 
   /** Keeps a status small whatever connects. */
   private static final int CAPACITY = 64;
@@ -30,7 +30,9 @@ final class Recent<K, V> {
   }
 
   void forgetOld() {
-    sightings.values().removeIf(sighting -> awake.since(sighting.at()) > MEMORY_MILLIS);
+    if (!sightings.isEmpty()) {
+      sightings.values().removeIf(sighting -> awake.since(sighting.at()) > MEMORY_MILLIS);
+    }
   }
 
   boolean isEmpty() {

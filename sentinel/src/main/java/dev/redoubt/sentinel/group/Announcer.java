@@ -5,12 +5,17 @@ import dev.redoubt.sentinel.config.GroupConfig;
 import dev.redoubt.sentinel.group.GroupView.Instance;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns the changes in a group into Redis Sentinel's events, with the same payloads. */
 final class Announcer {
+  private static final Logger log = LoggerFactory.getLogger(Announcer.class);
+
   private final GroupConfig config;
   private final MonitorHost host;
   private @Nullable GroupView announced;
+  private @Nullable Obstacle explained;
   private boolean agreedDown;
 
   Announcer(GroupConfig config, MonitorHost host) {
@@ -23,10 +28,6 @@ final class Announcer {
     aboutPrimary("+try-failover");
   }
 
-  void failoverImpossible() {
-    aboutPrimary("-failover-abort-no-good-slave");
-  }
-
   void announce(GroupView now) {
     GroupView before = announced;
     if (before != null
@@ -35,6 +36,7 @@ final class Announcer {
       return; // Clients act on the switch, so it waits until the new primary takes writes.
     }
     announced = now;
+    explain(now);
     Endpoint from = before == null ? config.entry() : before.primary().address();
     Endpoint to = now.primary().address();
     if (before == null || now.epoch() != before.epoch()) {
@@ -53,6 +55,28 @@ final class Announcer {
     announceAll("sentinel", before == null ? List.of() : before.sentinels(), now.sentinels(), to);
   }
 
+  private void explain(GroupView now) {
+    Obstacle obstacle = now.obstacle();
+    // One sentinel's doubts about the primary are no reason to call an operator.
+    if (obstacle == null
+        || (now.hasLeader()
+            && now.primary().down()
+            && !now.agreedDown()
+            && obstacle.node() != null)) {
+      explained = null;
+    } else if (!obstacle.equals(explained)) {
+      explained = obstacle;
+      if (now.agreedDown()) {
+        aboutPrimary("-failover-abort-no-good-slave");
+      }
+      log.warn(
+          "{} cannot fail over: {}. To go on without waiting: SENTINEL FAILOVER {} ALLOW-DATA-LOSS",
+          config.name(),
+          obstacle.description(),
+          config.name());
+    }
+  }
+
   private void aboutPrimary(String event) {
     if (announced != null) {
       host.publish(event, primary(announced.primary().address()));
@@ -67,7 +91,7 @@ final class Announcer {
     boolean wasAgreedDown = before != null && agreedDown;
     agreedDown = now.agreedDown() || (wasAgreedDown && now.primary().down());
     if (agreedDown && !wasAgreedDown) {
-      String votes = " #quorum " + now.downVotes() + "/" + config.quorum();
+      String votes = " #quorum " + now.downVotes() + "/" + now.config().quorum();
       host.publish("+odown", primary(now.primary().address()) + votes);
     } else if (wasAgreedDown && !agreedDown) {
       host.publish("-odown", primary(now.primary().address()));

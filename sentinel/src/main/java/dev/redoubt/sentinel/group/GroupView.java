@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * A group as one sentinel shows it to clients at one moment.
  *
  * @param sentinels the other voters
+ * @param hasLeader whether a majority of the sentinels is in touch, and has a leader
+ * @param asynchronous whether the primary waits for no replica
+ * @param obstacle what is awaited, if the sentinels cannot go on by themselves
  */
 public record GroupView(
     GroupConfig config,
@@ -23,7 +26,10 @@ public record GroupView(
     boolean agreedDown,
     Instance primary,
     List<Instance> replicas,
-    List<Instance> sentinels) {
+    List<Instance> sentinels,
+    boolean hasLeader,
+    boolean asynchronous,
+    @Nullable Obstacle obstacle) {
 
   /** How far the primary's address can be trusted. */
   public enum Phase {
@@ -46,6 +52,7 @@ public record GroupView(
   /**
    * A node or a sentinel.
    *
+   * @param address where clients reach it
    * @param status what a node reports, while it answers
    */
   public record Instance(
@@ -58,7 +65,8 @@ public record GroupView(
 
   static GroupView searching(GroupConfig config) {
     var entry = new Instance("", config.entry(), true, 0, false, null);
-    return new GroupView(config, 0, Phase.SEARCHING, 0, false, entry, List.of(), List.of());
+    return new GroupView(
+        config, 0, Phase.SEARCHING, 0, false, entry, List.of(), List.of(), false, false, null);
   }
 
   static GroupView of(
@@ -67,7 +75,8 @@ public record GroupView(
       Nodes nodes,
       Poll poll,
       boolean hasLeader,
-      List<Instance> sentinels) {
+      List<Instance> sentinels,
+      @Nullable Obstacle obstacle) {
     Member primary = Records.primary(record);
     var replicas = new ArrayList<Instance>();
     for (Member member : record.getMembersList()) {
@@ -83,13 +92,16 @@ public record GroupView(
         poll.agreedDown(),
         node(primary, nodes.isPrimaryDown(record), nodes),
         replicas,
-        sentinels);
+        sentinels,
+        hasLeader,
+        record.getAsynchronous(),
+        obstacle);
   }
 
   private static Instance node(Member member, boolean down, Nodes nodes) {
     return new Instance(
         member.getId(),
-        Records.endpoint(member.getAddress()),
+        Records.clientEndpoint(member),
         down,
         nodes.silenceMillis(member.getAddress()),
         Records.isInSync(member),

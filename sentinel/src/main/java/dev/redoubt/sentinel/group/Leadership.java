@@ -6,26 +6,30 @@ import dev.redoubt.protocol.control.wire.Member;
 import dev.redoubt.sentinel.group.Succession.Step;
 import dev.redoubt.sentinel.raft.Consensus;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a sentinel does while it leads the Raft group: one change at a time, the most urgent first.
  */
 final class Leadership {
-  private static final Logger log = LoggerFactory.getLogger(Leadership.class);
-
   private final Consensus consensus;
   private final Succession succession;
   private final Roster roster;
+  private final Electorate electorate;
   private final Announcer announcer;
   private long fencedEpoch;
-  private String lastObstacle = "";
 
-  Leadership(Consensus consensus, Nodes nodes, Peers peers, Announcer announcer, AwakeClock awake) {
+  Leadership(
+      String sentinelId,
+      Consensus consensus,
+      Nodes nodes,
+      Peers peers,
+      Announcer announcer,
+      AwakeClock awake) {
     this.consensus = consensus;
     this.succession = new Succession(nodes, awake);
-    this.roster = new Roster(nodes, peers, consensus);
+    this.roster = new Roster(nodes);
+    this.electorate = new Electorate(sentinelId, peers, consensus);
     this.announcer = announcer;
   }
 
@@ -34,44 +38,48 @@ final class Leadership {
     if (!consensus.isLeader() || consensus.isBusy()) {
       return List.of();
     }
-    switch (succession.next(record, poll.agreedDown(), poll.demand())) {
-      case Step.Fence(List<Member> members) -> {
-        if (fencedEpoch != record.getEpoch()) {
-          fencedEpoch = record.getEpoch();
-          announcer.failoverBegun();
-        }
-        return members;
+    Step step = succession.next(record, poll);
+    if (step instanceof Step.Commit(GroupRecord next)) {
+      consensus.compareAndSet(next);
+      return List.of();
+    }
+    if (step instanceof Step.Fence(List<Member> members)) {
+      if (fencedEpoch != record.getEpoch()) {
+        fencedEpoch = record.getEpoch();
+        announcer.failoverBegun();
       }
-      case Step.Commit(GroupRecord next) -> consensus.compareAndSet(next);
-      case Step.Stuck(String obstacle) -> {
-        explain(record, obstacle);
-        keepUp(record, poll);
+      // A primary cannot finish draining while it waits for a silent replica.
+      if (!poll.agreedDown() && poll.change() != null) {
+        commit(roster.withInSyncSet(record, poll.change()));
       }
-      case Step.Stay() -> {
-        lastObstacle = "";
-        keepUp(record, poll);
-      }
+      return members;
+    }
+    GroupRecord.Builder changed = upkeep(record, poll);
+    if (changed == null) {
+      electorate.alignRaftMembers(record);
+    } else {
+      commit(changed);
     }
     return List.of();
   }
 
-  private void keepUp(GroupRecord record, Poll poll) {
+  private GroupRecord.@Nullable Builder upkeep(GroupRecord record, Poll poll) {
     if (poll.change() != null) {
-      roster.changeInSyncSet(record, poll.change());
-    } else {
-      roster.catchUp(record);
+      return roster.withInSyncSet(record, poll.change());
     }
+    var members = roster.members(record, poll.reset());
+    var sentinels = electorate.sentinels(record, poll.reset());
+    if (members.equals(record.getMembersList()) && sentinels.equals(record.getSentinelsList())) {
+      return null;
+    }
+    return record.toBuilder()
+        .clearMembers()
+        .addAllMembers(members)
+        .clearSentinels()
+        .addAllSentinels(sentinels);
   }
 
-  private void explain(GroupRecord record, String obstacle) {
-    if (!obstacle.equals(lastObstacle)) {
-      lastObstacle = obstacle;
-      announcer.failoverImpossible();
-      log.warn(
-          "{} has no primary: {}. To go on without waiting: SENTINEL FAILOVER {} ALLOW-DATA-LOSS",
-          record.getName(),
-          obstacle,
-          record.getName());
-    }
+  private void commit(GroupRecord.Builder changed) {
+    consensus.compareAndSet(changed.setVersion(changed.getVersion() + 1).build());
   }
 }

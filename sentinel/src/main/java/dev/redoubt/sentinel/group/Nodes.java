@@ -5,6 +5,7 @@ import dev.redoubt.protocol.control.AwakeClock;
 import dev.redoubt.protocol.control.Records;
 import dev.redoubt.protocol.control.wire.Address;
 import dev.redoubt.protocol.control.wire.GroupRecord;
+import dev.redoubt.protocol.control.wire.LogPosition;
 import dev.redoubt.protocol.control.wire.Member;
 import dev.redoubt.protocol.control.wire.NodeStatus;
 import dev.redoubt.protocol.control.wire.Order;
@@ -30,53 +31,82 @@ final class Nodes {
     @Nullable NodeStatus status;
     long heardAt;
     boolean refused;
+    boolean answering;
+    LogPosition furthest = LogPosition.getDefaultInstance();
     @Nullable Order lastOrder;
     long orderedAt;
   }
 
   private final Map<Endpoint, Contact> contacts = new LinkedHashMap<>();
-  private final GroupConfig config;
   private final AwakeClock awake;
+  private GroupConfig config;
 
   Nodes(GroupConfig config, AwakeClock awake) {
     this.config = config;
     this.awake = awake;
   }
 
-  /** Returns false for an address that is no longer watched. */
+  void reconfigure(GroupConfig next) {
+    config = next;
+  }
+
+  /** Returns whether the status calls for action at once. */
   boolean heard(Endpoint address, NodeStatus status) {
     Contact contact = contacts.get(address);
     if (contact == null) {
       return false;
     }
-    if (answerOf(contact) == null) {
+    NodeStatus before = answerOf(contact);
+    if (before == null || before.getIncarnation() != status.getIncarnation()) {
       contact.lastOrder = null;
     }
     contact.status = status;
     contact.heardAt = awake.millis();
     contact.refused = false;
+    contact.answering = answerOf(contact) != null;
+    if (!status.getLoading()
+        && Recovery.LONGER_LOG.compare(status.getPosition(), contact.furthest) > 0) {
+      contact.furthest = status.getPosition();
+    }
+    return before == null || isNews(before, status);
+  }
+
+  /** Returns whether that is news. */
+  boolean refused(Endpoint address) {
+    Contact contact = contacts.get(address);
+    if (contact == null || contact.refused) {
+      return false;
+    }
+    contact.refused = true;
     return true;
   }
 
-  void refused(Endpoint address) {
-    Contact contact = contacts.get(address);
-    if (contact != null) {
-      contact.refused = true;
+  /** Returns whether any node has fallen silent since the last call. */
+  boolean noteSilences() {
+    boolean any = false;
+    for (Contact contact : contacts.values()) {
+      if (contact.answering && answerOf(contact) == null) {
+        contact.answering = false;
+        any = true;
+      }
     }
+    return any;
   }
 
-  /** Watches the members, and the addresses that could lead to more. */
+  /** Watches the members, and the addresses that could lead to more, or to those that moved. */
   Set<Endpoint> updateWatchList(GroupRecord record) {
     var wanted = new LinkedHashSet<Endpoint>();
-    if (Records.exists(record)) {
-      record.getMembersList().forEach(member -> wanted.add(Records.endpoint(member.getAddress())));
-      NodeStatus primary = statusOf(Records.primary(record));
-      if (primary == null) {
+    for (Member member : record.getMembersList()) {
+      wanted.add(Records.endpoint(member.getAddress()));
+      NodeStatus status = statusOf(member);
+      if (status != null) {
+        status.getReplicasList().forEach(replica -> wanted.add(Records.endpoint(replica)));
+      } else if (isDown(member)) {
+        wanted.add(Records.clientEndpoint(member));
         wanted.add(config.entry());
-      } else {
-        primary.getReplicasList().forEach(replica -> wanted.add(Records.endpoint(replica)));
       }
-    } else {
+    }
+    if (!Records.exists(record)) {
       explore(config.entry(), wanted);
     }
     contacts.keySet().retainAll(wanted);
@@ -88,6 +118,27 @@ final class Nodes {
       }
     }
     return wanted;
+  }
+
+  /** Returns an address at which a node answers. */
+  @Nullable Endpoint find(String nodeId) {
+    for (Map.Entry<Endpoint, NodeStatus> answer : answers().entrySet()) {
+      if (answer.getValue().getNodeId().equals(nodeId)) {
+        return answer.getKey();
+      }
+    }
+    return null;
+  }
+
+  /** Returns how far any node's log was ever seen to reach in an epoch. */
+  long furthestOffsetIn(long epoch) {
+    long offset = 0;
+    for (Contact contact : contacts.values()) {
+      if (contact.furthest.getEpoch() == epoch) {
+        offset = Math.max(offset, contact.furthest.getOffset());
+      }
+    }
+    return offset;
   }
 
   /** Returns the current status at each address that answers. */
@@ -156,6 +207,21 @@ final class Nodes {
     contact.lastOrder = order;
     contact.orderedAt = awake.millis();
     return true;
+  }
+
+  /** Anything else, such as a log that has grown, can wait for the next routine look. */
+  private static boolean isNews(NodeStatus before, NodeStatus now) {
+    return now.getIncarnation() != before.getIncarnation()
+        || !Records.isSameVersion(now.getRecord(), before.getRecord())
+        || now.getRoleValue() != before.getRoleValue()
+        || now.getFenced() != before.getFenced()
+        || now.getLoading() != before.getLoading()
+        || now.getPromisedGeneration() != before.getPromisedGeneration()
+        || now.getReplicasCount() != before.getReplicasCount()
+        || now.getWatchersCount() != before.getWatchersCount()
+        || now.hasDemand() != before.hasDemand()
+        || !now.getChange().equals(before.getChange())
+        || !now.getMember();
   }
 
   private void explore(Endpoint address, Set<Endpoint> found) {

@@ -10,28 +10,42 @@ import org.jspecify.annotations.Nullable;
 /**
  * The sum of the sentinels' opinions about the current epoch.
  *
+ * @param votes how many voters have an opinion
  * @param agreedDown whether the primary is objectively down
  * @param demand the strongest that any operator has made
  * @param change the primary's request, if it was made from the current record
+ * @param reset whether an operator wants those who are away to be forgotten
  */
-record Poll(int downVotes, boolean agreedDown, Demand demand, @Nullable InSyncChange change) {
+record Poll(
+    int votes,
+    int downVotes,
+    boolean agreedDown,
+    @Nullable Demand demand,
+    @Nullable InSyncChange change,
+    boolean reset) {
   static Poll take(GroupRecord record, Peers peers, List<String> voters, int quorum) {
+    int votes = 0;
     int downVotes = 0;
-    Demand demand = Demand.NO_DEMAND;
+    Demand demand = null;
     InSyncChange change = null;
+    boolean reset = false;
     for (String id : peers.ids()) {
       Opinion opinion = peers.opinionOf(id);
       if (opinion == null || opinion.getEpoch() != record.getEpoch()) {
         continue;
       }
-      downVotes += opinion.getPrimaryDown() && voters.contains(id) ? 1 : 0;
-      if (opinion.getDemand() != Demand.UNRECOGNIZED && opinion.getDemand().compareTo(demand) > 0) {
+      if (voters.contains(id)) {
+        votes++;
+        downVotes += opinion.getPrimaryDown() ? 1 : 0;
+      }
+      if (opinion.hasDemand() && (demand == null || opinion.getDemand().getLossAccepted())) {
         demand = opinion.getDemand();
       }
       if (opinion.getChange().getBaseVersion() == record.getVersion()) {
         change = opinion.getChange();
       }
+      reset |= opinion.getReset();
     }
-    return new Poll(downVotes, downVotes >= quorum, demand, change);
+    return new Poll(votes, downVotes, downVotes >= quorum, demand, change, reset);
   }
 }

@@ -1,22 +1,26 @@
 package dev.redoubt.sentinel.group;
 
 import dev.redoubt.protocol.control.Records;
+import dev.redoubt.protocol.control.wire.CompleteLog;
+import dev.redoubt.protocol.control.wire.Demand;
 import dev.redoubt.protocol.control.wire.GroupRecord;
 import dev.redoubt.protocol.control.wire.LogPosition;
 import dev.redoubt.protocol.control.wire.Member;
 import dev.redoubt.protocol.control.wire.NodeStatus;
+import dev.redoubt.sentinel.group.Obstacle.Kind;
 import dev.redoubt.sentinel.group.Succession.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a primary when no in-sync run of any node answers. The last in-sync members have restarted,
  * or not come back, so all that is known of them is what they now report.
  */
 final class Recovery {
-  private static final Comparator<LogPosition> LONGER_LOG =
+  static final Comparator<LogPosition> LONGER_LOG =
       Comparator.comparingLong(LogPosition::getEpoch)
           .thenComparingLong(LogPosition::getOffset)
           .thenComparing(LogPosition::getHasKeys);
@@ -33,14 +37,17 @@ final class Recovery {
   }
 
   private final GroupRecord record;
+  private final Nodes nodes;
   private final List<Occupant> occupants = new ArrayList<>();
   private final List<Member> absent = new ArrayList<>();
 
   Recovery(GroupRecord record, Nodes nodes) {
     this.record = record;
+    this.nodes = nodes;
     for (Member member : record.getMembersList()) {
       NodeStatus status = nodes.answerAt(member.getAddress());
       if (status != null
+          && !status.getLoading()
           && (status.getNodeId().equals(member.getId()) || Roster.isNewcomer(status, record))) {
         occupants.add(new Occupant(member, status));
       } else {
@@ -49,55 +56,91 @@ final class Recovery {
     }
   }
 
-  Step next(boolean lossAccepted) {
-    boolean allEmpty =
-        absent.isEmpty() && occupants.stream().noneMatch(o -> o.position().getHasKeys());
-    if (allEmpty || (lossAccepted && !occupants.isEmpty())) {
-      return promote(longest(occupants.stream()));
+  Step next(@Nullable Demand demand) {
+    Occupant forced = demand != null && demand.getLossAccepted() ? forcedChoice(demand) : null;
+    Occupant complete = longest(this::holdsCompleteLog);
+    if (complete != null && (forced == null || demand == null || demand.getTargetId().isEmpty())) {
+      return promote(complete);
     }
+    if (forced != null) {
+      return promote(forced);
+    }
+    Occupant longest = longest(_ -> true);
+    boolean allEmpty = absent.isEmpty() && longest(o -> o.position().getHasKeys()) == null;
+    return allEmpty && longest != null ? promote(longest) : compareLastInSync();
+  }
+
+  /** Returns what forcing a failover would cost, or null if no node could be promoted. */
+  @Nullable Loss loss(Demand demand) {
+    Occupant choice = forcedChoice(demand);
+    if (choice == null) {
+      return null;
+    }
+    long offset = choice.position().getOffset();
+    long furthest = nodes.furthestOffsetIn(record.getEpoch());
+    return new Loss(
+        Records.clientEndpoint(choice.member()), offset, Math.max(0, furthest - offset));
+  }
+
+  private @Nullable Occupant forcedChoice(Demand demand) {
+    String target = demand.getTargetId();
+    return longest(o -> target.isEmpty() || o.member().getId().equals(target));
+  }
+
+  private boolean holdsCompleteLog(Occupant occupant) {
+    CompleteLog log = occupant.status().getCompleteLog();
+    return occupant.wasInSync()
+        && log.getIncarnation() == occupant.member().getInSyncIncarnation()
+        && (log.getLedEpoch() == 0 || log.getLedEpoch() == record.getEpoch());
+  }
+
+  /** Any of them may have lost the end of its log, so it takes them all to find the longest. */
+  private Step compareLastInSync() {
     for (Member member : absent) {
       if (Records.isInSync(member)) {
-        return stuck(member, "was in sync and does not answer");
+        return stuckWithout(member, Kind.NODE_ABSENT);
       }
     }
-    for (Occupant occupant : occupants) {
-      if (Records.isInSync(occupant.member()) && !occupant.wasInSync()) {
-        return stuck(occupant.member(), "was in sync and has lost its folder");
-      }
+    Occupant wiped = longest(o -> Records.isInSync(o.member()) && !o.wasInSync());
+    Occupant winner = longest(Occupant::wasInSync);
+    if (wiped != null || winner == null) {
+      return stuck(wiped == null ? Records.primary(record) : wiped.member(), Kind.FOLDER_LOST);
     }
-    Occupant winner = longest(occupants.stream().filter(Occupant::wasInSync));
-    Occupant rival = longest(occupants.stream());
-    if (LONGER_LOG.compare(rival.position(), winner.position()) > 0) {
-      return stuck(rival.member(), "was not in sync but holds more than those that were");
+    // The epoch that a node remembers may be behind its log, so among equals offsets count too.
+    Occupant rival =
+        longest(
+            o ->
+                LONGER_LOG.compare(o.position(), winner.position()) > 0
+                    || (o.wasInSync() && o.position().getOffset() > winner.position().getOffset()));
+    if (rival != null) {
+      return stuck(rival.member(), Kind.HOLDS_MORE);
     }
     if (!winner.position().getHasKeys() && !absent.isEmpty()) {
-      return stuck(absent.getFirst(), "does not answer and may hold the only data");
+      return stuckWithout(absent.getFirst(), Kind.MAY_HOLD_DATA);
     }
     return promote(winner);
   }
 
-  private Occupant longest(Stream<Occupant> candidates) {
-    return candidates
+  private @Nullable Occupant longest(Predicate<Occupant> eligible) {
+    return occupants.stream()
+        .filter(eligible)
         .max(
             Comparator.comparing(Occupant::position, LONGER_LOG)
                 .thenComparing(o -> o.status().getPriority() > 0)
                 .thenComparing(o -> o.member().getId().equals(record.getPrimaryId())))
-        .orElseThrow();
+        .orElse(null);
   }
 
   private Step promote(Occupant winner) {
-    String id = winner.status().getNodeId();
-    Member promoted =
-        winner.member().toBuilder()
-            .setId(id)
-            .setInSyncIncarnation(winner.status().getIncarnation())
-            .build();
-    int place = record.getMembersList().indexOf(winner.member());
-    return new Step.Commit(
-        Succession.nextEpoch(record, id, List.of()).setMembers(place, promoted).build());
+    return new Step.Commit(Succession.promoteAlone(record, winner.member(), winner.status()));
   }
 
-  private static Step stuck(Member member, String problem) {
-    return new Step.Stuck(Records.endpoint(member.getAddress()) + " " + problem);
+  private Step stuckWithout(Member member, Kind kind) {
+    NodeStatus status = nodes.statusOf(member);
+    return stuck(member, status != null && status.getLoading() ? Kind.NODE_LOADING : kind);
+  }
+
+  private static Step stuck(Member member, Kind kind) {
+    return new Step.Stuck(Obstacle.at(member, kind));
   }
 }

@@ -22,6 +22,9 @@ final class Succession {
   /** How long a promotion waits for further replicas once it could go ahead without them. */
   private static final long PATIENCE_MILLIS = 250;
 
+  /** How long an asynchronous primary pauses for its successor to catch up. */
+  private static final long CATCH_UP_MILLIS = 2_000;
+
   /** What to do next. */
   sealed interface Step {
     record Stay() implements Step {}
@@ -31,7 +34,16 @@ final class Succession {
     record Commit(GroupRecord next) implements Step {}
 
     /** The primary is gone, and to go on could lose data. */
-    record Stuck(String reason) implements Step {}
+    record Stuck(Obstacle obstacle) implements Step {}
+  }
+
+  /** A node that could take over. */
+  record Heir(Member member, NodeStatus status) {
+    boolean suits(@Nullable Demand demand) {
+      return demand == null
+          || demand.getTargetId().isEmpty()
+          || demand.getTargetId().equals(member.getId());
+    }
   }
 
   private final Nodes nodes;
@@ -44,24 +56,20 @@ final class Succession {
     this.awake = awake;
   }
 
-  /**
-   * Returns the next step.
-   *
-   * @param agreedDown whether a quorum finds the primary down
-   */
-  Step next(GroupRecord record, boolean agreedDown, Demand demand) {
+  Step next(GroupRecord record, Poll poll) {
+    Demand demand = poll.demand();
     Member primary = Records.primary(record);
     NodeStatus leading = nodes.inSyncStatusOf(primary);
-    List<Member> heirs = heirs(record, nodes);
+    List<Heir> heirs = heirs(record, nodes);
     if (leading != null && isFenced(leading, record)) {
-      return new Step.Commit(heirs.isEmpty() ? sameAgain(record) : handOver(record, heirs));
+      return handOver(record, leading, heirs, demand);
     }
-    if (agreedDown || (demand != Demand.NO_DEMAND && nodes.isPrimaryDown(record))) {
+    if (poll.agreedDown() || (demand != null && nodes.isPrimaryDown(record))) {
       if (!heirs.isEmpty()) {
-        return promoteOneOf(heirs, record);
+        return promoteOneOf(heirs, record, demand);
       }
       if (leading == null) {
-        return new Recovery(record, nodes).next(demand == Demand.FAILOVER_WITH_LOSS);
+        return new Recovery(record, nodes).next(demand);
       }
     }
     for (Member member : record.getMembersList()) {
@@ -69,20 +77,26 @@ final class Succession {
         return new Step.Commit(sameAgain(record));
       }
     }
-    return demand == Demand.NO_DEMAND || heirs.isEmpty()
-        ? new Step.Stay()
-        : new Step.Fence(List.of(primary));
+    return demand != null && heirs.stream().anyMatch(heir -> heir.suits(demand))
+        ? new Step.Fence(List.of(primary))
+        : new Step.Stay();
   }
 
-  /** Returns the replicas that could take over without loss. */
-  static List<Member> heirs(GroupRecord record, Nodes nodes) {
-    var heirs = new ArrayList<Member>();
+  /** Returns the in-sync replicas, or in an asynchronous group all that have some of its data. */
+  static List<Heir> heirs(GroupRecord record, Nodes nodes) {
+    var heirs = new ArrayList<Heir>();
     for (Member member : record.getMembersList()) {
-      NodeStatus status = nodes.inSyncStatusOf(member);
-      if (status != null
-          && status.getPriority() > 0
-          && !member.getId().equals(record.getPrimaryId())) {
-        heirs.add(member);
+      NodeStatus status = nodes.statusOf(member);
+      if (status == null || status.getPriority() == 0) {
+        continue;
+      }
+      boolean inSync = status.getIncarnation() == member.getInSyncIncarnation();
+      if (inSync
+          ? !member.getId().equals(record.getPrimaryId())
+          : record.getAsynchronous()
+              && !status.getLoading()
+              && status.getPosition().getEpoch() > 0) {
+        heirs.add(new Heir(member, status));
       }
     }
     return heirs;
@@ -91,11 +105,25 @@ final class Succession {
   static boolean isFenced(@Nullable NodeStatus status, GroupRecord record) {
     return status != null
         && status.getFenced()
-        && status.getRecord().getEpoch() == record.getEpoch();
+        && status.getRecord().getEpoch() == record.getEpoch()
+        && status.getRecord().getGeneration() == record.getGeneration();
+  }
+
+  /** Returns the next epoch, with the node at a member's address as the only one in sync. */
+  static GroupRecord promoteAlone(GroupRecord record, Member member, NodeStatus node) {
+    Member promoted =
+        member.toBuilder()
+            .setId(node.getNodeId())
+            .setInSyncIncarnation(node.getIncarnation())
+            .build();
+    return nextEpoch(record, node.getNodeId(), List.of())
+        .setMembers(record.getMembersList().indexOf(member), promoted)
+        .build();
   }
 
   /** Returns the first record of the next epoch, with only the given members still in sync. */
-  static GroupRecord.Builder nextEpoch(GroupRecord record, String primaryId, List<Member> inSync) {
+  private static GroupRecord.Builder nextEpoch(
+      GroupRecord record, String primaryId, List<Member> inSync) {
     GroupRecord.Builder next =
         record.toBuilder()
             .setVersion(record.getVersion() + 1)
@@ -110,30 +138,56 @@ final class Succession {
     return next;
   }
 
-  private Step promoteOneOf(List<Member> heirs, GroupRecord record) {
-    var fenced = new ArrayList<Member>();
-    for (Member heir : heirs) {
-      if (isFenced(nodes.statusOf(heir), record)) {
+  private Step promoteOneOf(List<Heir> heirs, GroupRecord record, @Nullable Demand demand) {
+    var fenced = new ArrayList<Heir>();
+    for (Heir heir : heirs) {
+      if (isFenced(heir.status(), record)) {
         fenced.add(heir);
       }
     }
-    if (fenced.isEmpty() || (fenced.size() < heirs.size() && isPatient(record))) {
-      return new Step.Fence(heirs);
+    if (fenced.isEmpty() || (fenced.size() < heirs.size() && isPatient(record, PATIENCE_MILLIS))) {
+      return new Step.Fence(members(heirs));
     }
-    return new Step.Commit(nextEpoch(record, best(fenced, true).getId(), fenced).build());
+    Heir best = best(fenced, true, demand);
+    if (record.getAsynchronous()) {
+      return new Step.Commit(promoteAlone(record, best.member(), best.status()));
+    }
+    // A chosen target may be behind others, whose extra writes were never committed.
+    var prefixes = new ArrayList<Heir>();
+    for (Heir heir : fenced) {
+      if (offset(heir.status()) <= offset(best.status())) {
+        prefixes.add(heir);
+      }
+    }
+    return new Step.Commit(nextEpoch(record, best.member().getId(), members(prefixes)).build());
   }
 
   /**
    * The primary has drained its log, so all in-sync members hold the same, whatever they last said.
    */
-  private GroupRecord handOver(GroupRecord record, List<Member> heirs) {
-    var inSync = new ArrayList<>(heirs);
+  private Step handOver(
+      GroupRecord record, NodeStatus primary, List<Heir> heirs, @Nullable Demand demand) {
+    Heir best = heirs.isEmpty() ? null : best(heirs, record.getAsynchronous(), demand);
+    if (best == null || !best.suits(demand)) {
+      return new Step.Commit(sameAgain(record));
+    }
+    if (record.getAsynchronous()) {
+      if (Recovery.LONGER_LOG.compare(best.status().getPosition(), primary.getPosition()) >= 0) {
+        GroupRecord next = promoteAlone(record, best.member(), best.status());
+        return new Step.Commit(next.toBuilder().setLeasesReleased(true).build());
+      }
+      return isPatient(record, CATCH_UP_MILLIS)
+          ? new Step.Stay()
+          : new Step.Commit(sameAgain(record));
+    }
+    List<Member> inSync = members(heirs);
     // The old primary is the slowest to link up, so writes wait for it only if there is no other
     // copy.
-    if (heirs.size() == 1) {
+    if (heirs.size() == 1 && primary.getPriority() > 0) {
       inSync.add(Records.primary(record));
     }
-    return nextEpoch(record, best(heirs, false).getId(), inSync).setLeasesReleased(true).build();
+    return new Step.Commit(
+        nextEpoch(record, best.member().getId(), inSync).setLeasesReleased(true).build());
   }
 
   /** Lifts fences that led to no promotion. */
@@ -144,24 +198,45 @@ final class Succession {
         .build();
   }
 
-  private Member best(List<Member> candidates, boolean byOffset) {
-    Member best = candidates.getFirst();
-    for (Member candidate : candidates) {
-      NodeStatus a = nodes.statusOf(candidate);
-      NodeStatus b = nodes.statusOf(best);
-      if (a != null && b != null) {
-        long lead = byOffset ? a.getPosition().getOffset() - b.getPosition().getOffset() : 0;
-        best = lead > 0 || (lead == 0 && a.getPriority() < b.getPriority()) ? candidate : best;
+  /** Prefers the operator's target, then the longest log if that counts, then the priority. */
+  private static Heir best(List<Heir> candidates, boolean byLog, @Nullable Demand demand) {
+    Heir best = candidates.getFirst();
+    for (Heir candidate : candidates) {
+      NodeStatus a = candidate.status();
+      NodeStatus b = best.status();
+      int lead = Boolean.compare(candidate.suits(demand), best.suits(demand));
+      if (lead == 0 && byLog) {
+        lead = compareLogs(candidate, best);
       }
+      best = lead > 0 || (lead == 0 && a.getPriority() < b.getPriority()) ? candidate : best;
     }
     return best;
   }
 
-  private boolean isPatient(GroupRecord record) {
+  /** In-sync logs are prefixes of one another, whichever epoch each has last heard of. */
+  private static int compareLogs(Heir a, Heir b) {
+    return Records.isInSync(a.member()) && Records.isInSync(b.member())
+        ? Long.compare(offset(a.status()), offset(b.status()))
+        : Recovery.LONGER_LOG.compare(a.status().getPosition(), b.status().getPosition());
+  }
+
+  private static long offset(NodeStatus status) {
+    return status.getPosition().getOffset();
+  }
+
+  private static List<Member> members(List<Heir> heirs) {
+    var members = new ArrayList<Member>();
+    for (Heir heir : heirs) {
+      members.add(heir.member());
+    }
+    return members;
+  }
+
+  private boolean isPatient(GroupRecord record, long millis) {
     if (patienceEpoch != record.getEpoch()) {
       patienceEpoch = record.getEpoch();
       patientSince = awake.millis();
     }
-    return awake.since(patientSince) < PATIENCE_MILLIS;
+    return awake.since(patientSince) < millis;
   }
 }

@@ -19,8 +19,8 @@ public interface Consensus {
     void persist(RaftState state);
   }
 
-  /** Does all that is due. */
-  void run();
+  /** Does all that is due, and returns whether that changed any answer below. */
+  boolean run();
 
   void receive(String senderId, RaftPacket packet);
 
@@ -31,6 +31,9 @@ public interface Consensus {
   boolean hasLeader();
 
   boolean isLeader();
+
+  /** Whether the Raft group has removed this sentinel, which it never takes back. */
+  boolean isExpelled();
 
   /** Whether a change that this sentinel asked for is still under way. */
   boolean isBusy();

@@ -36,13 +36,16 @@ final class FastTime implements RaftNodeExecutor, InstantSource {
     this.random = random;
   }
 
-  void runDueTasks() {
+  /** Returns whether there were any. */
+  boolean runDueTasks() {
     while (!timers.isEmpty() && timers.element().due() <= millis()) {
       ready.add(timers.remove().task());
     }
+    boolean any = !ready.isEmpty();
     while (!ready.isEmpty()) {
       ready.remove().run();
     }
+    return any;
   }
 
   @Override

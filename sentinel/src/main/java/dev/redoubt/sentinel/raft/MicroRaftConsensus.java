@@ -8,15 +8,18 @@ import io.microraft.MembershipChangeMode;
 import io.microraft.RaftConfig;
 import io.microraft.RaftEndpoint;
 import io.microraft.RaftNode;
+import io.microraft.RaftNodeStatus;
 import io.microraft.model.message.RaftMessage;
 import io.microraft.report.RaftGroupMembers;
 import io.microraft.transport.Transport;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** {@link Consensus} by MicroRaft. */
 public final class MicroRaftConsensus implements Consensus {
@@ -40,6 +43,9 @@ public final class MicroRaftConsensus implements Consensus {
   private final Peer self;
   private final FastTime time;
   private final RaftNode node;
+  private @Nullable RaftGroupMembers members;
+  private List<String> voters = List.of();
+  private List<String> learners = List.of();
   private Future<?> change = CompletableFuture.completedFuture(null);
 
   /**
@@ -83,8 +89,22 @@ public final class MicroRaftConsensus implements Consensus {
   }
 
   @Override
-  public void run() {
-    time.runDueTasks();
+  @SuppressWarnings("ReferenceEquality") // Each is replaced whenever it changes.
+  public boolean run() {
+    GroupRecord record = register.record();
+    RaftEndpoint leader = node.getTerm().getLeaderEndpoint();
+    boolean busy = isBusy();
+    if (!time.runDueTasks()) {
+      return false;
+    }
+    boolean regrouped = node.getCommittedMembers() != members;
+    if (regrouped) {
+      noteMembers();
+    }
+    return regrouped
+        || record != register.record()
+        || !Objects.equals(leader, node.getTerm().getLeaderEndpoint())
+        || busy != isBusy();
   }
 
   @Override
@@ -102,12 +122,17 @@ public final class MicroRaftConsensus implements Consensus {
 
   @Override
   public boolean hasLeader() {
-    return node.getTerm().getLeaderEndpoint() != null;
+    return node.getTerm().getLeaderEndpoint() != null && !isExpelled();
   }
 
   @Override
   public boolean isLeader() {
-    return self.equals(node.getTerm().getLeaderEndpoint());
+    return self.equals(node.getTerm().getLeaderEndpoint()) && !isExpelled();
+  }
+
+  @Override
+  public boolean isExpelled() {
+    return node.getStatus() == RaftNodeStatus.TERMINATED;
   }
 
   @Override
@@ -122,13 +147,11 @@ public final class MicroRaftConsensus implements Consensus {
 
   @Override
   public List<String> voters() {
-    return Peer.idsOf(node.getCommittedMembers().getVotingMembers());
+    return voters;
   }
 
   @Override
   public List<String> learners() {
-    List<String> learners = Peer.idsOf(node.getCommittedMembers().getMembers());
-    learners.removeAll(voters());
     return learners;
   }
 
@@ -147,6 +170,14 @@ public final class MicroRaftConsensus implements Consensus {
   @Override
   public void remove(String sentinelId) {
     changeMembers(sentinelId, MembershipChangeMode.REMOVE_MEMBER);
+  }
+
+  private void noteMembers() {
+    members = node.getCommittedMembers();
+    voters = List.copyOf(Peer.idsOf(members.getVotingMembers()));
+    List<String> others = Peer.idsOf(members.getMembers());
+    others.removeAll(voters);
+    learners = List.copyOf(others);
   }
 
   private void changeMembers(String sentinelId, MembershipChangeMode mode) {

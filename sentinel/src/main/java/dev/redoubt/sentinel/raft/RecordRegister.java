@@ -8,9 +8,6 @@ import java.util.function.Consumer;
 
 /** What the Raft log is applied to: one record, which takes only the version after its own. */
 final class RecordRegister implements StateMachine {
-  /** The first version is agreed by the primary accepting it, before there is a log. */
-  private static final long FOUNDING_VERSION = 1;
-
   private GroupRecord record = Records.NONE;
 
   GroupRecord record() {
@@ -20,7 +17,7 @@ final class RecordRegister implements StateMachine {
   @Override
   public Object runOperation(long commitIndex, Object operation) {
     var next = (GroupRecord) operation;
-    if (next.getVersion() == Math.max(record.getVersion(), FOUNDING_VERSION) + 1) {
+    if (next.getVersion() == Math.max(record.getVersion(), next.getFoundingVersion()) + 1) {
       record = next;
     }
     return record;

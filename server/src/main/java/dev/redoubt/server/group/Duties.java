@@ -41,6 +41,7 @@ final class Duties {
     switch (duty) {
       case Duty.Unmanaged() -> {}
       case Duty.Wait() -> stand();
+      case Duty.Seek seek -> seek(seek);
       case Duty.Follow follow -> follow(follow);
       case Duty.Lead(CommitPoint commitPoint) -> {
         lead(commitPoint);
@@ -70,6 +71,10 @@ final class Duties {
       engine.availability().refuseData(AWAITING_ROLE);
       engine.availability().setOwnsExpiry(false);
     }
+  }
+
+  private void seek(Duty.Seek duty) {
+    replication.follow(duty.member(), duty.identity(), Duration.ZERO);
   }
 
   private void follow(Duty.Follow duty) {

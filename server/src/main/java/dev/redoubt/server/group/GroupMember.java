@@ -58,7 +58,7 @@ public final class GroupMember implements NodeHost, AutoCloseable {
     duties = new Duties(engine, replication);
     vitals = new Vitals(engine, replication);
     Optional<NodeState> stored = file.read();
-    if (stored.isPresent()) {
+    if (stored.filter(NodeState::hasRecord).isPresent()) {
       settings.set(NodeSettings.REPLICAOF, Optional.empty());
     }
     // A replica with no group must follow replicaof, or sentinels would never find it.

@@ -43,6 +43,7 @@ final class NodeStateFile implements AutoCloseable {
   }
 
   synchronized void write(NodeState state) {
+    unwritten.set(null);
     file.write(state);
   }
 
@@ -58,11 +59,11 @@ final class NodeStateFile implements AutoCloseable {
     writer.close();
   }
 
-  private void writeLatest() {
+  private synchronized void writeLatest() {
     NodeState state = unwritten.getAndSet(null);
     try {
       if (state != null) {
-        write(state);
+        file.write(state);
       }
     } catch (UncheckedIOException e) {
       LOG.error("The group's record was not saved: {}", e.getMessage());

@@ -46,7 +46,7 @@ public final class Management {
   ReplicaFeed.@Nullable Witness admit(ReplicaProfile replica, boolean fullSync) {
     LinkIdentity identity = replica.identity();
     if (identity == null) {
-      if (membership.duty() instanceof Duty.Wait) {
+      if (membership.duty() instanceof Duty.Wait || membership.duty() instanceof Duty.Seek) {
         throw new CommandException("NOMASTERLINK This node is waiting for its role");
       }
       return null;
