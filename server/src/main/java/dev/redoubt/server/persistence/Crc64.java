@@ -2,12 +2,14 @@ package dev.redoubt.server.persistence;
 
 import dev.redoubt.bytes.Memory;
 
-/** RDB's checksum: the Jones polynomial, reflected, from zero. It takes eight bytes a step. */
+/** RDB's checksum: the Jones polynomial, reflected, from zero. It takes 16 bytes a step. */
 final class Crc64 {
   private static final long POLYNOMIAL = Long.reverse(0xAD93D23594C935A9L);
 
+  private static final int STEP_BYTES = 2 * Long.BYTES;
+
   /** Row {@code n} holds the checksum of each byte value followed by {@code n} zero bytes. */
-  private static final long[] TABLE = new long[Long.BYTES << Byte.SIZE];
+  private static final long[] TABLE = new long[STEP_BYTES << Byte.SIZE];
 
   static {
     for (int i = 0; i < TABLE.length; i++) {
@@ -26,17 +28,23 @@ final class Crc64 {
     long crc = checksum;
     long next = address;
     long end = address + length;
-    for (; next + Long.BYTES <= end; next += Long.BYTES) {
-      long word = crc ^ Memory.getLong(next);
-      crc = 0;
-      for (int row = 0; row < Long.BYTES; row++) {
-        int value = (int) (word >>> (56 - Byte.SIZE * row)) & 0xFF;
-        crc ^= TABLE[(row << Byte.SIZE) | value];
-      }
+    for (; next + STEP_BYTES <= end; next += STEP_BYTES) {
+      crc = sum(Memory.getLong(next + Long.BYTES), 0) ^ sum(crc ^ Memory.getLong(next), Long.BYTES);
     }
     for (; next < end; next++) {
       crc = crc >>> Byte.SIZE ^ TABLE[(int) (crc ^ Memory.getByte(next)) & 0xFF];
     }
     return crc;
+  }
+
+  /** The checksum of a word followed by some zero bytes. */
+  private static long sum(long word, int zeros) {
+    return sum((int) word, zeros + Integer.BYTES) ^ sum((int) (word >>> Integer.SIZE), zeros);
+  }
+
+  private static long sum(int word, int zeros) {
+    int row = zeros << Byte.SIZE;
+    return (TABLE[row + 0x300 + (word & 0xFF)] ^ TABLE[row + 0x200 + (word >>> 8 & 0xFF)])
+        ^ (TABLE[row + 0x100 + (word >>> 16 & 0xFF)] ^ TABLE[row + (word >>> 24)]);
   }
 }

@@ -4,8 +4,8 @@ import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.persistence.RdbInput.Starved;
 import dev.redoubt.server.persistence.RdbInput.Word;
-import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.KeyLoader;
 import dev.redoubt.server.storage.Keyspace;
 import java.util.HashMap;
 import java.util.Map;
@@ -40,6 +40,7 @@ public final class RdbReader {
   }
 
   private final Keyspace keyspace;
+  private final KeyLoader loader;
   private final RdbInput input = new RdbInput();
   private final ValueReader values = new ValueReader(input);
   private final Word first = new Word();
@@ -48,17 +49,16 @@ public final class RdbReader {
   private final Slice key = new Slice();
   private final Map<String, String> notes = new HashMap<>();
   private Next next = Next.HEADER;
-  private Database database;
   private int type;
   private long deadline = Entry.NEVER;
 
   public RdbReader(Keyspace keyspace) {
     this.keyspace = keyspace;
-    this.database = keyspace.databases().getFirst();
+    loader = new KeyLoader(keyspace, RdbReader::refuseDuplicate);
   }
 
   /**
-   * Loads all that these bytes complete. The keyspace must be ignoring deadlines.
+   * Loads all that these bytes complete. Keys that have expired are loaded too.
    *
    * @throws RdbException if the file is damaged or holds what cannot be loaded
    */
@@ -72,6 +72,7 @@ public final class RdbReader {
     } catch (Starved _) {
       // The item is read again when there is more of it.
     }
+    loader.flush();
   }
 
   /**
@@ -91,6 +92,7 @@ public final class RdbReader {
   }
 
   public void release() {
+    loader.release();
     input.release();
     values.release();
     first.release();
@@ -134,7 +136,7 @@ public final class RdbReader {
       case Rdb.IDLE_SECONDS -> input.readLength();
       case Rdb.FREQUENCY -> input.readByte();
       case Rdb.TABLE_SIZES -> {
-        input.readLength();
+        loader.expect(input.readLength());
         input.readLength();
       }
       case Rdb.SLOT_SIZES -> {
@@ -183,7 +185,7 @@ public final class RdbReader {
     if (number >= count) {
       throw new RdbException("it uses database " + number + ", but databases is set to " + count);
     }
-    database = keyspace.databases().get((int) number);
+    loader.select(keyspace.databases().get((int) number));
   }
 
   private void readKey(int code) throws Starved {
@@ -193,27 +195,34 @@ public final class RdbReader {
     Slice name = input.readString(first);
     keyBytes.truncate(0);
     keyBytes.append(name);
-    keyBytes.view(key);
+    loader.begin(keyBytes.view(key));
     type = code;
     next = Next.VALUE;
   }
 
   private void readValue() throws Starved {
     try {
-      values.read(type, database.open(key), deadline);
+      values.read(type, loader.entry(), deadline);
     } catch (RdbException e) {
       throw aboutKey(e);
-    } finally {
-      keyspace.closeEntries();
     }
+    loader.add();
     deadline = Entry.NEVER;
     next = Next.ITEM;
   }
 
   private RdbException aboutKey(RdbException cause) {
-    Slice shown = new Slice().set(key.address(), Math.min(key.length(), MAX_SHOWN_KEY_BYTES));
     return new RdbException(
-        "key '%s' (%s): %s".formatted(shown, Rdb.describeType(type), cause.getMessage()), cause);
+        "key '%s' (%s): %s".formatted(shown(key), Rdb.describeType(type), cause.getMessage()),
+        cause);
+  }
+
+  private static void refuseDuplicate(Slice key) {
+    throw new RdbException("key '%s' comes twice".formatted(shown(key)));
+  }
+
+  private static Slice shown(Slice key) {
+    return new Slice().set(key.address(), Math.min(key.length(), MAX_SHOWN_KEY_BYTES));
   }
 
   private void readChecksum() throws Starved {

@@ -53,7 +53,7 @@ final class StreamReader {
     this.input = input;
   }
 
-  boolean isInStream() {
+  private boolean isInStream() {
     return next != Next.START;
   }
 

@@ -52,9 +52,6 @@ final class ValueReader {
 
   /** After {@link Starved}, call it again for the same key when more bytes have come. */
   void read(int type, Entry entry, long deadline) throws Starved {
-    if (missingElements == 0 && !streams.isInStream() && entry.exists()) {
-      throw new RdbException("it comes twice");
-    }
     // Release candidates of Redis 7.4 gave the same number to another form.
     if (type == Rdb.TYPE_VALKEY_TIMED_HASH && !isValkeys()) {
       throw unsupported();

@@ -12,7 +12,6 @@ import dev.redoubt.server.engine.Housekeeping;
 import dev.redoubt.server.persistence.RdbException;
 import dev.redoubt.server.persistence.RdbReader;
 import dev.redoubt.server.storage.Database;
-import dev.redoubt.server.storage.Expiry;
 import dev.redoubt.server.storage.Libraries;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
@@ -142,7 +141,6 @@ final class Upstream implements Housekeeping.Job {
   }
 
   private void continueLoad(ByteBuf bytes) {
-    engine.keyspace().setExpiry(Expiry.IGNORE);
     requireNonNull(load).read(bytes.memoryAddress() + bytes.readerIndex(), bytes.readableBytes());
   }
 

@@ -33,7 +33,7 @@ public final class Keyspace {
   /** For a look at one key after another, outside the open entries. */
   final Entry glanced;
 
-  private final Heap heap;
+  final Heap heap;
   private final Prefetcher prefetcher = new Prefetcher();
   private final List<Database> databases;
 

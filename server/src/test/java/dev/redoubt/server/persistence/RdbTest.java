@@ -114,7 +114,7 @@ class RdbTest {
           1a016b00000000000000000000010101 | idempotent stream producers are not supported
           00016b8040000001               | longer than 1 GB
           00016b81ffffffffffffffff       | a length is malformed
-          00016b017600016b0176           | key 'k' (string, RDB type 0): it comes twice
+          00016b017600016b0176           | key 'k' comes twice
           02016b0201610161               | an element comes twice
           05016b010161000000000000f87f   | a score is not a number
           07016b8145e768b9bb411402       | Bloom filters of version 2 are not supported

@@ -58,7 +58,12 @@ public final class HashTable {
 
   /** The record with this key, or 0. */
   public static long find(long table, Slice key) {
-    long hash = Directory.salted(table, key.hash());
+    return find(table, key.hash(), key);
+  }
+
+  /** The same, for a caller that has the key's {@link Slice#hash} at hand. */
+  public static long find(long table, long keyHash, Slice key) {
+    long hash = Directory.salted(table, keyHash);
     long segment = Directory.segmentFor(table, hash);
     int tag = Segment.tagFor(hash, Segment.depth(segment));
     for (long at = Segment.seek(Segment.home(segment, tag), tag); ; at += SLOT_BYTES) {
@@ -81,6 +86,11 @@ public final class HashTable {
       segment = Directory.segmentFor(table, hash);
     }
     Memory.putLong(table + SIZE, size(table) + 1);
+  }
+
+  /** Makes room for about this many records in all, in time that grows with their number. */
+  public void reserve(long table, long records) {
+    resizer.reserve(table, records);
   }
 
   /** Notes that a record has moved. The old address is not read. */

@@ -38,12 +38,20 @@ public final class Lookahead {
     return count++;
   }
 
+  /** Loads what inserting these keys will read, in a round of its own. */
+  public void loadForInserts(long table, long[] keyHashes, int keys) {
+    long sum = 0;
+    for (int i = 0; i < keys; i++) {
+      add(table, keyHashes[i]);
+      sum += Segment.count(Directory.segmentFor(table, Directory.salted(table, keyHashes[i])));
+    }
+    sink = sum + loadSlots();
+    count = 0;
+  }
+
   /** Loads for the announced searches, and starts a new round. */
   public void load() {
-    long sum = 0;
-    for (int i = 0; i < count; i++) {
-      sum += Memory.getByte(addresses[i]) + Memory.getByte(addresses[i] + 3 * Segment.SLOT_BYTES);
-    }
+    long sum = loadSlots();
     for (int i = 0; i < count; i++) {
       long slot = Memory.getLong(Segment.seek(addresses[i], tags[i]));
       found[i] = Segment.tagOf(slot) == tags[i] && slot != Segment.EMPTY;
@@ -55,6 +63,14 @@ public final class Lookahead {
     }
     sink = sum;
     count = 0;
+  }
+
+  private long loadSlots() {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += Memory.getByte(addresses[i]) + Memory.getByte(addresses[i] + 3 * Segment.SLOT_BYTES);
+    }
+    return sum;
   }
 
   /** The record that a search of the last round will very likely find, or 0. */

@@ -12,6 +12,9 @@ final class Resizer {
   /** Well below a split's worth, so that a table at the boundary does not go to and fro. */
   private static final int MAX_MERGED_RECORDS = MAX_RECORDS / 3;
 
+  /** Leaves a margin for the segments that get more than their share. */
+  private static final int MAX_RESERVED_RECORDS = MAX_RECORDS * 9 / 10;
+
   private static final int TOP_TAG_BIT = 1 << (Segment.TAG_BITS - 1);
 
   private final Allocator allocator;
@@ -40,6 +43,25 @@ final class Resizer {
       split(table, Directory.firstHash(hash, depth), depth + 1, count);
     }
     Segment.free(allocator, segment);
+  }
+
+  void reserve(long table, long records) {
+    int depth = Long.SIZE - Long.numberOfLeadingZeros(records / MAX_RESERVED_RECORDS);
+    long hash = 0;
+    do {
+      long segment = Directory.segmentFor(table, hash);
+      while (Segment.depth(segment) < depth) {
+        split(table, hash, Segment.depth(segment) + 1, Segment.read(segment, slots, 0));
+        Segment.free(allocator, segment);
+        segment = Directory.segmentFor(table, hash);
+      }
+      int count = Segment.read(segment, slots, 0);
+      int expected = Math.max(count, (int) (records >> Segment.depth(segment)));
+      Directory.put(
+          table, hash, Segment.build(allocator, Segment.depth(segment), slots, 0, count, expected));
+      Segment.free(allocator, segment);
+      hash = Directory.hashAfter(hash, segment);
+    } while (hash != 0);
   }
 
   private void split(long table, long firstHash, int depth, int count) {
@@ -104,7 +126,7 @@ final class Resizer {
   }
 
   private long build(int depth, int from, int to) {
-    return Segment.build(allocator, depth, slots, from, to);
+    return Segment.build(allocator, depth, slots, from, to, to - from);
   }
 
   private static long lastSharedBit(int depth) {

@@ -149,10 +149,10 @@ final class Segment {
     return end;
   }
 
-  /** A segment with room to spare for slots that are in tag order. */
-  static long build(Allocator allocator, int depth, long[] slots, int from, int to) {
+  /** A segment for slots that are in tag order, with room to spare beyond {@code expected}. */
+  static long build(Allocator allocator, int depth, long[] slots, int from, int to, int expected) {
     int count = to - from;
-    int usualWords = roundUp(Math.min(MIN_WORDS + count * 100 / BUILT_LOAD, MAX_USUAL_WORDS));
+    int usualWords = roundUp(Math.min(MIN_WORDS + expected * 100 / BUILT_LOAD, MAX_USUAL_WORDS));
     int homes = usualWords - usualWords / 64 - SPARE_WORDS;
     // Tags can crowd at the end, as when the records before them were deleted during a scan.
     int filled = 0;
