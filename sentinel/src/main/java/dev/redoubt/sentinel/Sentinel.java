@@ -9,23 +9,24 @@ import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.control.ControlServer;
 import dev.redoubt.protocol.logging.Logging;
 import dev.redoubt.sentinel.api.ClientPort;
-import dev.redoubt.sentinel.config.GroupConfig;
+import dev.redoubt.sentinel.api.SentinelParts;
 import dev.redoubt.sentinel.config.SentinelConfig;
-import dev.redoubt.sentinel.net.GroupDriver;
+import dev.redoubt.sentinel.net.Groups;
 import dev.redoubt.sentinel.net.Listeners;
 import dev.redoubt.sentinel.net.Surroundings;
+import dev.redoubt.sentinel.scripts.ScriptQueue;
+import dev.redoubt.sentinel.scripts.ScriptQueue.Timing;
 import io.netty.channel.EventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,8 +39,7 @@ public final class Sentinel implements Service {
               1, new DefaultThreadFactory("sentinel"), NioIoHandler.newFactory())
           .next();
   private final CountDownLatch shutdown = new CountDownLatch(1);
-  private final List<GroupDriver> groups = new ArrayList<>();
-  private @Nullable ControlServer controlPort;
+  private final Deque<Runnable> closers = new ArrayDeque<>();
   private int port;
 
   private Sentinel() {}
@@ -50,12 +50,11 @@ public final class Sentinel implements Service {
    * @throws StartupException for a cause that the user can mend
    */
   public static Sentinel start(List<String> arguments) {
-    Settings settings = CommonSettings.loadForSentinel(arguments);
-    var config = new SentinelConfig(settings);
+    Settings settings = SentinelConfig.loadSettings(arguments);
     Logging.start(settings);
     var sentinel = new Sentinel();
     try {
-      sentinel.open(settings, config);
+      sentinel.open(settings);
     } catch (RuntimeException e) {
       sentinel.close();
       throw e instanceof UncheckedIOException
@@ -79,50 +78,45 @@ public final class Sentinel implements Service {
     if (loop.isShuttingDown()) {
       return;
     }
-    loop.submit(() -> groups.forEach(GroupDriver::close)).syncUninterruptibly();
-    if (controlPort != null) {
-      controlPort.close();
-    }
+    closers.forEach(Runnable::run);
     loop.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
     shutdown.countDown();
   }
 
-  private void open(Settings settings, SentinelConfig config) {
-    if (!config.ignored().isEmpty()) {
-      log.info(
-          "These sentinel options have no effect in Redoubt: {}",
-          String.join(", ", config.ignored()));
-    }
-    var clients = new ClientPort(settings, loop, shutdown::countDown);
+  private void open(Settings settings) {
+    var clients = new ClientPort(settings, loop);
     port = clients.bind();
+    var config = new SentinelConfig(settings);
     var listeners = new Listeners();
-    controlPort = ControlServer.start(settings, port, listeners);
-    var around =
-        new Surroundings(
-            loop,
-            controlPort.loop(),
-            listeners,
-            config.announced(port),
-            config.peerPassword(),
-            makeStateFolder(settings, port),
-            clients::publish,
-            clients::retryHeldRequests);
-    loop.submit(() -> watch(config.groups(), around, clients)).syncUninterruptibly();
+    ControlServer controlPort = ControlServer.start(settings, port, listeners);
+    closers.push(controlPort::close);
+    var scripts =
+        new ScriptQueue(settings.get(CommonSettings.DIR), Timing.AS_IN_REDIS, clients::publish);
+    closers.push(scripts::close);
+    ExecutorService errands =
+        Executors.newCachedThreadPool(new DefaultThreadFactory("errand", /* daemon= */ true));
+    closers.push(errands::shutdown);
+    var groups =
+        new Groups(
+            new Surroundings(
+                config,
+                loop,
+                controlPort.loop(),
+                errands,
+                listeners,
+                scripts,
+                clients::publish,
+                clients::retryHeldRequests));
+    closers.push(() -> runOnLoop(groups::close));
+    runOnLoop(
+        () -> {
+          groups.start();
+          clients.serve(new SentinelParts(settings, config, groups, scripts, shutdown::countDown));
+        });
     log.info("Ready to accept connections on port {} (control port {})", port, controlPort.port());
   }
 
-  private void watch(List<GroupConfig> configs, Surroundings around, ClientPort clients) {
-    configs.forEach(config -> groups.add(new GroupDriver(config, around)));
-    clients.serve(groups.stream().map(GroupDriver::monitor).toList());
-  }
-
-  /** The port is in its name because stock config files all share one {@code dir}. */
-  private static Path makeStateFolder(Settings settings, int port) {
-    Path folder = settings.get(CommonSettings.DIR).resolve("redoubt-sentinel-" + port);
-    try {
-      return Files.createDirectories(folder);
-    } catch (IOException e) {
-      throw new StartupException("dir: cannot create " + folder, e);
-    }
+  private void runOnLoop(Runnable task) {
+    loop.submit(task).syncUninterruptibly();
   }
 }

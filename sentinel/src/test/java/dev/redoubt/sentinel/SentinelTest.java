@@ -3,18 +3,12 @@ package dev.redoubt.sentinel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,23 +17,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The client port and the config file, of a sentinel whose node never answers. */
 final class SentinelTest {
-  @TempDir Path folder;
-  private ServerSocket muteNode;
+  @AutoClose TestSentinel sentinel;
 
   @BeforeEach
-  void listen() throws IOException {
-    muteNode = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-  }
-
-  @AfterEach
-  void stopListening() throws IOException {
-    muteNode.close();
+  void prepare(@TempDir Path folder) throws IOException {
+    sentinel = new TestSentinel(folder);
   }
 
   @Test
   void answersInBothProtocolsOnceSignedIn() throws IOException {
-    try (Sentinel sentinel = start("requirepass s3", "sentinel parallel-syncs g 1");
-        RespClient client = connect(sentinel)) {
+    start("requirepass s3");
+    try (RespClient client = sentinel.connect()) {
       assertThat(client.call("SENTINEL", "MASTERS").text()).startsWith("NOAUTH");
       assertThat(client.call("AUTH", "s3").text()).isEqualTo("OK");
       assertThat(client.call("ROLE").elements().getLast().texts()).containsExactly("g");
@@ -67,8 +55,8 @@ final class SentinelTest {
 
   @Test
   void aHeldRequestKeepsItsPlaceAndEndsWithNoAddress() throws IOException {
-    try (Sentinel sentinel = start();
-        RespClient client = connect(sentinel)) {
+    start("");
+    try (RespClient client = sentinel.connect()) {
       client.send("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "g");
       client.send("SUBSCRIBE", "+switch-master");
       client.send("ROLE");
@@ -78,6 +66,33 @@ final class SentinelTest {
       assertThat(client.receive().text()).startsWith("ERR Can't execute 'role'");
       assertThat(client.receive().texts()).containsExactly("pong", "");
     }
+  }
+
+  @Test
+  void clientsAreListedAndClosed() throws IOException {
+    start("");
+    try (RespClient listener = sentinel.connect()) {
+      listener.call("CLIENT", "SETNAME", "ears");
+      listener.call("CLIENT", "SETINFO", "LIB-NAME", "lib");
+      listener.call("SUBSCRIBE", "+sdown");
+      assertThat(sentinel.call("CLIENT LIST TYPE pubsub").text())
+          .hasLineCount(1)
+          .contains(" name=ears ", " flags=P ", " sub=1 ", " cmd=subscribe ", " lib-name=lib ");
+      assertThat(sentinel.call("CLIENT KILL TYPE pubsub").number()).isOne();
+      assertThatThrownBy(listener::receive).isInstanceOf(IOException.class);
+    }
+  }
+
+  @Test
+  void commandDescribesEveryCommandThatItCounts() throws IOException {
+    start("");
+    assertThat(sentinel.call("COMMAND").elements())
+        .hasSize(Math.toIntExact(sentinel.call("COMMAND COUNT").number()))
+        .extracting(command -> command.elements().getFirst().text())
+        .contains("sentinel", "ping", "command");
+    assertThat(sentinel.call("COMMAND LIST").texts()).contains("sentinel|monitor");
+    assertThat(sentinel.call("SENTINEL").text())
+        .isEqualTo("ERR wrong number of arguments for 'sentinel' command");
   }
 
   @ParameterizedTest
@@ -101,15 +116,7 @@ final class SentinelTest {
         .hasMessageContaining(message);
   }
 
-  private Sentinel start(String... lines) throws IOException {
-    String monitor = "sentinel monitor g 127.0.0.1 " + muteNode.getLocalPort() + " 2\n";
-    Path file =
-        Files.writeString(folder.resolve("sentinel.conf"), monitor + String.join("\n", lines));
-    return Sentinel.start(
-        List.of(file.toString(), "--port", "0", "--bind", "127.0.0.1", "--dir", folder.toString()));
-  }
-
-  private static RespClient connect(Sentinel sentinel) throws IOException {
-    return RespClient.connect(new Endpoint("127.0.0.1", sentinel.port()), Duration.ofSeconds(90));
+  private void start(String line) throws IOException {
+    sentinel.start("sentinel monitor g NODE 2", line);
   }
 }

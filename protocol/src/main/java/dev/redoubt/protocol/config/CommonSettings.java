@@ -1,5 +1,6 @@
 package dev.redoubt.protocol.config;
 
+import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -54,12 +55,12 @@ public final class CommonSettings {
   private CommonSettings() {}
 
   /**
-   * Reads the arguments of a sentinel, leaving its {@code sentinel ...} lines in {@code
-   * directives("sentinel")}.
+   * Reads the arguments of a sentinel, leaving its {@code sentinel ...} lines, and those with one
+   * of the other names, to {@link Settings#directives}.
    */
-  public static Settings loadForSentinel(List<String> arguments) {
+  public static Settings loadForSentinel(List<String> arguments, String... otherNames) {
     var port = new Directive(PORT.name(), List.of(String.valueOf(SENTINEL_PORT)), "default");
-    return new Settings(
-        new Catalog(CommonSettings.class), List.of(port), Set.of("sentinel"), arguments);
+    Set<String> rawNames = Set.copyOf(Lists.asList("sentinel", otherNames));
+    return new Settings(new Catalog(CommonSettings.class), List.of(port), rawNames, arguments);
   }
 }

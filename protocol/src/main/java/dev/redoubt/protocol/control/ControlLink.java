@@ -57,6 +57,9 @@ public final class ControlLink<Q, R> implements AutoCloseable {
 
     /** Nothing listens on the client port. */
     default void refused() {}
+
+    /** The link cannot work, for a reason that has just been logged. */
+    default void unusable(String reason) {}
   }
 
   private final Endpoint target;
@@ -146,7 +149,8 @@ public final class ControlLink<Q, R> implements AutoCloseable {
       }
       Matcher port = PORT_IN_INFO.matcher(info.text());
       if (!port.find() || Integer.parseInt(port.group(1)) > Types.MAX_PORT) {
-        throw new Rejection("it is not Redoubt, and Redoubt's sentinels manage only Redoubt");
+        throw new Rejection(
+            "it is not Redoubt. Sentinels repoint a Redis replica, but manage no Redis primary");
       }
       return Integer.parseInt(port.group(1));
     }
@@ -185,6 +189,7 @@ public final class ControlLink<Q, R> implements AutoCloseable {
     if (reason != null && !reason.equals(lastComplaint)) {
       lastComplaint = reason;
       log.warn("Cannot use {}: {}", target, reason);
+      listener.unusable(reason);
     }
   }
 

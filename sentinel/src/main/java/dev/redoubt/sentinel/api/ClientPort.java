@@ -1,12 +1,14 @@
 package dev.redoubt.sentinel.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
+import com.google.common.collect.Collections2;
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.ListenAddresses;
 import dev.redoubt.protocol.config.Settings;
-import dev.redoubt.sentinel.group.GroupMonitor;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,28 +31,25 @@ public final class ClientPort {
   private static final Logger log = LoggerFactory.getLogger(ClientPort.class);
 
   private final Settings settings;
+  private final Gate gate;
   private final EventLoop loop;
-  private final Runnable onShutdown;
   private final List<Channel> listeners = new ArrayList<>();
-  private final List<GroupMonitor> groups = new ArrayList<>();
   private final Set<Connection> connections = new LinkedHashSet<>();
   private final Set<Connection> holding = new LinkedHashSet<>();
+  private @Nullable Commands commands;
   private long lastClientId;
 
-  public ClientPort(Settings settings, EventLoop loop, Runnable onShutdown) {
+  public ClientPort(Settings settings, EventLoop loop) {
     this.settings = settings;
+    this.gate = new Gate(settings);
     this.loop = loop;
-    this.onShutdown = onShutdown;
   }
 
   /**
-   * Takes the port and returns its number. Clients wait until {@link #serve}. This alone is called
-   * from outside the event loop.
+   * Takes the port and returns its number. Clients wait until {@link #serve}. It is called from
+   * outside the event loop.
    */
   public int bind() {
-    var gate = new Gate(settings);
-    var commands =
-        new Commands(gate, groups, new SentinelInfo(settings, groups, connections), onShutdown);
     ServerBootstrap bootstrap =
         new ServerBootstrap()
             .group(loop)
@@ -61,7 +61,8 @@ public final class ClientPort {
                   @Override
                   protected void initChannel(Channel channel) {
                     var connection =
-                        new Connection(++lastClientId, channel, gate, commands, holding);
+                        new Connection(
+                            ++lastClientId, channel, gate, requireNonNull(commands), holding);
                     connections.add(connection);
                     channel.closeFuture().addListener(_ -> connections.remove(connection));
                     channel.pipeline().addLast(connection);
@@ -81,12 +82,12 @@ public final class ClientPort {
     return port;
   }
 
-  public void serve(List<GroupMonitor> monitors) {
-    groups.addAll(monitors);
+  public void serve(SentinelParts parts) {
+    commands = new Commands(gate, parts, Collections2.transform(connections, Connection::session));
     listeners.forEach(listener -> listener.config().setAutoRead(true));
   }
 
-  /** Logs an event and sends it to its subscribers. */
+  /** Logs an event and sends it to its subscribers. For any thread. */
   public void publish(String event, String payload) {
     log.info("{} {}", event, payload);
     // Later, so that an event raised by a command does not come in the middle of its reply.

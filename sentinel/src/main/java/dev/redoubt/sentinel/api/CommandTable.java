@@ -1,15 +1,20 @@
 package dev.redoubt.sentinel.api;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Utf8;
 import dev.redoubt.protocol.resp.Args;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Commands by name. A subcommand is named as Redis names it, {@code sentinel|master}. */
 final class CommandTable {
+  static final String SYNTAX_ERROR = "ERR syntax error";
+
   /** How much of a client's words an error repeats. */
   private static final int MAX_QUOTED_BYTES = 128;
 
@@ -27,27 +32,62 @@ final class CommandTable {
     }
   }
 
-  private final Map<String, Command> commands = new HashMap<>();
+  private final Map<String, Command> commands = new TreeMap<>();
   private final Set<String> containers = new HashSet<>();
 
   void add(String name, int arity, BiConsumer<Session, Args> handler) {
     commands.put(name, new Command(name, arity, handler));
     if (name.contains("|")) {
-      containers.add(name.substring(0, name.indexOf('|')));
+      String container = name.substring(0, name.indexOf('|'));
+      containers.add(container);
+      // Alone, a container has too few words, and so its handler never runs.
+      commands.putIfAbsent(container, new Command(container, -2, (_, _) -> {}));
     }
+  }
+
+  /** Adds a command of Redis Sentinel's that has no meaning here. */
+  void refuse(String name, int arity, String error) {
+    add(name, arity, (session, _) -> session.reply.error(error));
+  }
+
+  /** Adds the {@code HELP} of a command that has subcommands. */
+  void help(String container, String... lines) {
+    add(
+        container + "|help",
+        2,
+        (session, _) -> {
+          session.reply.array(1L + lines.length);
+          session.reply.status(
+              Ascii.toUpperCase(container) + " <subcommand> [<arg> ...]. Subcommands are:");
+          List.of(lines).forEach(session.reply::status);
+        });
+  }
+
+  @Nullable Command get(String name) {
+    return commands.get(name);
+  }
+
+  Set<String> names() {
+    return commands.keySet();
+  }
+
+  List<String> topNames() {
+    return names().stream().filter(name -> !name.contains("|")).toList();
+  }
+
+  List<String> subcommandsOf(String container) {
+    return names().stream().filter(name -> name.startsWith(container + "|")).toList();
   }
 
   /** Returns the command of a request that has the right number of words. */
   Command find(Args args) {
     String name = Ascii.toLowerCase(args.get(0).toLatin1());
     Command command;
-    if (!containers.contains(name)) {
+    if (!containers.contains(name) || args.count() == 1) {
       command = name.contains("|") ? null : commands.get(name);
       if (command == null) {
         throw unknownCommand(args);
       }
-    } else if (args.count() == 1) {
-      throw wrongArity(name);
     } else {
       command = commands.get(name + "|" + Ascii.toLowerCase(args.get(1).toLatin1()));
       if (command == null) {
@@ -64,6 +104,14 @@ final class CommandTable {
 
   static Refusal wrongArity(String name) {
     return new Refusal("ERR wrong number of arguments for '" + name + "' command");
+  }
+
+  /** Returns words that are to be kept, which must not be altered by reading them as text. */
+  static List<String> texts(Args args, int first) {
+    if (!args.from(first).stream().allMatch(word -> Utf8.isWellFormed(word.toBytes()))) {
+      throw new Refusal("ERR argument must be valid UTF-8");
+    }
+    return args.texts(first);
   }
 
   static String quote(Args args, int index) {

@@ -45,7 +45,11 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
     this.gate = gate;
     this.commands = commands;
     this.holding = holding;
-    this.session = new Session(id, !gate.requiresPassword());
+    this.session = new Session(id, channel, !gate.requiresPassword());
+  }
+
+  Session session() {
+    return session;
   }
 
   void deliver(String event, String payload) {

@@ -1,16 +1,19 @@
 package dev.redoubt.sentinel.api;
 
+import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.sentinel.api.CommandTable.Refusal;
-import dev.redoubt.sentinel.group.GroupMonitor;
+import dev.redoubt.sentinel.config.SentinelConfig;
 import dev.redoubt.sentinel.group.GroupView;
+import dev.redoubt.sentinel.net.GroupDriver;
+import dev.redoubt.sentinel.net.Groups;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** {@code SENTINEL} and {@code ROLE}. */
+/** The subcommands of {@code SENTINEL} that show a group, and its failover. */
 final class SentinelCommands {
   /** Long enough for most failovers, and shorter than the timeouts of impatient clients. */
   private static final Duration FAILOVER_HOLD = Duration.ofMillis(150);
@@ -18,54 +21,55 @@ final class SentinelCommands {
   /** An application that starts together with its sentinels should find its primary. */
   private static final Duration SEARCH_HOLD = Duration.ofMillis(1_500);
 
-  private static final List<String> HELP =
-      List.of(
-          "SENTINEL <subcommand> [<arg> ...]. Subcommands are:",
-          "GET-MASTER-ADDR-BY-NAME <name>: the primary's host and port.",
-          "MASTERS, MASTER <name>: details of every group's primary, or of one.",
-          "REPLICAS <name>, SLAVES <name>: details of the group's replicas.",
-          "SENTINELS <name>: details of the other sentinels that vote.",
-          "FAILOVER <name> [ALLOW-DATA-LOSS]: hand over to an in-sync replica. With the option, a",
-          "    group that has neither that nor a primary takes its longest log.");
+  private final Groups groups;
+  private final SentinelConfig config;
 
-  private final List<GroupMonitor> groups;
-
-  SentinelCommands(List<GroupMonitor> groups) {
+  SentinelCommands(Groups groups, SentinelConfig config) {
     this.groups = groups;
+    this.config = config;
   }
 
   void addTo(CommandTable table) {
-    table.add("role", 1, this::role);
     table.add("sentinel|get-master-addr-by-name", 3, this::primaryAddress);
-    table.add(
-        "sentinel|master", 3, (s, args) -> write(s.reply, Fields.ofPrimary(group(args).view())));
+    table.add("sentinel|master", 3, (s, args) -> Fields.write(s.reply, ofPrimary(group(args))));
     table.add("sentinel|masters", 2, this::primaries);
     table.add("sentinel|replicas", 3, this::replicas);
     table.add("sentinel|slaves", 3, this::replicas);
     table.add("sentinel|sentinels", 3, this::sentinels);
+    table.add("sentinel|ckquorum", 3, this::checkQuorum);
+    table.add("sentinel|info-cache", -3, (s, args) -> InfoCache.answer(groups, s.reply, args));
     table.add("sentinel|failover", -3, this::failover);
-    table.add("sentinel|help", 2, SentinelCommands::help);
-  }
-
-  private void role(Session session, Args args) {
-    session.reply.array(2);
-    session.reply.bulk("sentinel");
-    session.reply.array(groups.size());
-    groups.forEach(group -> session.reply.bulk(group.view().config().name()));
+    table.help(
+        "sentinel",
+        "GET-MASTER-ADDR-BY-NAME <name>: the primary's host and port.",
+        "MASTERS, MASTER <name>: details of every group's primary, or of one.",
+        "REPLICAS <name>, SLAVES <name>: details of the group's replicas.",
+        "SENTINELS <name>: details of the other sentinels that vote.",
+        "CKQUORUM <name>: whether enough sentinels are in touch for a failover.",
+        "INFO-CACHE <name> ...: what each node last reported.",
+        "FAILOVER <name> [ALLOW-DATA-LOSS]: hand over to an in-sync replica. With the option, a",
+        "    group that has neither that nor a primary takes its longest log.",
+        "MONITOR <name> <host> <port> <quorum>, REMOVE <name>: start or stop watching a group.",
+        "SET <name> <option> <value> ...: change how this sentinel watches a group.",
+        "RESET <pattern>: forget the replicas and sentinels that are gone.",
+        "CONFIG GET <pattern> ..., CONFIG SET <option> <value> ...: the sentinel's own options.",
+        "FLUSHCONFIG: save the run-time changes again.",
+        "MYID: this sentinel's id.",
+        "PENDING-SCRIPTS: the scripts that run or wait.");
   }
 
   private void primaryAddress(Session session, Args args) {
-    GroupMonitor group = find(args);
-    GroupView view = group == null ? null : group.view();
-    if (view != null && session.hold(holdDuring(view.phase()))) {
+    GroupDriver group = groups.find(args.get(2).toString());
+    if (session.hold(group == null ? Duration.ZERO : holdDuring(group.view().phase()))) {
       return;
     }
-    if (view == null || !view.phase().hasAddress()) {
+    if (group == null || !group.view().phase().hasAddress()) {
       session.reply.nilArray();
     } else {
+      Endpoint primary = group.shown(group.view().primary().address());
       session.reply.array(2);
-      session.reply.bulk(view.primary().address().host());
-      session.reply.bulk(view.primary().address().port());
+      session.reply.bulk(primary.host());
+      session.reply.bulk(primary.port());
     }
   }
 
@@ -78,20 +82,32 @@ final class SentinelCommands {
   }
 
   private void primaries(Session session, Args args) {
-    session.reply.array(groups.size());
-    groups.forEach(group -> write(session.reply, Fields.ofPrimary(group.view())));
+    writeAll(session.reply, groups.all().stream().map(this::ofPrimary).toList());
   }
 
   private void replicas(Session session, Args args) {
-    GroupView view = group(args).view();
-    session.reply.array(view.replicas().size());
-    view.replicas().forEach(replica -> write(session.reply, Fields.ofReplica(view, replica)));
+    writeAll(session.reply, new Fields(group(args)).ofReplicas());
   }
 
   private void sentinels(Session session, Args args) {
-    GroupView view = group(args).view();
-    session.reply.array(view.sentinels().size());
-    view.sentinels().forEach(sentinel -> write(session.reply, Fields.ofSentinel(view, sentinel)));
+    writeAll(session.reply, new Fields(group(args)).ofSentinels());
+  }
+
+  private void checkQuorum(Session session, Args args) {
+    GroupDriver group = group(args);
+    var lacks = new ArrayList<String>();
+    if (group.usableSentinels() < group.view().config().quorum()) {
+      lacks.add("Not enough available Sentinels to reach the specified quorum for this master");
+    }
+    if (!group.hasMajority()) {
+      lacks.add("Not enough available Sentinels to reach the majority and authorize a failover");
+    }
+    String usable = group.usableSentinels() + " usable Sentinels. ";
+    if (lacks.isEmpty()) {
+      session.reply.status("OK " + usable + "Quorum and failover authorization can be reached");
+    } else {
+      session.reply.error("NOQUORUM " + usable + String.join(". ", lacks));
+    }
   }
 
   private void failover(Session session, Args args) {
@@ -100,9 +116,9 @@ final class SentinelCommands {
     if (args.count() > 3
         && !lossAccepted
         && !(args.count() == 4 && args.get(3).is("COORDINATED"))) {
-      throw new Refusal("ERR syntax error");
+      throw new Refusal(CommandTable.SYNTAX_ERROR);
     }
-    switch (group(args).demandFailover(lossAccepted)) {
+    switch (group(args).monitor().demandFailover(lossAccepted)) {
       case BEGUN -> session.reply.ok();
       case ALREADY_UNDER_WAY -> session.reply.error("INPROG Failover already in progress");
       case NO_MAJORITY -> session.reply.error("NOQUORUM No majority of sentinels is in touch");
@@ -110,35 +126,16 @@ final class SentinelCommands {
     }
   }
 
-  private static void help(Session session, Args args) {
-    session.reply.array(HELP.size());
-    HELP.forEach(session.reply::status);
+  private GroupDriver group(Args args) {
+    return GroupCommands.named(groups, args);
   }
 
-  private GroupMonitor group(Args args) {
-    GroupMonitor group = find(args);
-    if (group == null) {
-      throw new Refusal("ERR No such master with that name");
-    }
-    return group;
+  private Map<String, Object> ofPrimary(GroupDriver group) {
+    return new Fields(group).ofPrimary(config);
   }
 
-  private @Nullable GroupMonitor find(Args args) {
-    String name = args.texts(2).getFirst();
-    for (GroupMonitor group : groups) {
-      if (group.view().config().name().equals(name)) {
-        return group;
-      }
-    }
-    return null;
-  }
-
-  private static void write(Reply reply, Map<String, Object> fields) {
-    reply.map(fields.size());
-    fields.forEach(
-        (name, value) -> {
-          reply.bulk(name);
-          reply.bulk(value.toString());
-        });
+  private static void writeAll(Reply reply, List<Map<String, Object>> members) {
+    reply.array(members.size());
+    members.forEach(fields -> Fields.write(reply, fields));
   }
 }

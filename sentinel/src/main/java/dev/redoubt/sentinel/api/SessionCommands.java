@@ -24,7 +24,7 @@ final class SessionCommands {
     table.add("client|id", 2, (session, _) -> session.reply.integer(session.id));
     table.add("client|getname", 2, SessionCommands::getName);
     table.add("client|setname", 3, this::setName);
-    table.add("client|setinfo", 4, SessionCommands::setInfo);
+    table.add("client|setinfo", 4, this::setInfo);
   }
 
   private static void ping(Session session, Args args) {
@@ -52,10 +52,14 @@ final class SessionCommands {
     session.reply.ok();
   }
 
-  /** Libraries announce themselves; nothing on a sentinel shows it. */
-  private static void setInfo(Session session, Args args) {
-    if (!args.get(2).is("LIB-NAME") && !args.get(2).is("LIB-VER")) {
-      throw new Refusal("ERR Unrecognized option '" + CommandTable.quote(args, 2) + "'");
+  private void setInfo(Session session, Args args) {
+    String option = CommandTable.quote(args, 2);
+    if (args.get(2).is("LIB-NAME")) {
+      session.libraryName = handshake.label(args.get(3), option);
+    } else if (args.get(2).is("LIB-VER")) {
+      session.libraryVersion = handshake.label(args.get(3), option);
+    } else {
+      throw new Refusal("ERR Unrecognized option '" + option + "'");
     }
     session.reply.ok();
   }

@@ -2,9 +2,6 @@ package dev.redoubt.sentinel.api;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.redoubt.bytes.Glob;
-import dev.redoubt.bytes.NativeBuffer;
-import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import java.util.ArrayList;
@@ -56,7 +53,7 @@ final class Subscriptions {
       reply.bulk(payload);
     }
     for (String pattern : patterns) {
-      if (matches(pattern, event)) {
+      if (Patterns.matches(pattern.getBytes(ISO_8859_1), event)) {
         reply.push(4);
         reply.bulk("pmessage");
         reply.bulk(pattern.getBytes(ISO_8859_1));
@@ -66,7 +63,12 @@ final class Subscriptions {
     }
   }
 
-  private int count() {
+  /** Returns the fields of {@code CLIENT LIST}. */
+  String describe() {
+    return "sub=" + channels.size() + " psub=" + patterns.size() + " ssub=0";
+  }
+
+  int count() {
     return channels.size() + patterns.size();
   }
 
@@ -87,17 +89,5 @@ final class Subscriptions {
       names.add(args.get(i).toLatin1());
     }
     return names;
-  }
-
-  private static boolean matches(String pattern, String event) {
-    var both = new NativeBuffer();
-    try {
-      both.append((pattern + event).getBytes(ISO_8859_1));
-      return Glob.matches(
-          new Slice().set(both.address(), pattern.length()),
-          new Slice().set(both.address() + pattern.length(), event.length()));
-    } finally {
-      both.release();
-    }
   }
 }

@@ -10,16 +10,6 @@ import dev.redoubt.protocol.Endpoint;
  */
 public record GroupConfig(
     String name, Endpoint entry, int quorum, int downAfterMillis, String password) {
-  public static final int DEFAULT_DOWN_AFTER_MILLIS = 500;
-
-  GroupConfig withDownAfter(int millis) {
-    return new GroupConfig(name, entry, quorum, millis, password);
-  }
-
-  GroupConfig withPassword(String newPassword) {
-    return new GroupConfig(name, entry, quorum, downAfterMillis, newPassword);
-  }
-
   @Override
   public String toString() {
     return name;

@@ -1,160 +1,222 @@
 package dev.redoubt.sentinel.config;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
-import com.google.common.primitives.Ints;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.config.CommonSettings;
-import dev.redoubt.protocol.config.Directive;
+import dev.redoubt.protocol.config.LogLevel;
 import dev.redoubt.protocol.config.Settings;
-import dev.redoubt.protocol.config.Types;
+import dev.redoubt.protocol.control.Records;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.SecureRandom;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The {@code sentinel ...} lines that a process was started with. */
+/**
+ * A sentinel's options: its config file, and what commands have changed since. A change reaches the
+ * disk before it takes effect, or throws {@link java.io.UncheckedIOException} and has none.
+ */
 public final class SentinelConfig {
-  /** Redis's tuning for a failover that works differently here, and the state that it writes. */
-  private static final Set<String> WITHOUT_EFFECT =
-      Set.of(
-          "announce-hostnames",
-          "config-epoch",
-          "current-epoch",
-          "deny-scripts-reconfig",
-          "failover-timeout",
-          "known-replica",
-          "known-sentinel",
-          "known-slave",
-          "leader-epoch",
-          "master-reboot-down-after-period",
-          "myid",
-          "parallel-syncs",
-          "resolve-hostnames");
-
-  /** Events and {@code INFO} separate their fields with spaces and line ends. */
-  private static final CharMatcher SEPARATORS =
-      CharMatcher.whitespace().or(CharMatcher.javaIsoControl());
-
-  private final Map<String, GroupConfig> groups = new LinkedHashMap<>();
-  private final SortedSet<String> ignored = new TreeSet<>();
-  private String peerPassword;
-  private String announcedHost = "";
-  private int announcedPort;
+  private static final Logger log = LoggerFactory.getLogger(SentinelConfig.class);
 
   /**
-   * Reads the lines.
+   * Settings of a node that Redis writes into a sentinel's file too, or that people leave there.
+   */
+  private static final Set<String> FOR_NODES =
+      Set.of(
+          "client-output-buffer-limit",
+          "latency-tracking-info-percentiles",
+          "maxclients",
+          "tcp-backlog",
+          "tcp-keepalive",
+          "timeout");
+
+  private final Settings settings;
+  private final Path folder;
+  private final Edits edits;
+  private Map<Key, String> values;
+
+  /**
+   * Reads the options, once the sentinel has its port.
    *
-   * @throws dev.redoubt.protocol.StartupException naming the place of the first mistake
+   * @throws StartupException naming the first mistake
    */
   public SentinelConfig(Settings settings) {
-    peerPassword = settings.get(CommonSettings.REQUIREPASS);
-    // Redis lets a group's settings come before its monitor line.
-    List<Directive> lines = settings.directives("sentinel");
-    lines.stream().filter(line -> option(line).equals("monitor")).forEach(this::monitor);
-    lines.stream().filter(line -> !option(line).equals("monitor")).forEach(this::apply);
+    this.settings = settings;
+    var lines = new ConfigLines(settings);
+    Set<String> ignored = lines.ignored();
+    FOR_NODES.stream().filter(name -> !settings.directives(name).isEmpty()).forEach(ignored::add);
+    if (!ignored.isEmpty()) {
+      log.info("These have no effect on a sentinel: {}", String.join(", ", ignored));
+    }
+    folder = makeStateFolder(settings);
+    edits = new Edits(lines.values(), folder);
+    values = lines.values();
+    values = edits.load(!isOn(Option.DENY_SCRIPTS_RECONFIG));
+    for (String group : groupNames()) {
+      requireRunnable(group, Option.NOTIFICATION_SCRIPT);
+      requireRunnable(group, Option.CLIENT_RECONFIG_SCRIPT);
+    }
+    String id = Records.newId(new SecureRandom());
+    change(next -> next.putIfAbsent(new Key(Key.NO_GROUP, Option.MYID), id));
   }
 
-  public List<GroupConfig> groups() {
-    return List.copyOf(groups.values());
+  /** Reads the arguments of {@code redis-sentinel}, but for the lines that this class reads. */
+  public static Settings loadSettings(List<String> arguments) {
+    return CommonSettings.loadForSentinel(arguments, FOR_NODES.toArray(String[]::new));
+  }
+
+  /** Returns the folder that holds this sentinel's state. */
+  public Path folder() {
+    return folder;
+  }
+
+  public String get(Option option) {
+    return get(Key.NO_GROUP, option);
+  }
+
+  public String get(String group, Option option) {
+    return values.getOrDefault(new Key(group, option), option.defaultValue());
+  }
+
+  public int number(String group, Option option) {
+    return Integer.parseInt(get(group, option));
+  }
+
+  public boolean isOn(Option option) {
+    return get(option).equals("yes");
+  }
+
+  public List<String> groupNames() {
+    return values.keySet().stream()
+        .filter(key -> key.option() == Option.MONITOR)
+        .map(Key::group)
+        .toList();
+  }
+
+  public MonitorLine monitorLine(String group) {
+    return MonitorLine.parse(get(group, Option.MONITOR));
+  }
+
+  public GroupConfig group(String name) {
+    MonitorLine line = monitorLine(name);
+    return new GroupConfig(
+        name,
+        line.entry(),
+        line.quorum(),
+        number(name, Option.DOWN_AFTER_MILLISECONDS),
+        get(name, Option.AUTH_PASS));
+  }
+
+  public List<Endpoint> knownReplicas(String group) {
+    List<String> words =
+        Splitter.on(' ').omitEmptyStrings().splitToList(get(group, Option.KNOWN_REPLICA));
+    return Lists.partition(words, 2).stream()
+        .map(pair -> Values.endpoint(pair.get(0), pair.get(1)))
+        .toList();
   }
 
   /** Returns the password of the other sentinels, or an empty one. */
   public String peerPassword() {
-    return peerPassword;
+    String password = get(Option.SENTINEL_PASS);
+    return password.isEmpty() ? settings.get(CommonSettings.REQUIREPASS) : password;
   }
 
   /** Returns where others reach this sentinel. An empty host leaves that to the nodes to see. */
-  public Endpoint announced(int clientPort) {
-    return new Endpoint(announcedHost, announcedPort == 0 ? clientPort : announcedPort);
+  public Endpoint announced() {
+    int port = number(Key.NO_GROUP, Option.ANNOUNCE_PORT);
+    return new Endpoint(
+        get(Option.ANNOUNCE_IP), port == 0 ? settings.get(CommonSettings.PORT) : port);
   }
 
-  /** Returns the options that were given but have no effect. */
-  public List<String> ignored() {
-    return List.copyOf(ignored);
+  /** Returns the file that a script option names. It is absolute, so no PATH is searched. */
+  public Path scriptFile(String path) {
+    return settings.get(CommonSettings.DIR).resolve(path).toAbsolutePath();
   }
 
-  private void monitor(Directive line) {
-    List<String> words = arguments(line, "NAME", "HOST", "PORT", "QUORUM");
-    String name = oneWord(line, "name", words.get(0));
-    var entry =
-        new Endpoint(
-            oneWord(line, "host", words.get(1)),
-            number(line, "port", words.get(2), 1, Types.MAX_PORT));
-    int quorum = number(line, "quorum", words.get(3), 1, Integer.MAX_VALUE);
-    var group = new GroupConfig(name, entry, quorum, GroupConfig.DEFAULT_DOWN_AFTER_MILLIS, "");
-    if (groups.putIfAbsent(name, group) != null) {
-      throw line.mistake("sentinel monitor: '" + name + "' is monitored twice");
+  /** Whether a script option may have this value. An empty one names no script. */
+  public boolean isRunnable(String path) {
+    return path.isEmpty()
+        || (path.indexOf('\0') < 0
+            && Files.isRegularFile(scriptFile(path))
+            && Files.isExecutable(scriptFile(path)));
+  }
+
+  /**
+   * Adds a group.
+   *
+   * @throws IllegalArgumentException if the name is not one word
+   */
+  public void monitor(String group, MonitorLine line) {
+    set(Values.oneWord("name", group), Map.of(Option.MONITOR, line.toString()));
+  }
+
+  public void remove(String group) {
+    change(next -> next.keySet().removeIf(key -> key.group().equals(group)));
+  }
+
+  /** Takes values that have been {@linkplain Option#check checked}. */
+  public void set(Map<Option, String> changes) {
+    set(Key.NO_GROUP, changes);
+  }
+
+  /** Takes values that have been {@linkplain Option#check checked}. */
+  public void set(String group, Map<Option, String> changes) {
+    change(next -> changes.forEach((option, value) -> next.put(new Key(group, option), value)));
+  }
+
+  public void setKnownReplicas(String group, Collection<Endpoint> replicas) {
+    String words = replicas.stream().map(Values::words).collect(joining(" "));
+    set(group, Map.of(Option.KNOWN_REPLICA, words));
+  }
+
+  /** Writes the run-time changes again, in case their file was lost. */
+  public void flush() {
+    edits.save(values);
+  }
+
+  private void change(Consumer<Map<Key, String>> change) {
+    var next = new LinkedHashMap<>(values);
+    change.accept(next);
+    edits.save(next);
+    values = next;
+    settings.set(
+        CommonSettings.LOGLEVEL, LogLevel.valueOf(Ascii.toUpperCase(get(Option.LOGLEVEL))));
+  }
+
+  private void requireRunnable(String group, Option script) {
+    if (!isRunnable(get(group, script))) {
+      throw new StartupException(
+          "sentinel %s %s: %s is not an executable file"
+              .formatted(script, group, get(group, script)));
     }
   }
 
-  private void apply(Directive line) {
-    String option = option(line);
-    switch (option) {
-      case "auth-pass" -> {
-        List<String> words = arguments(line, "NAME", "PASSWORD");
-        update(group(line, words.get(0)).withPassword(words.get(1)));
-      }
-      case "down-after-milliseconds" -> {
-        List<String> words = arguments(line, "NAME", "MILLISECONDS");
-        int millis = number(line, "time", words.get(1), 1, Integer.MAX_VALUE);
-        update(group(line, words.get(0)).withDownAfter(millis));
-      }
-      case "sentinel-pass" -> peerPassword = arguments(line, "PASSWORD").getFirst();
-      case "announce-ip" ->
-          announcedHost = oneWord(line, "host", arguments(line, "HOST").getFirst());
-      case "announce-port" ->
-          announcedPort =
-              number(line, "port", arguments(line, "PORT").getFirst(), 0, Types.MAX_PORT);
-      default -> {
-        if (!WITHOUT_EFFECT.contains(option)) {
-          throw line.mistake("unknown or unsupported option 'sentinel " + option + "'");
-        }
-        ignored.add(option);
-      }
+  /**
+   * The port is in its name because stock config files all share one {@code dir}. That is often
+   * {@code /tmp}, and the folder may hold passwords, so it is closed to other users.
+   */
+  private static Path makeStateFolder(Settings settings) {
+    int port = settings.get(CommonSettings.PORT);
+    Path folder = settings.get(CommonSettings.DIR).resolve("redoubt-sentinel-" + port);
+    try {
+      return Files.setPosixFilePermissions(
+          Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
+    } catch (IOException e) {
+      throw new StartupException("dir: cannot create " + folder + " for this user alone", e);
     }
-  }
-
-  private GroupConfig group(Directive line, String name) {
-    GroupConfig group = groups.get(name);
-    if (group == null) {
-      throw line.mistake("there is no 'sentinel monitor " + name + "' line");
-    }
-    return group;
-  }
-
-  private void update(GroupConfig group) {
-    groups.put(group.name(), group);
-  }
-
-  private static String option(Directive line) {
-    return line.words().isEmpty() ? "" : Ascii.toLowerCase(line.words().getFirst());
-  }
-
-  private static List<String> arguments(Directive line, String... expected) {
-    if (line.words().size() != 1 + expected.length) {
-      throw line.mistake(
-          "expected 'sentinel " + option(line) + " " + String.join(" ", expected) + "'");
-    }
-    return line.words().subList(1, line.words().size());
-  }
-
-  private static String oneWord(Directive line, String what, String word) {
-    if (word.isEmpty() || SEPARATORS.matchesAnyOf(word)) {
-      throw line.mistake("sentinel " + option(line) + ": the " + what + " must be one word");
-    }
-    return word;
-  }
-
-  private static int number(Directive line, String what, String word, int min, int max) {
-    Integer number = Ints.tryParse(word);
-    if (number == null || number < min || number > max) {
-      throw line.mistake(
-          "sentinel %s: the %s must be a number from %d to %d, not '%s'"
-              .formatted(option(line), what, min, max, word));
-    }
-    return number;
   }
 }

@@ -1,10 +1,9 @@
 package dev.redoubt.sentinel.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.collect.Sets;
 import dev.redoubt.protocol.Endpoint;
-import dev.redoubt.protocol.control.AwakeClock;
 import dev.redoubt.protocol.control.ControlLink;
 import dev.redoubt.protocol.control.Halt;
 import dev.redoubt.protocol.control.StateFile;
@@ -15,29 +14,39 @@ import dev.redoubt.protocol.control.wire.Order;
 import dev.redoubt.protocol.control.wire.PeerMessage;
 import dev.redoubt.protocol.control.wire.SentinelControlGrpc;
 import dev.redoubt.protocol.control.wire.SentinelState;
-import dev.redoubt.sentinel.config.GroupConfig;
+import dev.redoubt.sentinel.config.Option;
+import dev.redoubt.sentinel.config.SentinelConfig;
 import dev.redoubt.sentinel.group.GroupMonitor;
+import dev.redoubt.sentinel.group.GroupView;
 import dev.redoubt.sentinel.group.MonitorHost;
+import dev.redoubt.sentinel.scripts.ScriptHooks;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.util.Optional;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Future;
 
 /**
  * Runs one group's monitor in the real world. It is made, used and closed on the sentinel's thread.
  */
-public final class GroupDriver implements MonitorHost, AutoCloseable {
+public final class GroupDriver implements MonitorHost {
   private static final String FILE_KIND = "redoubt-sentinel";
   private static final int FILE_VERSION = 1;
 
-  private final GroupConfig config;
+  private final String name;
   private final Surroundings around;
+  private final SentinelConfig config;
+  private final HostNames names;
   private final StateFile<SentinelState> file;
-  private final Links<Order, NodeStatus> nodes = new Links<>(this::linkToNode);
-  private final Links<Listener, PeerMessage> sentinels = new Links<>(this::linkToSentinel);
-  private final GroupMonitor monitor;
-  private final Future<?> ticks;
+  private final ScriptHooks scripts;
+  private final RedisReplicas redisReplicas;
+  private final Links<Order, NodeStatus> nodes;
+  private final Links<Listener, PeerMessage> sentinels;
+  private GroupMonitor monitor;
+  private Endpoint ownAddress;
   private volatile boolean closed;
   private boolean started;
 
@@ -46,34 +55,98 @@ public final class GroupDriver implements MonitorHost, AutoCloseable {
    *
    * @throws dev.redoubt.protocol.StartupException if the file cannot be used
    */
-  public GroupDriver(GroupConfig config, Surroundings around) {
-    this.config = config;
+  GroupDriver(String name, Surroundings around, HostNames names) {
+    this.name = name;
     this.around = around;
-    String fileName = URLEncoder.encode(config.name(), UTF_8) + ".state";
-    file =
-        new StateFile<>(
-            around.stateFolder().resolve(fileName),
-            FILE_KIND,
-            FILE_VERSION,
-            SentinelState.parser());
-    Optional<SentinelState> stored = file.read();
-    monitor = new GroupMonitor(config, around.ownAddress(), stored, this, new SecureRandom());
+    this.names = names;
+    config = around.config();
+    Path path = config.folder().resolve(URLEncoder.encode(name, UTF_8) + ".state");
+    file = new StateFile<>(path, FILE_KIND, FILE_VERSION, SentinelState.parser());
+    scripts = new ScriptHooks(name, config, around.scripts());
+    redisReplicas = new RedisReplicas(this, around, names);
+    nodes = new Links<>(this::linkToNode);
+    sentinels = new Links<>(this::linkToSentinel);
+    ownAddress = config.announced();
+    monitor = newMonitor();
     started = true;
-    ticks =
-        around
-            .loop()
-            .scheduleWithFixedDelay(
-                () -> run(monitor::tick), 0, AwakeClock.TICK_MILLIS, MILLISECONDS);
+  }
+
+  public String name() {
+    return name;
   }
 
   public GroupMonitor monitor() {
     return monitor;
   }
 
-  @Override
-  public void close() {
+  public GroupView view() {
+    return monitor.view();
+  }
+
+  public List<RedisReplica> redisReplicas() {
+    return redisReplicas.list();
+  }
+
+  /** Returns how many voters are in touch with this sentinel, itself included. */
+  public int usableSentinels() {
+    return 1 + (int) view().sentinels().stream().filter(sentinel -> !sentinel.down()).count();
+  }
+
+  public boolean hasMajority() {
+    return 2 * usableSentinels() > 1 + view().sentinels().size();
+  }
+
+  /** Returns an address as clients are given it. */
+  public Endpoint shown(Endpoint address) {
+    return config.isOn(Option.ANNOUNCE_HOSTNAMES) ? address : names.numeric(address);
+  }
+
+  /** Forgets the members that are gone. */
+  public void reset() {
+    redisReplicas.reset();
+    publishAboutPrimary("+reset-master", "");
+  }
+
+  public void publishAboutPrimary(String event, String detail) {
+    publish(event, "master " + primaryInWords() + detail);
+  }
+
+  void publishAboutReplica(String event, Endpoint replica) {
+    publish(
+        event,
+        "slave %s %s %d @ %s".formatted(replica, replica.host(), replica.port(), primaryInWords()));
+  }
+
+  void tick() {
+    run(
+        () -> {
+          monitor.tick();
+          redisReplicas.tick();
+        });
+  }
+
+  /** Takes up a change of the options. */
+  void reconfigure() {
+    if (!config.group(name).equals(view().config()) || !config.announced().equals(ownAddress)) {
+      ownAddress = config.announced();
+      monitor = newMonitor();
+    }
+    keepInTouch(Set.of(), Set.of());
+  }
+
+  /** Stops watching for good. */
+  void leave() {
+    publishAboutPrimary("-monitor", "");
+    close();
+    try {
+      Files.deleteIfExists(file.path());
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot delete " + file.path(), e);
+    }
+  }
+
+  void close() {
     closed = true;
-    ticks.cancel(false);
     keepInTouch(Set.of(), Set.of());
   }
 
@@ -84,7 +157,8 @@ public final class GroupDriver implements MonitorHost, AutoCloseable {
 
   @Override
   public void keepInTouch(Set<Endpoint> nodeAddresses, Set<Endpoint> sentinelAddresses) {
-    nodes.keepOnly(nodeAddresses);
+    nodeAddresses.forEach(names::numeric); // So that names are resolved before a client asks.
+    nodes.keepOnly(Sets.filter(nodeAddresses, address -> !redisReplicas.contains(address)));
     sentinels.keepOnly(sentinelAddresses);
   }
 
@@ -111,12 +185,22 @@ public final class GroupDriver implements MonitorHost, AutoCloseable {
   @Override
   public void publish(String event, String payload) {
     around.events().accept(event, payload);
+    scripts.onEvent(event, payload);
+  }
+
+  private GroupMonitor newMonitor() {
+    return new GroupMonitor(config.group(name), ownAddress, file.read(), this, new SecureRandom());
+  }
+
+  private String primaryInWords() {
+    Endpoint primary = shown(view().primary().address());
+    return name + " " + primary.host() + " " + primary.port();
   }
 
   private ControlLink<Order, NodeStatus> linkToNode(Endpoint address) {
     return new ControlLink<>(
         address,
-        config.password(),
+        config.get(name, Option.AUTH_PASS),
         NodeControlGrpc.getWatchMethod(),
         around.controlLoop(),
         new ControlLink.Listener<>() {
@@ -129,13 +213,18 @@ public final class GroupDriver implements MonitorHost, AutoCloseable {
           public void refused() {
             post(() -> monitor.nodeRefused(address));
           }
+
+          @Override
+          public void unusable(String reason) {
+            post(() -> redisReplicas.sighted(address));
+          }
         });
   }
 
   private ControlLink<Listener, PeerMessage> linkToSentinel(Endpoint address) {
     return new ControlLink<>(
         address,
-        around.peerPassword(),
+        config.peerPassword(),
         SentinelControlGrpc.getListenMethod(),
         around.controlLoop(),
         new ControlLink.Listener<>() {
@@ -155,7 +244,8 @@ public final class GroupDriver implements MonitorHost, AutoCloseable {
         });
   }
 
-  private void post(Runnable event) {
+  /** Hands an event from any thread to the sentinel's. */
+  void post(Runnable event) {
     if (!closed) {
       around.loop().execute(() -> run(event));
     }
