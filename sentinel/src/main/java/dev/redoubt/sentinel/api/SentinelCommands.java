@@ -1,5 +1,6 @@
 package dev.redoubt.sentinel.api;
 
+import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The subcommands of {@code SENTINEL} that show a group, and its failover. */
 final class SentinelCommands {
@@ -47,8 +49,8 @@ final class SentinelCommands {
         "SENTINELS <name>: details of the other sentinels that vote.",
         "CKQUORUM <name>: whether enough sentinels are in touch for a failover.",
         "INFO-CACHE <name> ...: what each node last reported.",
-        "FAILOVER <name> [ALLOW-DATA-LOSS]: hand over to an in-sync replica. With the option, a",
-        "    group that has neither that nor a primary takes its longest log.",
+        "FAILOVER <name> [TO <host> <port>] [ALLOW-DATA-LOSS]: hand over to an in-sync replica.",
+        "    With the last option, a group that has neither that nor a primary goes on anyway.",
         "MONITOR <name> <host> <port> <quorum>, REMOVE <name>: start or stop watching a group.",
         "SET <name> <option> <value> ...: change how this sentinel watches a group.",
         "RESET <pattern>: forget the replicas and sentinels that are gone.",
@@ -111,19 +113,39 @@ final class SentinelCommands {
   }
 
   private void failover(Session session, Args args) {
-    boolean lossAccepted = args.count() == 4 && args.get(3).is("ALLOW-DATA-LOSS");
-    // Valkey's COORDINATED asks for what every planned failover here does.
-    if (args.count() > 3
-        && !lossAccepted
-        && !(args.count() == 4 && args.get(3).is("COORDINATED"))) {
-      throw new Refusal(CommandTable.SYNTAX_ERROR);
+    GroupDriver group = group(args);
+    boolean lossAccepted = false;
+    Endpoint target = null;
+    int at = 3;
+    while (at < args.count()) {
+      Slice option = args.get(at++);
+      if (option.is("ALLOW-DATA-LOSS")) {
+        lossAccepted = true;
+      } else if (option.is("TO") && target == null && at + 1 < args.count()) {
+        target = nodeAt(group, args.get(at) + ":" + args.get(at + 1));
+        at += 2;
+      } else if (!option.is("COORDINATED")) { // Valkey's word for what every failover here does.
+        throw new Refusal(CommandTable.SYNTAX_ERROR);
+      }
     }
-    switch (group(args).monitor().demandFailover(lossAccepted)) {
+    switch (group.monitor().demandFailover(lossAccepted, target)) {
       case BEGUN -> session.reply.ok();
       case ALREADY_UNDER_WAY -> session.reply.error("INPROG Failover already in progress");
       case NO_MAJORITY -> session.reply.error("NOQUORUM No majority of sentinels is in touch");
       case NO_IN_SYNC_REPLICA -> session.reply.error("NOGOODSLAVE No suitable replica to promote");
     }
+  }
+
+  /** Finds a node by its name, or by the address that clients are given for it. */
+  private static Endpoint nodeAt(GroupDriver group, String address) {
+    GroupView view = group.view();
+    return Stream.concat(Stream.of(view.primary()), view.replicas().stream())
+        .map(GroupView.Instance::address)
+        .filter(
+            node -> address.equals(node.toString()) || address.equals(group.shown(node).toString()))
+        .findFirst()
+        .orElseThrow(
+            () -> new Refusal("NOGOODSLAVE No Redoubt node of this group is at " + address));
   }
 
   private GroupDriver group(Args args) {

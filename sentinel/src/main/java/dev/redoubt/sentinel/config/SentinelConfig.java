@@ -135,11 +135,14 @@ public final class SentinelConfig {
     return password.isEmpty() ? settings.get(CommonSettings.REQUIREPASS) : password;
   }
 
-  /** Returns where others reach this sentinel. An empty host leaves that to the nodes to see. */
+  /** Returns the client port, with an empty host for the nodes to fill in. */
+  public Endpoint ownAddress() {
+    return new Endpoint("", settings.get(CommonSettings.PORT));
+  }
+
+  /** Returns what clients are told instead. The host may be empty, and the port 0. */
   public Endpoint announced() {
-    int port = number(Key.NO_GROUP, Option.ANNOUNCE_PORT);
-    return new Endpoint(
-        get(Option.ANNOUNCE_IP), port == 0 ? settings.get(CommonSettings.PORT) : port);
+    return new Endpoint(get(Option.ANNOUNCE_IP), number(Key.NO_GROUP, Option.ANNOUNCE_PORT));
   }
 
   /** Returns the file that a script option names. It is absolute, so no PATH is searched. */

@@ -128,12 +128,13 @@ final class Announcer {
   }
 
   private String other(String kind, Instance instance, Endpoint primary) {
-    String name = kind.equals("sentinel") ? instance.id() : instance.address().toString();
+    String name =
+        kind.equals("sentinel") ? instance.id() : host.shown(instance.address()).toString();
     return String.join(
         " ", kind, name, words(instance.address()), "@", config.name(), words(primary));
   }
 
-  private static String words(Endpoint address) {
-    return address.host() + " " + address.port();
+  private String words(Endpoint address) {
+    return host.shown(address).host() + " " + address.port();
   }
 }

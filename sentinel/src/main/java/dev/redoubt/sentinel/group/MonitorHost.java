@@ -21,6 +21,11 @@ public interface MonitorHost {
   /** Returns once the state is on disk. */
   void persist(SentinelState state);
 
+  /** Returns an address as clients are given it. */
+  default Endpoint shown(Endpoint address) {
+    return address;
+  }
+
   /** Logs an event and sends it to subscribers. */
   void publish(String event, String payload);
 }

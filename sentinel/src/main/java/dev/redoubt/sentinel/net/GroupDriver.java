@@ -2,6 +2,7 @@ package dev.redoubt.sentinel.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Sets;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.control.ControlLink;
@@ -14,6 +15,7 @@ import dev.redoubt.protocol.control.wire.Order;
 import dev.redoubt.protocol.control.wire.PeerMessage;
 import dev.redoubt.protocol.control.wire.SentinelControlGrpc;
 import dev.redoubt.protocol.control.wire.SentinelState;
+import dev.redoubt.sentinel.config.GroupConfig;
 import dev.redoubt.sentinel.config.Option;
 import dev.redoubt.sentinel.config.SentinelConfig;
 import dev.redoubt.sentinel.group.GroupMonitor;
@@ -45,8 +47,11 @@ public final class GroupDriver implements MonitorHost {
   private final RedisReplicas redisReplicas;
   private final Links<Order, NodeStatus> nodes;
   private final Links<Listener, PeerMessage> sentinels;
-  private GroupMonitor monitor;
-  private Endpoint ownAddress;
+  private final GroupMonitor monitor;
+  private GroupConfig watched;
+  private String peerPassword;
+  private String complaint = "no node has answered";
+  private boolean leaving;
   private volatile boolean closed;
   private boolean started;
 
@@ -66,8 +71,10 @@ public final class GroupDriver implements MonitorHost {
     redisReplicas = new RedisReplicas(this, around, names);
     nodes = new Links<>(this::linkToNode);
     sentinels = new Links<>(this::linkToSentinel);
-    ownAddress = config.announced();
-    monitor = newMonitor();
+    watched = config.group(name);
+    peerPassword = config.peerPassword();
+    monitor = new GroupMonitor(watched, config.ownAddress(), file.read(), this, new SecureRandom());
+    announce();
     started = true;
   }
 
@@ -96,15 +103,21 @@ public final class GroupDriver implements MonitorHost {
     return 2 * usableSentinels() > 1 + view().sentinels().size();
   }
 
-  /** Returns an address as clients are given it. */
+  /** Returns why the group has not been found, without a full stop. */
+  public String complaint() {
+    return complaint;
+  }
+
+  @Override
   public Endpoint shown(Endpoint address) {
     return config.isOn(Option.ANNOUNCE_HOSTNAMES) ? address : names.numeric(address);
   }
 
   /** Forgets the members that are gone. */
   public void reset() {
-    redisReplicas.reset();
     publishAboutPrimary("+reset-master", "");
+    redisReplicas.reset();
+    Halt.ifItFails(monitor::reset);
   }
 
   public void publishAboutPrimary(String event, String detail) {
@@ -121,28 +134,46 @@ public final class GroupDriver implements MonitorHost {
     run(
         () -> {
           monitor.tick();
-          redisReplicas.tick();
+          if (!leaving) {
+            redisReplicas.tick();
+          } else if (monitor.hasLeft()) {
+            close();
+          }
         });
   }
 
-  /** Takes up a change of the options. */
+  /** Takes up a change of the options. Streams are reopened only for a new password. */
   void reconfigure() {
-    if (!config.group(name).equals(view().config()) || !config.announced().equals(ownAddress)) {
-      ownAddress = config.announced();
-      monitor = newMonitor();
+    GroupConfig next = config.group(name);
+    if (!next.password().equals(watched.password())) {
+      nodes.keepOnly(Set.of());
     }
-    keepInTouch(Set.of(), Set.of());
+    if (!config.peerPassword().equals(peerPassword)) {
+      sentinels.keepOnly(Set.of());
+    }
+    watched = next;
+    peerPassword = config.peerPassword();
+    announce();
+    Halt.ifItFails(() -> monitor.reconfigure(next));
   }
 
-  /** Stops watching for good. */
+  /**
+   * Gives up this sentinel's vote, which takes some more ticks. The file goes at once, so that the
+   * name is free to be monitored again.
+   */
   void leave() {
-    publishAboutPrimary("-monitor", "");
-    close();
     try {
       Files.deleteIfExists(file.path());
     } catch (IOException e) {
+      close();
       throw new UncheckedIOException("cannot delete " + file.path(), e);
     }
+    leaving = true;
+    Halt.ifItFails(monitor::leave);
+  }
+
+  boolean isClosed() {
+    return closed;
   }
 
   void close() {
@@ -174,6 +205,9 @@ public final class GroupDriver implements MonitorHost {
 
   @Override
   public void persist(SentinelState state) {
+    if (leaving) {
+      return; // It never starts again under this id, so it need not remember how it voted.
+    }
     if (started) {
       // MicroRaft would log a failure and carry on, voting with a memory that its disk lacks.
       Halt.ifItFails(() -> file.write(state));
@@ -184,12 +218,22 @@ public final class GroupDriver implements MonitorHost {
 
   @Override
   public void publish(String event, String payload) {
-    around.events().accept(event, payload);
-    scripts.onEvent(event, payload);
+    if (!leaving) {
+      around.events().accept(event, payload);
+      scripts.onEvent(event, payload);
+    }
   }
 
-  private GroupMonitor newMonitor() {
-    return new GroupMonitor(config.group(name), ownAddress, file.read(), this, new SecureRandom());
+  private void announce() {
+    Endpoint announced = config.announced();
+    monitor.announce(announced.host(), announced.port());
+  }
+
+  private void noteUnusable(Endpoint address, String reason) {
+    complaint = "cannot use " + address + ": " + CharMatcher.is('.').trimTrailingFrom(reason);
+    if (!leaving) {
+      redisReplicas.sighted(address);
+    }
   }
 
   private String primaryInWords() {
@@ -200,7 +244,7 @@ public final class GroupDriver implements MonitorHost {
   private ControlLink<Order, NodeStatus> linkToNode(Endpoint address) {
     return new ControlLink<>(
         address,
-        config.get(name, Option.AUTH_PASS),
+        watched.password(),
         NodeControlGrpc.getWatchMethod(),
         around.controlLoop(),
         new ControlLink.Listener<>() {
@@ -216,7 +260,7 @@ public final class GroupDriver implements MonitorHost {
 
           @Override
           public void unusable(String reason) {
-            post(() -> redisReplicas.sighted(address));
+            post(() -> noteUnusable(address, reason));
           }
         });
   }
@@ -224,7 +268,7 @@ public final class GroupDriver implements MonitorHost {
   private ControlLink<Listener, PeerMessage> linkToSentinel(Endpoint address) {
     return new ControlLink<>(
         address,
-        config.peerPassword(),
+        peerPassword,
         SentinelControlGrpc.getListenMethod(),
         around.controlLoop(),
         new ControlLink.Listener<>() {

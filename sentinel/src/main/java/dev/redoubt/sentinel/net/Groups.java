@@ -6,9 +6,11 @@ import dev.redoubt.protocol.control.AwakeClock;
 import dev.redoubt.sentinel.config.MonitorLine;
 import dev.redoubt.sentinel.config.Option;
 import dev.redoubt.sentinel.config.SentinelConfig;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Groups implements AutoCloseable {
   private final Map<String, GroupDriver> drivers = new LinkedHashMap<>();
+  private final List<GroupDriver> leaving = new ArrayList<>();
   private final Surroundings around;
   private final SentinelConfig config;
   private final HostNames names;
@@ -30,13 +33,7 @@ public final class Groups implements AutoCloseable {
     names = new HostNames(around.errands());
     // One timer for all, so that more groups do not mean more wake-ups.
     ticks =
-        around
-            .loop()
-            .scheduleWithFixedDelay(
-                () -> drivers.values().forEach(GroupDriver::tick),
-                0,
-                AwakeClock.TICK_MILLIS,
-                MILLISECONDS);
+        around.loop().scheduleWithFixedDelay(this::tick, 0, AwakeClock.TICK_MILLIS, MILLISECONDS);
   }
 
   /**
@@ -70,6 +67,8 @@ public final class Groups implements AutoCloseable {
   public void remove(GroupDriver group) {
     config.remove(group.name());
     drivers.remove(group.name());
+    leaving.add(group);
+    group.publishAboutPrimary("-monitor", "");
     group.leave();
   }
 
@@ -87,6 +86,13 @@ public final class Groups implements AutoCloseable {
   public void close() {
     ticks.cancel(false);
     drivers.values().forEach(GroupDriver::close);
+    leaving.forEach(GroupDriver::close);
+  }
+
+  private void tick() {
+    drivers.values().forEach(GroupDriver::tick);
+    leaving.forEach(GroupDriver::tick);
+    leaving.removeIf(GroupDriver::isClosed);
   }
 
   private void watch(String name) {

@@ -4,6 +4,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.control.Records;
+import dev.redoubt.protocol.control.wire.GroupRecord;
+import dev.redoubt.protocol.control.wire.Member;
 import dev.redoubt.protocol.control.wire.NodeStatus;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
@@ -110,7 +112,7 @@ final class RedisReplicas {
         contact.repointed = true;
         contact.repointDueAt = now() + POLL_MILLIS;
         announce("+slave-reconf-sent", contact);
-        poll(contact, group.view().primary().address());
+        poll(contact, Records.endpoint(Records.primary(record()).getAddress()));
       } else if (!contact.polling && now() >= contact.pollDueAt) {
         poll(contact, null);
       }
@@ -125,7 +127,7 @@ final class RedisReplicas {
     }
     // Without a majority this sentinel may be the one that has missed a failover.
     if (group.view().phase() != GroupView.Phase.STEADY
-        || !group.hasMajority()
+        || !group.view().hasLeader()
         || now() < contact.repointDueAt) {
       return false;
     }
@@ -207,7 +209,10 @@ final class RedisReplicas {
 
   private boolean hasLeft(Contact contact, RedisInfo info) {
     return !info.isRedisReplica()
-        || (info.isLinked() && !isMember(info.upstream()) && !isFedByPrimary(contact.address));
+        || (info.isLinked()
+            && Records.exists(record())
+            && !isMember(info.upstream())
+            && !isFedByPrimary(contact.address));
   }
 
   private void setDown(Contact contact, boolean down) {
@@ -227,16 +232,23 @@ final class RedisReplicas {
   }
 
   private boolean isMember(Endpoint address) {
-    return isPrimary(address)
-        || group.view().replicas().stream().anyMatch(node -> isSame(node.address(), address));
+    return record().getMembersList().stream().anyMatch(member -> isAt(member, address));
   }
 
   private boolean isPrimary(Endpoint address) {
-    return isSame(group.view().primary().address(), address);
+    return Records.exists(record()) && isAt(Records.primary(record()), address);
   }
 
-  private boolean isSame(Endpoint one, Endpoint other) {
-    return names.numeric(one).equals(names.numeric(other));
+  /** Returns the record as the primary has it, or none while that does not answer. */
+  private GroupRecord record() {
+    NodeStatus primary = group.view().primary().status();
+    return primary == null ? Records.NONE : primary.getRecord();
+  }
+
+  private boolean isAt(Member member, Endpoint address) {
+    Endpoint numeric = names.numeric(address);
+    return names.numeric(Records.endpoint(member.getAddress())).equals(numeric)
+        || names.numeric(Records.clientEndpoint(member)).equals(numeric);
   }
 
   /** After a failover the new primary knows nothing of them, so a restart must not forget them. */
