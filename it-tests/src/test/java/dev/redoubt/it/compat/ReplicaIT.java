@@ -1,13 +1,12 @@
 package dev.redoubt.it.compat;
 
-import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.it.interchange.Product;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -45,18 +44,12 @@ class ReplicaIT {
     List<Usage> commands = Usage.ofDataCommands();
     try (Session writer = new Session(primary, 2);
         Session reader = new Session(replica, 2)) {
-      replica.call("REPLICAOF", Server.HOST, "" + primary.port());
-      eventually("the link is up").until(() -> replica.info("master_link_status").equals("up"));
+      Product.follow(replica, primary);
       for (int round = 0; round < COMMANDS / COMMANDS_PER_ROUND; round++) {
         List<Request> requests = new Generator(commands, random).requests(COMMANDS_PER_ROUND);
         writer.call(List.of(Request.of("FLUSHALL")));
         writer.call(partlyScripted(withBloomFilters(requests, random), random));
-        // WAIT would return once the replica has the writes, which may be before it has run them.
-        long written = Long.parseLong(primary.info("master_repl_offset"));
-        eventually("the replica has run every write")
-            .pollDelay(Duration.ZERO)
-            .pollInterval(Duration.ofMillis(5))
-            .until(() -> Long.parseLong(replica.info("slave_repl_offset")) >= written);
+        Product.awaitWrites(replica, primary);
         assertSameData(reader, writer, round);
       }
     }

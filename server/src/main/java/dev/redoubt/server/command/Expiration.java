@@ -2,6 +2,7 @@ package dev.redoubt.server.command;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.HashValue;
@@ -52,6 +53,9 @@ public enum Expiration {
   public long fieldDeadline(Call call, int index) {
     if (call.integer(index) < 0) {
       throw new CommandException("ERR invalid expire time, must be >= 0");
+    }
+    if (this == PXAT && call.client().kind() == Client.Kind.PRIMARY) {
+      return Math.min(call.integer(index), HashValue.MAX_DEADLINE); // Valkey allows later ones.
     }
     return deadline(call, index, 0, HashValue.MAX_DEADLINE);
   }

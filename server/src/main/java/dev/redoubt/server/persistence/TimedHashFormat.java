@@ -15,6 +15,8 @@ import dev.redoubt.server.storage.HashValue;
  * packed   | earliest (8) | listpack, each: field, value, deadline or 0 |
  * Valkey   | count | each: field, value, deadline or -1 (8) |
  * </pre>
+ *
+ * <p>Valkey allows deadlines past the year 4199, which become the latest that there can be here.
  */
 final class TimedHashFormat {
   static final long VALKEY_NEVER = -1;
@@ -55,7 +57,12 @@ final class TimedHashFormat {
     long deadline = input.readLong();
     return entry
         .asHash()
-        .put(name, text, deadline == VALKEY_NEVER ? Entry.NEVER : checked(deadline));
+        .put(
+            name,
+            text,
+            deadline == VALKEY_NEVER
+                ? Entry.NEVER
+                : checked(Math.min(deadline, HashValue.MAX_DEADLINE)));
   }
 
   boolean readPacked(Entry entry) throws Starved {

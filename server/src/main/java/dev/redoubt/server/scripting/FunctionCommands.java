@@ -15,8 +15,11 @@ import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.engine.Effect;
 import dev.redoubt.server.persistence.FunctionDump;
+import dev.redoubt.server.persistence.Payload;
 import dev.redoubt.server.persistence.RdbException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -147,7 +150,21 @@ final class FunctionCommands {
     } catch (RdbException e) {
       throw new CommandException("ERR " + e.getMessage());
     }
+    if (!Payload.isPortable(call.arg(2))) {
+      logDumpedAgain(call);
+    }
     changed(call);
+  }
+
+  /** Redis and Valkey each refuse the other's version of a payload. */
+  private static void logDumpedAgain(Call call) {
+    List<byte[]> sources = new ArrayList<>();
+    FunctionDump.read(call.arg(2), source -> sources.add(source.toBytes()));
+    Effect effect = call.logAs(call.arg(0)).add(call.arg(1));
+    FunctionDump.write(sources, effect::add);
+    if (call.count() > 3) {
+      effect.add(call.arg(3));
+    }
   }
 
   private static FunctionRegistry.Policy policy(Call call) {

@@ -200,7 +200,8 @@ class LargeValueSnapshotTest {
       default -> {
         StreamValue stream = entry.asStream();
         long kept = Math.max(0, stream.length() - count);
-        stream.trim(new Trim(kept, null, random.nextBoolean(), 0, References.KEEPREF));
+        stream.trim(
+            new Trim(kept, null, random.nextBoolean(), 0, References.KEEPREF), (_, _) -> {});
       }
     }
   }

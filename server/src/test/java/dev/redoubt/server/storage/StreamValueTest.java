@@ -125,7 +125,7 @@ class StreamValueTest {
 
   private void trim(StreamValue stream, StreamId minId) {
     References references = List.of(References.values()).get(random.nextInt(3));
-    stream.trim(new Trim(0, minId, false, 0, references));
+    stream.trim(new Trim(0, minId, false, 0, references), (_, _) -> {});
     Set<StreamId> older = entries.headMap(minId).keySet();
     if (references == References.DELREF) {
       pending.keySet().removeAll(older);

@@ -17,6 +17,8 @@ import java.util.List;
 /** Combining whole bitmaps. */
 final class BitOpCommand {
   private static final Operator[] OPERATORS = Operator.values();
+  private static final Slice SET = Slice.constant("SET");
+  private static final Slice DEL = Slice.constant("DEL");
   private static final int FIRST_SOURCE = 3;
 
   private final BitCombiner combiner = new BitCombiner();
@@ -58,7 +60,19 @@ final class BitOpCommand {
     } else if (destination.exists()) {
       destination.delete();
     }
+    if (operator.setsFirstAgainstOthers() || operator == Operator.ONE) {
+      logResult(call, destination);
+    }
     call.reply().integer(length);
+  }
+
+  /** For the operators that Valkey lacks. */
+  private static void logResult(Call call, Entry destination) {
+    if (destination.exists()) {
+      call.logAs(SET).add(destination.key()).add(destination.asString().bytes());
+    } else {
+      call.logAs(DEL).add(destination.key());
+    }
   }
 
   private static Slice makeRoom(Entry destination, int length, boolean inPlace) {

@@ -6,11 +6,11 @@ import static dev.redoubt.server.declaration.KeyUse.READ;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.server.command.StoredMembers;
 import dev.redoubt.server.command.geo.Query.Dialect;
 import dev.redoubt.server.command.geo.Search.Hit;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandFamily;
-import dev.redoubt.server.engine.Effect;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.SortedSetValue;
 import java.util.List;
@@ -27,9 +27,6 @@ final class GeoSearchCommands {
           + ">";
   private static final String CHOICE = " [ASC|DESC] [COUNT count [ANY]]";
   private static final String EXTRAS = " [WITHCOORD] [WITHDIST] [WITHHASH]";
-
-  private static final Slice DEL = Slice.constant("DEL");
-  private static final Slice ZADD = Slice.constant("ZADD");
 
   private GeoSearchCommands() {}
 
@@ -120,9 +117,7 @@ final class GeoSearchCommands {
   private static void store(Call call, Query query, List<Hit> hits) {
     Slice key = call.arg(query.destination);
     Entry draft = call.database().draft();
-    call.logAs(DEL).add(key);
     if (!hits.isEmpty()) {
-      Effect zadd = call.logAs(ZADD).add(key);
       SortedSetValue result = draft.asSortedSet();
       result.expect(hits.size());
       SortedSetValue.Cursor cursor = query.set.cursor();
@@ -130,9 +125,9 @@ final class GeoSearchCommands {
         cursor.moveTo(hit.rank());
         double score = query.storesDistance ? query.unit.fromMeters(hit.meters()) : cursor.score();
         result.put(cursor.member(), score);
-        zadd.addScore(score).add(cursor.member());
       }
     }
+    StoredMembers.log(call, key, draft.asSortedSet());
     call.key(query.destination).moveFrom(draft);
     call.reply().integer(hits.size());
   }

@@ -7,6 +7,7 @@ import static dev.redoubt.server.declaration.KeyUse.READ;
 import dev.redoubt.bytes.Doubles;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.command.Counts;
+import dev.redoubt.server.command.StoredMembers;
 import dev.redoubt.server.command.sortedset.SortedSetAlgebra.Aggregate;
 import dev.redoubt.server.command.sortedset.SortedSetAlgebra.Term;
 import dev.redoubt.server.engine.Call;
@@ -80,6 +81,9 @@ final class SortedSetAlgebraCommands {
     SortedSetValue result = draft.asSortedSet();
     if (stores) {
       call.reply().integer(result.size());
+      if (aggregate == Aggregate.COUNT) { // Valkey lacks it.
+        StoredMembers.log(call, call.arg(1), result);
+      }
       call.key(1).moveFrom(result.isSmall() ? packedCopy(call, result) : draft);
     } else {
       SortedSetReplies.range(call.reply(), result, 0, result.size(), false, withScores);

@@ -14,7 +14,6 @@ import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.Effect;
 import dev.redoubt.server.storage.Entry;
-import dev.redoubt.server.storage.stream.References;
 import dev.redoubt.server.storage.stream.StreamId;
 import dev.redoubt.server.storage.stream.StreamValue;
 import dev.redoubt.server.storage.stream.Trim;
@@ -25,11 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Adding at a stream's end and trimming its start. */
 final class AddCommands {
   private static final Slice XADD = Slice.constant("XADD");
-  private static final Slice XTRIM = Slice.constant("XTRIM");
-  private static final Slice MAXLEN = Slice.constant("MAXLEN");
-  private static final Slice MINID = Slice.constant("MINID");
-  private static final Slice DELREF = Slice.constant("DELREF");
-  private static final Slice ACKED = Slice.constant("ACKED");
   private static final Event ADDED = new Event("xadd", EventClass.STREAM);
   private static final Event TRIMMED = new Event("xtrim", EventClass.STREAM);
 
@@ -83,11 +77,23 @@ final class AddCommands {
     List<Slice> words = call.args().from(firstField);
     stream.append(id, words);
     Replies.id(call.reply(), id);
-    Effect effect = call.logAs(XADD).add(call.arg(1));
-    if (trim != null && trimAndLog(stream, trim, effect)) {
-      call.events().add(key, ADDED);
-      call.events().add(key, TRIMMED);
+    StreamId reached = trim == null ? null : Removal.trim(call, stream, trim);
+    if (trim == null || reached == null) {
+      addEntry(call.logAs(XADD).add(call.arg(1)), id, words);
+      return;
     }
+    call.events().add(key, ADDED);
+    call.events().add(key, TRIMMED);
+    Effect effect = call.logAs(XADD).add(call.arg(1));
+    if (Removal.isClean(stream, trim, reached)) {
+      addEntry(Removal.addLength(stream, effect), id, words);
+    } else { // Apart, so that a reader that refuses the trim still gets the entry.
+      addEntry(effect, id, words);
+      Removal.logTrim(call, stream, trim, reached);
+    }
+  }
+
+  private static void addEntry(Effect effect, StreamId id, List<Slice> words) {
     effect.addDashed(id.millis(), id.sequence());
     for (int i = 0; i < words.size(); i++) {
       effect.add(words.get(i));
@@ -121,26 +127,10 @@ final class AddCommands {
     Trim trim = Objects.requireNonNull(options.trim(call, true));
     StreamValue stream = call.key(1).asStream();
     long before = stream.length();
-    trimAndLog(stream, trim, call.logAs(XTRIM).add(call.arg(1)));
+    StreamId reached = Removal.trim(call, stream, trim);
+    if (reached != null) {
+      Removal.logTrim(call, stream, trim, reached);
+    }
     call.reply().integer(before - stream.length());
-  }
-
-  /** Says whether it removed any. What it logs does not depend on where the reader's pages end. */
-  private static boolean trimAndLog(StreamValue stream, Trim trim, Effect effect) {
-    StreamId reached = stream.trim(trim);
-    if (reached == null) {
-      return false;
-    }
-    if (trim.references() != References.ACKED) {
-      effect.add(MAXLEN).add(stream.length());
-    } else if (reached.isMax()) {
-      effect.add(MAXLEN).add(0);
-    } else {
-      effect.add(MINID).addDashed(reached.next().millis(), reached.next().sequence());
-    }
-    if (trim.references() != References.KEEPREF) {
-      effect.add(trim.references() == References.ACKED ? ACKED : DELREF);
-    }
-    return true;
   }
 }

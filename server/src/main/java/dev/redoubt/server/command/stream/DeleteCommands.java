@@ -71,7 +71,7 @@ final class DeleteCommands {
       call.reply()
           .integer(
               found
-                  ? delete(stream, group, Ids.exact(call.arg(i)), options.references)
+                  ? delete(call, stream, group, Ids.exact(call.arg(i)), options.references)
                   : NOT_FOUND);
     }
     if (stream.length() == before) {
@@ -80,14 +80,14 @@ final class DeleteCommands {
   }
 
   private static int delete(
-      StreamValue stream, @Nullable Group group, StreamId id, References references) {
-    if (group != null && !group.acknowledge(id)) {
+      Call call, StreamValue stream, @Nullable Group group, StreamId id, References references) {
+    if (group != null && !Removal.acknowledge(call, group, id)) {
       return NOT_FOUND;
     }
-    if (!stream.groups().letGo(id, references)) {
+    if (!Removal.letGo(call, stream, id, references)) {
       return STILL_REFERRED_TO;
     }
-    return stream.delete(id) || group != null ? DELETED : NOT_FOUND;
+    return Removal.delete(call, stream, id) || group != null ? DELETED : NOT_FOUND;
   }
 
   private static Options options(Call call, int firstWord) {

@@ -9,25 +9,21 @@ import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.config.NodeSettings;
-import dev.redoubt.server.config.RdbDialect;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
-import dev.redoubt.server.engine.Effect;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.persistence.Payload;
 import dev.redoubt.server.persistence.RdbException;
 import dev.redoubt.server.storage.Entry;
-import java.util.function.Consumer;
 
 /** A value as bytes that any Redis-compatible server can turn back into it. */
 public final class DumpCommands {
   static final Slice RESTORE = Slice.constant("RESTORE");
   static final Slice REPLACE = Slice.constant("REPLACE");
   static final Slice DEL = Slice.constant("DEL");
-  private static final Slice ABSTTL = Slice.constant("ABSTTL");
   private static final int NOT_GIVEN = -1;
   private static final int MAX_FREQUENCY = 255;
 
@@ -52,17 +48,13 @@ public final class DumpCommands {
 
   /** Appends the payload of a key that exists as a bulk string. */
   static void writePayload(Call call, Entry entry, Reply target) {
-    withPayload(entry, call.engine().settings().get(NodeSettings.RDB_DIALECT), target::bulk);
-  }
-
-  private static void withPayload(Entry entry, RdbDialect dialect, Consumer<Slice> taker) {
     NativeBuffer payload = new NativeBuffer();
     try {
-      Payload.write(entry, dialect, payload);
+      Payload.write(entry, call.engine().settings().get(NodeSettings.RDB_DIALECT), payload);
       if (payload.size() > Integer.MAX_VALUE) {
         throw new CommandException("ERR the value is too large to be serialized: over 2 GB");
       }
-      taker.accept(payload.view(new Slice()));
+      target.bulk(payload.view(new Slice()));
     } finally {
       payload.release();
     }
@@ -136,24 +128,14 @@ public final class DumpCommands {
     return draft;
   }
 
-  private static void logWithDeadline(Call call, long deadline) {
-    Effect effect = call.logAs(RESTORE).add(call.arg(1)).add(deadline);
-    for (int i = 3; i < call.count(); i++) {
-      effect.add(call.arg(i));
-    }
-    effect.add(ABSTTL);
-  }
-
   /** A deadline of 0 is none. */
   private static void store(Call call, Entry entry, Entry value, long deadline) {
     if (deadline == 0 || !call.keyspace().isPast(deadline)) {
       if (deadline != 0) {
         value.setDeadline(deadline);
       }
+      RestoreEffect.log(call, value, deadline);
       entry.moveFrom(value);
-      if (deadline != call.integer(2)) {
-        logWithDeadline(call, deadline);
-      }
     } else if (entry.exists()) {
       entry.delete();
       call.logAs(DEL).add(entry.key());

@@ -1,6 +1,7 @@
 package dev.redoubt.server.storage.stream;
 
 import dev.redoubt.bytes.Slice;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The consumer groups of a stream, in the order of their names. */
@@ -42,11 +43,13 @@ public final class Groups {
   }
 
   /** Does what {@code references} asks before an entry is removed, and says whether it may be. */
-  public boolean letGo(StreamId id, References references) {
+  public boolean letGo(StreamId id, References references, BiConsumer<Group, StreamId> onDropped) {
     for (int rank = 0; references != References.KEEPREF && rank < size(); rank++) {
       Group group = at(rank);
       if (references == References.DELREF) {
-        group.acknowledge(id);
+        if (group.acknowledge(id)) {
+          onDropped.accept(group, id);
+        }
       } else if (group.lastDelivered().isBefore(id) || group.findPending(id) != null) {
         return false;
       }

@@ -5,6 +5,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.EncodingLimits;
 import java.lang.foreign.Arena;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -177,9 +178,12 @@ public final class StreamValue {
     return true;
   }
 
-  /** Returns an ID up to which it removed all that it might, or null if it removed nothing. */
-  public @Nullable StreamId trim(Trim trim) {
-    return trimmer.trim(trim);
+  /**
+   * Returns an ID up to which it removed all that it might, or null if it removed nothing. {@code
+   * onDropped} hears of each that a group had pending and has no more.
+   */
+  public @Nullable StreamId trim(Trim trim, BiConsumer<Group, StreamId> onDropped) {
+    return trimmer.trim(trim, onDropped);
   }
 
   /** No entry comes after {@code lastId}. */

@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage.stream;
 
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a {@link Trim}, a page at a time. */
@@ -14,7 +15,7 @@ final class Trimmer {
   }
 
   /** Returns an ID up to which it removed all that it might, or null if it removed nothing. */
-  @Nullable StreamId trim(Trim trim) {
+  @Nullable StreamId trim(Trim trim, BiConsumer<Group, StreamId> onDropped) {
     long header = stream.header();
     long lengthBefore = stream.length();
     StreamId reached = null;
@@ -33,7 +34,7 @@ final class Trimmer {
         entries.removePage(header, page);
         continue;
       }
-      StreamId last = trimInside(header, page, trim);
+      StreamId last = trimInside(header, page, trim, onDropped);
       keptPages += Page.live(page) > 0 ? 1 : 0;
       if (last != null) {
         reached = last;
@@ -46,11 +47,12 @@ final class Trimmer {
     return reached;
   }
 
-  private @Nullable StreamId trimInside(long header, long page, Trim trim) {
+  private @Nullable StreamId trimInside(
+      long header, long page, Trim trim, BiConsumer<Group, StreamId> onDropped) {
     StreamId last = null;
     cursor.open(page, Page.liveStart(page));
     while (cursor.next() && trim.takes(cursor.id(), stream.length())) {
-      if (!cursor.isDeleted() && stream.groups().letGo(cursor.id(), trim.references())) {
+      if (!cursor.isDeleted() && stream.groups().letGo(cursor.id(), trim.references(), onDropped)) {
         stream.anchor.beforeDeleting(cursor.id());
         Entries.markDeleted(header, page, cursor.entry());
         last = cursor.id();
