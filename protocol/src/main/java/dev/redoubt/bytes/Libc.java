@@ -26,6 +26,7 @@ public final class Libc {
       link("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
 
   private static final MethodHandle DUP = link("dup", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+  private static final long PAGE_BYTES = pageBytes();
 
   private Libc() {}
 
@@ -65,10 +66,17 @@ public final class Libc {
     return region;
   }
 
-  /** Gives the memory behind mapped pages back to the system. The addresses stay usable. */
+  /**
+   * Gives the system back those of its pages that lie wholly in a range. What they held is lost,
+   * and the addresses stay usable.
+   */
   public static void discard(long address, long bytes) {
+    long first = (address + PAGE_BYTES - 1) & -PAGE_BYTES;
+    long end = (address + bytes) & -PAGE_BYTES;
     try {
-      MADVISE.invokeExact(address, bytes, MADV_DONTNEED);
+      if (first < end) {
+        MADVISE.invokeExact(first, end - first, MADV_DONTNEED);
+      }
     } catch (Throwable e) {
       throw new LinkageError("madvise", e);
     }
@@ -80,6 +88,14 @@ public final class Libc {
       return (int) DUP.invokeExact(descriptor);
     } catch (Throwable e) {
       throw new LinkageError("dup", e);
+    }
+  }
+
+  private static int pageBytes() {
+    try {
+      return (int) link("getpagesize", FunctionDescriptor.of(JAVA_INT)).invokeExact();
+    } catch (Throwable e) {
+      throw new LinkageError("getpagesize", e);
     }
   }
 

@@ -12,6 +12,7 @@ import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.group.GroupMember;
 import dev.redoubt.server.introspection.Introspection;
+import dev.redoubt.server.memory.MemoryKeeper;
 import dev.redoubt.server.net.ClientLoops;
 import dev.redoubt.server.net.ClientPort;
 import dev.redoubt.server.net.ClientTransport;
@@ -23,6 +24,7 @@ import dev.redoubt.server.replication.Replication;
 import dev.redoubt.server.scripting.Scripting;
 import dev.redoubt.server.storage.EncodingLimits;
 import dev.redoubt.server.tracking.TrackingCommands;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -62,6 +64,7 @@ public final class Node implements Service {
     Notifier.start(engine, broker);
     TrackingCommands.declare(engine);
     Introspection.declare(engine);
+    MemoryKeeper.install(engine, Path.of("/"));
     replication = new Replication(engine, new Snapshots(engine));
   }
 

@@ -17,9 +17,9 @@ public final class RedisSettings {
               .splitToList(
                   """
                   acl-pubsub-default acllog-max-len active-defrag-cycle-max active-defrag-cycle-min
-                  active-defrag-ignore-bytes active-defrag-max-scan-fields
-                  active-defrag-threshold-lower active-defrag-threshold-upper active-expire-effort
-                  activedefrag activerehashing always-show-logo aof-load-corrupt-tail-max-size
+                  active-defrag-max-scan-fields
+                  active-defrag-threshold-upper active-expire-effort
+                  activerehashing always-show-logo aof-load-corrupt-tail-max-size
                   aof-load-truncated aof-rewrite-cpulist aof-rewrite-incremental-fsync
                   aof-timestamp-enabled aof-use-rdb-preamble aof_rewrite_cpulist appenddirname
                   appendfilename appendfsync array-slice-size array-sparse-kmax array-sparse-kmin
@@ -40,18 +40,17 @@ public final class RedisSettings {
                   hide-user-data-from-log hz ignore-warnings
                   io-threads-do-reads jemalloc-bg-thread key-memory-histograms
                   lazyfree-lazy-eviction lazyfree-lazy-expire lazyfree-lazy-server-del
-                  lazyfree-lazy-user-del lazyfree-lazy-user-flush lfu-decay-time lfu-log-factor
+                  lazyfree-lazy-user-del lazyfree-lazy-user-flush
                   list-compress-depth locale-collate lookahead lua-replicate-commands
                   max-new-connections-per-cycle max-new-tls-connections-per-cycle
-                  maxmemory-eviction-tenacity maxmemory-samples
                   no-appendfsync-on-rewrite oom-score-adj oom-score-adj-values
                   pidfile proc-title-template propagation-error-behavior rdb-del-sync-files
                   rdb-save-incremental-fsync repl-backlog-ttl
                   repl-disable-tcp-nodelay repl-diskless-load repl-diskless-sync
                   repl-diskless-sync-delay repl-diskless-sync-max-replicas
                   replica-full-sync-buffer-limit replica-ignore-disk-write-errors
-                  replica-ignore-maxmemory replica-lazy-flush sanitize-dump-payload server-cpulist
-                  server_cpulist set-proc-title shutdown-timeout slave-ignore-maxmemory
+                  replica-lazy-flush sanitize-dump-payload server-cpulist
+                  server_cpulist set-proc-title shutdown-timeout
                   slave-lazy-flush stop-writes-on-bgsave-error stream-idmp-duration
                   stream-idmp-maxsize syslog-facility syslog-ident tls-auth-clients
                   tls-auth-clients-user tls-ca-cert-dir tls-ca-cert-file tls-cert-file tls-ciphers
@@ -72,7 +71,6 @@ public final class RedisSettings {
   /** Returns the settings that are accepted with one value only. */
   public static List<Setting<?>> fixed() {
     String users = "Redoubt has only the default user, guarded by requirepass";
-    String memory = "Redoubt has no memory limit or eviction yet";
     String tls = "Redoubt has no TLS yet";
     return List.of(
         only("aclfile", "", users),
@@ -81,12 +79,7 @@ public final class RedisSettings {
         only("daemonize", "no", "Redoubt runs in the foreground"),
         only("loadmodule", "", "Redoubt loads no modules"),
         only("masteruser", "", users),
-        Setting.of("maxmemory", Types.size(0, Long.MAX_VALUE), 0L)
-            .mutable()
-            .fixed(memory)
-            .describe(memory),
-        only("maxmemory-clients", "0", memory),
-        only("maxmemory-policy", "noeviction", memory),
+        only("maxmemory-clients", "0", "Redoubt bounds each client by its own limits only"),
         only("rename-command", "", "Redoubt cannot rename commands yet"),
         only("replica-announced", "yes", "Redoubt's sentinels list every replica"),
         only("shutdown-on-sigint", "default", "Redoubt has one way to shut down"),

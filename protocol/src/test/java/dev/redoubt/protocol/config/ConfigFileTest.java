@@ -112,15 +112,24 @@ class ConfigFileTest {
 
   @Test
   void optionsOverruleTheFile() throws IOException {
-    String file = write("a.conf", "port 1\nmaxmemory 1gb\nhz 20\nactivedefrag yes");
+    String file = write("a.conf", "port 1\nmaxmemory-clients 1gb\nhz 20\nactiverehashing yes");
 
     Settings settings =
-        load(file, "--PORT 2", "--maxmemory", "0", "--requirepass", "--a \"b", "--bind", "a", "-b");
+        load(
+            file,
+            "--PORT 2",
+            "--maxmemory-clients",
+            "0",
+            "--requirepass",
+            "--a \"b",
+            "--bind",
+            "a",
+            "-b");
 
     assertThat(settings.get(PORT)).isEqualTo(2);
     assertThat(settings.get(REQUIREPASS)).isEqualTo("--a \"b");
     assertThat(settings.get(BIND)).containsExactly("a", "-b");
-    assertThat(settings.ignored()).containsExactly("activedefrag", "hz");
+    assertThat(settings.ignored()).containsExactly("activerehashing", "hz");
     assertThat(settings.file()).contains(Path.of(file));
     assertRefused("command line: expected --name value, not 'extra'", file, "extra");
   }

@@ -333,6 +333,7 @@ public final class NodeSettings {
 
   /** Reads the arguments of redis-server: {@code [FILE] [--name value]...}. */
   public static Settings load(List<String> arguments) {
-    return Settings.load(new Catalog(CommonSettings.class, NodeSettings.class), arguments);
+    return Settings.load(
+        new Catalog(CommonSettings.class, NodeSettings.class, MemorySettings.class), arguments);
   }
 }

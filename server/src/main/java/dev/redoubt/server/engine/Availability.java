@@ -23,6 +23,8 @@ public final class Availability {
   private final Set<Client> waiting = new LinkedHashSet<>();
   private boolean loading;
   private boolean ownsExpiry = true;
+  private boolean managed;
+  private boolean awaitsRoom;
   private @Nullable String dataRefusal;
   private @Nullable String writeRefusal;
   private @Nullable String staleRefusal;
@@ -71,6 +73,36 @@ public final class Availability {
 
   public void resume(Object owner) {
     pauses.remove(owner);
+    wakeWaiting();
+  }
+
+  /** Makes writes wait for memory. Unlike in a pause, keys go on being deleted. */
+  public void setAwaitsRoom(boolean awaitsRoom) {
+    boolean ends = this.awaitsRoom && !awaitsRoom;
+    this.awaitsRoom = awaitsRoom;
+    if (ends) {
+      wakeWaiting();
+    }
+  }
+
+  /** Whether sentinels give this node its role. As a replica it then deletes nothing by itself. */
+  public void setManaged(boolean managed) {
+    this.managed = managed;
+  }
+
+  /** Whether keys may be deleted just now to make room. */
+  public boolean allowsEviction(boolean evenOnReplica) {
+    return (ownsExpiry || (evenOnReplica && !managed))
+        && !loading
+        && pauses.isEmpty()
+        && busyRefusal == null;
+  }
+
+  boolean mayPostpone() {
+    return awaitsRoom || !pauses.isEmpty();
+  }
+
+  private void wakeWaiting() {
     List<Client> woken = new ArrayList<>(waiting);
     waiting.clear();
     woken.forEach(client -> client.resume(_ -> {}));
@@ -110,7 +142,7 @@ public final class Availability {
 
   /** Suspends the client if a pause covers the command, and says whether it did. */
   boolean postpones(Client client, boolean mayWrite) {
-    if (pauses.isEmpty()
+    if (!mayPostpone()
         || client.kind() == Client.Kind.PRIMARY
         || !(mayWrite || pauses.containsValue(Pause.ALL))) {
       return false;

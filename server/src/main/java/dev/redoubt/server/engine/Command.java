@@ -37,6 +37,7 @@ public final class Command {
   final boolean reads;
   final boolean onlyReads;
   private final @Nullable Predicate<Args> mayWrite;
+  private final @Nullable Predicate<Args> grows;
   final boolean isQueued;
   final boolean isBrief;
   final boolean hasSources;
@@ -65,6 +66,7 @@ public final class Command {
     writes = has(Flag.WRITE);
     reads = has(Flag.READONLY);
     mayWrite = declared.mayWrite;
+    grows = declared.grows;
     onlyReads = reads && mayWrite == null;
     isQueued = declared.isQueued;
     categories = categories(declared.categories);
@@ -142,6 +144,11 @@ public final class Command {
   /** Whether this request can add to the log. */
   public boolean mayWrite(Args args) {
     return writes || (mayWrite != null && mayWrite.test(args));
+  }
+
+  /** Whether the request is refused while memory is full. */
+  boolean grows(Args args) {
+    return has(Flag.DENYOOM) || (grows != null && grows.test(args));
   }
 
   public boolean has(Flag flag) {

@@ -38,6 +38,7 @@ public final class Declaration {
   Event event;
   @Nullable PlainUse plainUse;
   @Nullable Predicate<Args> mayWrite;
+  @Nullable Predicate<Args> grows;
   boolean isQueued = true;
 
   private final Consumer<Command> registry;
@@ -82,6 +83,12 @@ public final class Declaration {
   /** Like {@link #mayWrite}, for only some requests. */
   public Declaration mayWriteIf(Predicate<Args> test) {
     mayWrite = test;
+    return this;
+  }
+
+  /** Like {@link Flag#DENYOOM}, for only some requests. */
+  public Declaration growsIf(Predicate<Args> test) {
+    grows = test;
     return this;
   }
 

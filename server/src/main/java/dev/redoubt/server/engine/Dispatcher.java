@@ -99,7 +99,7 @@ final class Dispatcher {
     if (refusal != null) {
       command.rejectedCalls++;
       refuse(refusal, isExec(command));
-    } else if (availability.isPaused()
+    } else if (availability.mayPostpone()
         && availability.postpones(
             client, command.mayWrite(args) || (committed != null && committed.mayWrite))) {
       return false;
@@ -135,7 +135,10 @@ final class Dispatcher {
         return unfit;
       }
     }
-    return availability.admission(command, committed);
+    String refusal = availability.admission(command, committed);
+    return refusal != null || engine.isBusy()
+        ? refusal
+        : engine.room().admission(command, args, committed);
   }
 
   private static boolean isExec(Command command) {

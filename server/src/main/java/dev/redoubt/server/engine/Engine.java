@@ -27,6 +27,8 @@ public final class Engine {
   private final Custody custody = new Custody();
   private final Settings settings;
   private final Gate gate;
+  private final SlabAllocator allocator = new SlabAllocator();
+  private final Room room = new Room(allocator);
   private final Keyspace keyspace;
   private final CommandTable commands = new CommandTable();
   private final Journal journal = new Journal();
@@ -49,8 +51,7 @@ public final class Engine {
     this.settings = settings;
     gate = new Gate(settings);
     info = new InfoReport(settings, MODE);
-    keyspace =
-        new Keyspace(settings.get(NodeSettings.DATABASES), new SlabAllocator(), new Expiries(this));
+    keyspace = new Keyspace(settings.get(NodeSettings.DATABASES), allocator, new Expiries(this));
     settings.watch(NodeSettings.PROTO_MAX_BULK_LEN, bytes -> maxStringBytes = bytes);
     timing = new Timing(settings);
     clients = new Clients(this);
@@ -178,6 +179,14 @@ public final class Engine {
 
   public Keyspace keyspace() {
     return keyspace;
+  }
+
+  public SlabAllocator allocator() {
+    return allocator;
+  }
+
+  public Room room() {
+    return room;
   }
 
   public CommandTable commands() {

@@ -21,6 +21,13 @@ final class Expiries implements Keyspace.Observer {
   }
 
   @Override
+  public void evicted(Database database, Slice key) {
+    engine.stats().evictedKeys++;
+    log(database, key, List.of());
+    engine.observers().evicted(database, key);
+  }
+
+  @Override
   public void fieldsExpired(Database database, Slice key, List<byte[]> fields, boolean keyIsGone) {
     engine.stats().expiredFields += fields.size();
     log(database, key, fields);

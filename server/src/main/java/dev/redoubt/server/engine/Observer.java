@@ -20,6 +20,11 @@ public interface Observer {
   /** A key is about to be deleted because its time has come. */
   default void expired(Database database, Slice key) {}
 
+  /** A key is about to be deleted to make room. To most observers that is like its expiry. */
+  default void evicted(Database database, Slice key) {
+    expired(database, key);
+  }
+
   /** Fields of a hash have expired. To most observers that is a change like the key's expiry. */
   default void fieldsExpired(Database database, Slice key, List<byte[]> fields, boolean keyIsGone) {
     expired(database, key);

@@ -41,6 +41,12 @@ public final class Observers {
     }
   }
 
+  void evicted(Database database, Slice key) {
+    for (Observer observer : current) {
+      observer.evicted(database, key);
+    }
+  }
+
   public void cleared() {
     for (Observer observer : current) {
       observer.cleared();

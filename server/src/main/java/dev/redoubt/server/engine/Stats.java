@@ -23,6 +23,10 @@ public final class Stats {
   public long keyspaceMisses;
   public long expiredKeys;
   public long expiredFields;
+  public long evictedKeys;
+  public long overLimitNanos;
+  public long compactedBlocks;
+  public long compactionNanos;
   public long peakBytes;
   public long fullSyncs;
   public long partialSyncs;
@@ -47,6 +51,10 @@ public final class Stats {
     keyspaceMisses = 0;
     expiredKeys = 0;
     expiredFields = 0;
+    evictedKeys = 0;
+    overLimitNanos = 0;
+    compactedBlocks = 0;
+    compactionNanos = 0;
     peakBytes = 0;
     fullSyncs = 0;
     partialSyncs = 0;

@@ -13,6 +13,7 @@ public final class Transaction {
   boolean writes;
   boolean mayWrite;
   boolean needsData;
+  boolean grows;
 
   Transaction(Args multi) {
     openingBytes = multi.encoded().length();
@@ -52,6 +53,7 @@ public final class Transaction {
       writes |= command.writes;
       needsData |= !command.has(Flag.LOADING);
       mayWrite |= command.mayWrite(args);
+      grows |= command.grows(args);
     }
   }
 

@@ -38,6 +38,7 @@ final class Duties {
   }
 
   void assume(Duty duty) {
+    engine.availability().setManaged(!(duty instanceof Duty.Unmanaged));
     switch (duty) {
       case Duty.Unmanaged() -> {}
       case Duty.Wait() -> stand();

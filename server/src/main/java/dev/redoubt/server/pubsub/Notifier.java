@@ -21,6 +21,7 @@ public final class Notifier implements Observer {
   private static final Event PERSIST = new Event("persist", EventClass.GENERIC);
   private static final Event DEL = new Event("del", EventClass.GENERIC);
   private static final Event EXPIRED = new Event("expired", EventClass.EXPIRED);
+  private static final Event EVICTED = new Event("evicted", EventClass.EVICTED);
   private static final Event FIELDS_EXPIRED = new Event("hexpired", EventClass.HASH);
   private static final Event KEY_MISS = new Event("keymiss", EventClass.KEY_MISS);
 
@@ -96,6 +97,11 @@ public final class Notifier implements Observer {
   @Override
   public void expired(Database database, Slice key) {
     channels.publish(database.number(), key, EXPIRED, List.of());
+  }
+
+  @Override
+  public void evicted(Database database, Slice key) {
+    channels.publish(database.number(), key, EVICTED, List.of());
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.engine.Room;
 import dev.redoubt.server.lua.library.BaseLibrary;
 import dev.redoubt.server.lua.value.LuaError;
 import dev.redoubt.server.lua.value.LuaString;
@@ -105,6 +106,7 @@ final class CommandBridge {
     if (refusal != null) {
       return refuse(refusal);
     }
+    execution.noteCall(command);
     meter.spend(command.has(Flag.FAST) ? FAST_UNITS : SLOW_UNITS);
     Call call = execution.call();
     Reply reply = call.reply();
@@ -139,6 +141,7 @@ final class CommandBridge {
     if (execution.isReadOnly() && command.mayWrite(args)) {
       return "ERR Write commands are not allowed from read-only scripts.";
     }
-    return engine.availability().refusal(command);
+    String refusal = engine.availability().refusal(command);
+    return refusal == null && execution.lacksRoomFor(command) ? Room.FULL : refusal;
   }
 }

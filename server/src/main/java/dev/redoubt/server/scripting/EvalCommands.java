@@ -40,6 +40,7 @@ final class EvalCommands {
   void declare(CommandFamily family) {
     Invocation.declare(family, "EVAL script", "Runs a Lua script.", KeyUse.READ_AND_UPDATE)
         .mayWriteIf(args -> mayWrite(() -> scripts.load(args.get(1), false, machine.meter())))
+        .growsIf(args -> needsRoom(() -> scripts.load(args.get(1), false, machine.meter())))
         .runs(this::evalBody);
     Invocation.declare(
             family, "EVAL_RO script", "Runs a Lua script that must not write.", KeyUse.READ)
@@ -47,6 +48,7 @@ final class EvalCommands {
         .runs(this::evalBody);
     Invocation.declare(family, "EVALSHA sha1", "Runs a cached script.", KeyUse.READ_AND_UPDATE)
         .mayWriteIf(args -> mayWrite(() -> cached(args.get(1))))
+        .growsIf(args -> needsRoom(() -> cached(args.get(1))))
         .runs(this::evalSha);
     Invocation.declare(
             family, "EVALSHA_RO sha1", "Runs a cached script that must not write.", KeyUse.READ)
@@ -108,6 +110,14 @@ final class EvalCommands {
       return !script.get().has(ScriptFlag.NO_WRITES);
     } catch (CommandException _) {
       return true;
+    }
+  }
+
+  private static boolean needsRoom(Supplier<Script> script) {
+    try {
+      return script.get().needsRoom();
+    } catch (CommandException _) {
+      return false;
     }
   }
 

@@ -7,6 +7,7 @@ import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.lua.library.BaseLibrary;
 import dev.redoubt.server.lua.value.LuaError;
@@ -43,6 +44,7 @@ final class Execution {
   private @Nullable Call call;
   private @Nullable Script script;
   private boolean readOnly;
+  private boolean hasCalledWrite;
   private boolean resp3;
   private long writesBefore;
   private boolean killed;
@@ -66,6 +68,21 @@ final class Execution {
 
   boolean isReadOnly() {
     return readOnly;
+  }
+
+  /**
+   * Says whether memory is too full for a command. That stops only a script without a shebang, and
+   * only up to its first write, since half of its writes must not stay.
+   */
+  boolean lacksRoomFor(Command command) {
+    return call().engine().room().isFull()
+        && command.has(Flag.DENYOOM)
+        && !hasCalledWrite
+        && requireNonNull(script).flags() == null;
+  }
+
+  void noteCall(Command command) {
+    hasCalledWrite |= command.has(Flag.WRITE);
   }
 
   /** The protocol in which the script sees the replies to its commands. */
@@ -174,6 +191,7 @@ final class Execution {
     script = started;
     readOnly = forbidsWrites || started.has(ScriptFlag.NO_WRITES);
     resp3 = false;
+    hasCalledWrite = false;
     writesBefore = caller.engine().stats().writes;
     killed = false;
     startedMillis = NOT_YET;

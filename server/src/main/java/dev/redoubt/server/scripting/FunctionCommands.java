@@ -41,6 +41,7 @@ final class FunctionCommands {
   void declare(CommandFamily family) {
     Invocation.declare(family, "FCALL function", "Calls a function.", KeyUse.READ_AND_UPDATE)
         .mayWriteIf(this::mayWrite)
+        .growsIf(this::needsRoom)
         .runs(revealing(this::call));
     Invocation.declare(
             family, "FCALL_RO function", "Calls a function flagged no-writes.", KeyUse.READ)
@@ -99,6 +100,11 @@ final class FunctionCommands {
   private boolean mayWrite(Args args) {
     Script function = registry.function(args.get(1));
     return function == null || !function.has(ScriptFlag.NO_WRITES);
+  }
+
+  private boolean needsRoom(Args args) {
+    Script function = registry.function(args.get(1));
+    return function != null && function.needsRoom();
   }
 
   private void call(Call call) {

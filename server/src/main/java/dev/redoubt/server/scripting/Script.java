@@ -25,4 +25,9 @@ record Script(Kind kind, String name, LuaFunction body, @Nullable Set<ScriptFlag
   boolean has(ScriptFlag flag) {
     return flags != null && flags.contains(flag);
   }
+
+  /** Whether it declares that it may write, and so does not start while memory is full. */
+  boolean needsRoom() {
+    return flags != null && !has(ScriptFlag.NO_WRITES) && !has(ScriptFlag.ALLOW_OOM);
+  }
 }

@@ -4,6 +4,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.bloom.Fingerprint;
 import dev.redoubt.server.storage.bloom.Plan;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 
 /**
@@ -54,6 +55,15 @@ public final class BloomValue {
             Memory.putLong(
                 layer + BITS, heap.allocator().duplicate(bits, Memory.getInt(layer + BYTES)));
           }
+        }
+
+        @Override
+        public boolean relocate(Heap heap, long header, Relocation relocation) {
+          for (int i = 0; i < Memory.getInt(header + LAYERS); i++) {
+            long layer = layer(header, i);
+            relocation.moveAt(layer + BITS, Memory.getInt(layer + BYTES));
+          }
+          return true;
         }
 
         @Override

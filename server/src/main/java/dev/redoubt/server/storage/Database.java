@@ -223,11 +223,23 @@ public final class Database {
     if (!keyspace.deletesExpiredKeys()) {
       return false;
     }
+    delete(record, Keyspace.Observer::expired);
+    return true;
+  }
+
+  void evict(long record) {
+    delete(record, Keyspace.Observer::evicted);
+  }
+
+  private interface Report {
+    void tell(Keyspace.Observer observer, Database database, Slice key);
+  }
+
+  private void delete(long record, Report report) {
     table.saveForSnapshot(record);
     Slice key = Blob.read(record, storedKey);
-    keyspace.observer.expired(this, key);
+    report.tell(keyspace.observer, this, key);
     table.remove(key.hash(), record);
     keyspace.reclaimer.discard(record);
-    return true;
   }
 }

@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage;
 
+import com.google.common.primitives.Longs;
 import dev.redoubt.server.storage.table.HashTable;
 import java.util.Arrays;
 
@@ -47,13 +48,13 @@ final class Deadlines {
       count++;
       sum += (double) newDeadline;
       if (oldDeadline == Entry.NEVER || newDeadline < oldDeadline) {
-        note((int) (cursor >>> (HashTable.CURSOR_BITS - rangeBits)), newDeadline);
+        note(rangeOf(cursor), newDeadline);
       }
     }
   }
 
   void note(int range, long deadline) {
-    earliest[range] = Math.min(earliest[range], deadline);
+    earliest[range] = Math.min(earliest[range], Math.min(deadline, NONE_DUE - 1));
     earliestOfAll = Math.min(earliestOfAll, deadline);
   }
 
@@ -91,7 +92,25 @@ final class Deadlines {
     return (long) range << (HashTable.CURSOR_BITS - rangeBits);
   }
 
-  private void fitTo(long keys) {
+  int ranges() {
+    return earliest.length;
+  }
+
+  int rangeOf(long cursor) {
+    return (int) (cursor >>> (HashTable.CURSOR_BITS - rangeBits));
+  }
+
+  /** Says whether a range may hold deadlines. If so, the caller must {@link #note} them again. */
+  boolean take(int range) {
+    if (earliest[range] == NONE_DUE) {
+      return false;
+    }
+    earliest[range] = NONE_DUE;
+    return true;
+  }
+
+  /** If the ranges change, a pass that is under way starts over. */
+  void fitTo(long keys) {
     int bits = Long.SIZE - Long.numberOfLeadingZeros(keys >> KEYS_PER_RANGE_BITS);
     if (bits <= rangeBits && bits >= rangeBits - 1) {
       return;
@@ -105,5 +124,7 @@ final class Deadlines {
     }
     earliest = resized;
     rangeBits = bits;
+    earliestOfAll = Longs.min(resized);
+    nextRange = 0;
   }
 }

@@ -13,6 +13,7 @@ import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.memory.SizeClasses;
 import dev.redoubt.server.storage.stream.StreamValue;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ public final class Entry {
 
   final Heap heap;
   private final Keyspace keyspace;
+  private final Usage usage;
   private final Slice key = new Slice();
   private final StringValue string = new StringValue(this);
   private @Nullable HashValue hash;
@@ -65,6 +67,7 @@ public final class Entry {
 
   Entry(Keyspace keyspace, Heap heap) {
     this.keyspace = keyspace;
+    this.usage = keyspace.usage();
     this.heap = heap;
   }
 
@@ -151,19 +154,37 @@ public final class Entry {
   /** Counts as an access. */
   public Entry touch() {
     if (exists()) {
-      setMeta((meta & FLAGS_MASK) | keyspace.stamp());
+      setStamp(usage.afterAccess(KeyRecord.stamp(meta)));
     }
     return this;
   }
 
-  public int idleSeconds() {
-    return (keyspace.stamp() - (meta & ~FLAGS_MASK)) >>> STAMP_SHIFT;
+  /** Empty while {@link Usage} tracks frequencies. */
+  public OptionalInt idleSeconds() {
+    return usage.tracksFrequency()
+        ? OptionalInt.empty()
+        : OptionalInt.of(usage.idleSeconds(KeyRecord.stamp(meta)));
   }
 
-  /** Of a key that exists. It is capped well short of where the stamp would wrap around. */
+  /** Empty unless {@link Usage} tracks frequencies. */
+  public OptionalInt frequency() {
+    return usage.tracksFrequency()
+        ? OptionalInt.of(usage.frequency(KeyRecord.stamp(meta)))
+        : OptionalInt.empty();
+  }
+
+  /** Of a key that exists. It does nothing while frequencies are tracked. */
   public void setIdleSeconds(long seconds) {
-    int idle = (int) Math.min(seconds, Integer.MAX_VALUE >> STAMP_SHIFT);
-    setMeta((meta & FLAGS_MASK) | (keyspace.stamp() - (idle << STAMP_SHIFT)));
+    if (!usage.tracksFrequency()) {
+      setStamp(usage.withIdleSeconds(seconds));
+    }
+  }
+
+  /** Of a key that exists. It does nothing unless frequencies are tracked. */
+  public void setFrequency(int frequency) {
+    if (usage.tracksFrequency()) {
+      setStamp(usage.withFrequency(frequency));
+    }
   }
 
   /** In Unix milliseconds, or {@link #NEVER}. */
@@ -215,6 +236,9 @@ public final class Entry {
       source.noteChange();
       copyBytes(source);
       keyspace.piecewiseSaves.noteMove(source.record, record);
+      if (usage.tracksFrequency()) {
+        setStamp(KeyRecord.stamp(source.meta));
+      }
       long size = source.size();
       heap.allocator().free(source.unlink(), size);
       source.forget();
@@ -350,6 +374,9 @@ public final class Entry {
       formerCode = exists() ? meta & ENCODING_MASK : MISSING;
       keyspace.countChange();
       saveForSnapshot();
+      if (usage.tracked == Usage.Tracked.LAST_WRITE && exists()) {
+        setStamp(usage.ofNewKey());
+      }
     }
   }
 
@@ -486,6 +513,7 @@ public final class Entry {
   /** Lays the record out anew, keeping the first {@code keptBytes} of the value. */
   private void resize(long newDeadline, int length, int keptBytes) {
     long oldDeadline = exists() ? deadline : NEVER;
+    int stamp = exists() ? KeyRecord.stamp(meta) : usage.ofNewKey();
     int flags = (meta & ENCODING_MASK) | (newDeadline == NEVER ? 0 : TIMED);
     long metaOffset = Blob.size(key.length());
     long blobOffset = metaOffset + KeyRecord.valueOffset(flags);
@@ -495,7 +523,7 @@ public final class Entry {
     } else if (length != valueLength || record + valueOffset != value) {
       reallocate(valueOffset, length, keptBytes);
     }
-    setMeta(flags | (table == null ? 0 : table.mark()) | keyspace.stamp());
+    setMeta(flags | (table == null ? 0 : table.mark()) | stamp << STAMP_SHIFT);
     if (newDeadline != NEVER) {
       Memory.putLong(record + metaOffset + META_BYTES, newDeadline);
     }
@@ -536,6 +564,10 @@ public final class Entry {
 
   private long size() {
     return value + valueLength - record;
+  }
+
+  private void setStamp(int stamp) {
+    setMeta((meta & FLAGS_MASK) | stamp << STAMP_SHIFT);
   }
 
   private void setMeta(int newMeta) {

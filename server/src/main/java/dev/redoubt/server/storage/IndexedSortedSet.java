@@ -4,11 +4,13 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.table.HashTable;
 import dev.redoubt.server.storage.tree.Element;
 import dev.redoubt.server.storage.tree.ScoreTree;
 import dev.redoubt.server.storage.tree.TreeCursor;
 import java.util.function.LongConsumer;
+import java.util.function.LongUnaryOperator;
 
 /**
  * A large sorted set. Each element is a block of its own, which a table finds by member and a tree
@@ -41,6 +43,24 @@ final class IndexedSortedSet implements SortedSetForm {
               allocator,
               header + TREE,
               element -> HashTable.find(header, Blob.read(element, member)));
+        }
+
+        @Override
+        public boolean relocate(Heap heap, long header, Relocation relocation) {
+          Slice member = new Slice();
+          LongUnaryOperator moveElement =
+              element -> {
+                long moved = relocation.move(element, Element::size);
+                if (moved != element) {
+                  HashTable.replace(header, Blob.read(moved, member).hash(), element, moved);
+                }
+                return moved;
+              };
+          return relocation.inTurn(
+              () ->
+                  ScoreTree.relocate(
+                      header + TREE, HashTable.size(header), relocation, moveElement),
+              () -> HashTable.relocate(header, relocation, LongUnaryOperator.identity()));
         }
 
         @Override

@@ -12,8 +12,8 @@ import dev.redoubt.server.storage.memory.Blob;
  *                                                                          only if timed
  * </pre>
  *
- * <p>The mark tells a {@link Snapshot} whether it still needs the key. The stamp is the second of
- * the last access, modulo 194 days.
+ * <p>The mark tells a {@link Snapshot} whether it still needs the key. The stamp is {@link
+ * Usage}'s.
  */
 final class KeyRecord {
   static final int META_BYTES = Integer.BYTES;
@@ -35,6 +35,10 @@ final class KeyRecord {
 
   static Encoding encoding(int meta) {
     return Encoding.of(meta & ENCODING_MASK);
+  }
+
+  static int stamp(int meta) {
+    return meta >>> STAMP_SHIFT;
   }
 
   /** From the start of the meta field to the value's blob. */

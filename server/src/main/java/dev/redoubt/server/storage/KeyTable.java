@@ -1,6 +1,7 @@
 package dev.redoubt.server.storage;
 
 import dev.redoubt.bytes.Memory;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.table.HashTable;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * no time, and a snapshot can go on reading a table that has been flushed.
  */
 final class KeyTable {
-  final long header;
+  long header;
   final Deadlines deadlines = new Deadlines();
 
   /** Of each hash, the earliest deadline of a field. */
@@ -99,6 +100,14 @@ final class KeyTable {
       snapshot.accept(record);
       Memory.putInt(KeyRecord.metaAddress(record), meta ^ KeyRecord.MARK);
     }
+  }
+
+  /** The table and the records, without what they own. */
+  boolean relocate(Relocation relocation) {
+    version = versions.getAsLong();
+    header = relocation.move(header, HashTable.HEADER_BYTES);
+    return HashTable.relocate(
+        header, relocation, record -> relocation.move(record, KeyRecord::size));
   }
 
   /** As {@link HashTable#releaseSome}. */

@@ -17,6 +17,8 @@ public final class Keyspace {
   public interface Observer {
     void expired(Database database, Slice key);
 
+    void evicted(Database database, Slice key);
+
     /** Fields of a hash have been deleted, and with the last of them the key. */
     void fieldsExpired(Database database, Slice key, List<byte[]> fields, boolean keyIsGone);
   }
@@ -34,6 +36,7 @@ public final class Keyspace {
   final Entry glanced;
 
   final Heap heap;
+  private final Usage usage = new Usage();
   private final Prefetcher prefetcher = new Prefetcher();
   private final List<Database> databases;
 
@@ -45,7 +48,6 @@ public final class Keyspace {
   private boolean wideChange;
 
   private long now;
-  private int stamp;
   private Expiry expiry = Expiry.DELETE;
   private int nextToExpire;
   private @Nullable Snapshot snapshot;
@@ -82,6 +84,10 @@ public final class Keyspace {
     return heap.limits();
   }
 
+  public Usage usage() {
+    return usage;
+  }
+
   public boolean hasTimedFields() {
     return databases.stream().anyMatch(database -> database.hashesWithTimedFields() > 0);
   }
@@ -107,7 +113,7 @@ public final class Keyspace {
 
   public void setNow(long unixMillis) {
     now = unixMillis;
-    stamp = (int) (unixMillis / 1000) << KeyRecord.STAMP_SHIFT;
+    usage.setNow(unixMillis);
   }
 
   public void setExpiry(Expiry expiry) {
@@ -175,6 +181,11 @@ public final class Keyspace {
     return reclaimer.pending();
   }
 
+  /** How many have been freed that way. */
+  public long reclaimed() {
+    return reclaimer.finished();
+  }
+
   public boolean isSnapshotRunning() {
     return snapshot != null && !snapshot.isFinished();
   }
@@ -204,11 +215,6 @@ public final class Keyspace {
     for (int i = openEntries; i < entries.length; i++) {
       entries[i] = new Entry(this, heap);
     }
-  }
-
-  /** The current second, placed as in a record's meta field. */
-  int stamp() {
-    return stamp;
   }
 
   boolean hasExpired(long deadline) {

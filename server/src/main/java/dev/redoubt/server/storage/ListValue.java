@@ -6,6 +6,7 @@ import dev.redoubt.server.storage.list.ListCursor;
 import dev.redoubt.server.storage.list.PageChain;
 import dev.redoubt.server.storage.list.PageLimit;
 import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.memory.Relocation;
 import java.util.function.Consumer;
 
 /**
@@ -24,6 +25,11 @@ public final class ListValue {
         @Override
         public void duplicate(Heap heap, long header) {
           heap.chains().duplicate(header);
+        }
+
+        @Override
+        public boolean relocate(Heap heap, long header, Relocation relocation) {
+          return heap.chains().relocate(header, relocation);
         }
 
         @Override

@@ -10,6 +10,7 @@ final class Reclaimer {
   private final LongPredicate keeper;
   private final Queue<Long> records = new ArrayDeque<>();
   private final Queue<KeyTable> tables = new ArrayDeque<>();
+  private long finished;
 
   /** {@code keeper} may claim a record, and then discards it again when it has done with it. */
   Reclaimer(Heap heap, LongPredicate keeper) {
@@ -39,16 +40,24 @@ final class Reclaimer {
     return records.size() + tables.size();
   }
 
+  long finished() {
+    return finished;
+  }
+
   /** Says whether there was anything that could be freed. */
   boolean reclaimSome() {
     if (!records.isEmpty()) {
+      int pending = pending();
       discard(records.remove());
+      finished += pending - pending();
       return true;
     }
     for (KeyTable table : tables) {
       if (!table.isInSnapshot()) {
         tables.remove(table);
+        int others = tables.size();
         discard(table);
+        finished += tables.size() == others ? 1 : 0;
         return true;
       }
     }

@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.stream.Anchor;
 import dev.redoubt.server.storage.stream.StreamId;
 import dev.redoubt.server.storage.stream.StreamValue;
@@ -21,6 +22,11 @@ record StreamAnchor(Entry entry) implements Anchor {
         }
 
         @Override
+        public boolean relocate(Heap heap, long header, Relocation relocation) {
+          return keyless(heap, header).relocate(relocation);
+        }
+
+        @Override
         public long footprintBytes(long header, long samples) {
           return StreamValue.footprintBytes(header);
         }
@@ -31,7 +37,7 @@ record StreamAnchor(Entry entry) implements Anchor {
         }
       };
 
-  /** The header of a stream that is being freed or copied, whose changes concern nobody. */
+  /** The header of a stream that is being freed, copied or moved, whose changes concern nobody. */
   private record Keyless(long header) implements Anchor {
     @Override
     public boolean exists() {

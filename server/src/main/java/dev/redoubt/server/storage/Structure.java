@@ -1,5 +1,7 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.server.storage.memory.Relocation;
+
 /**
  * The memory that a large collection owns beyond its entry. The entry's value is then only a
  * header, which moves with the entry, so nothing may point to it.
@@ -13,6 +15,9 @@ interface Structure {
 
   /** Turns a byte-for-byte copy of a header into a value of its own. */
   void duplicate(Heap heap, long header);
+
+  /** Takes the walk to its blocks, and says whether it has got to the end. */
+  boolean relocate(Heap heap, long header, Relocation relocation);
 
   /**
    * What its blocks take, each rounded up by {@code SizeClasses}. Where each member has a block, it

@@ -2,9 +2,11 @@ package dev.redoubt.server.storage;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.Row;
 import dev.redoubt.server.storage.table.HashTable;
 import java.util.function.LongConsumer;
+import java.util.function.LongUnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,12 @@ final class TableRows implements Rows {
     @Override
     public void duplicate(Heap heap, long header) {
       heap.tables().duplicate(header, row -> heap.allocator().duplicate(row, bytes(row)));
+    }
+
+    @Override
+    public boolean relocate(Heap heap, long header, Relocation relocation) {
+      LongUnaryOperator sizeOf = this::bytes;
+      return HashTable.relocate(header, relocation, row -> relocation.move(row, sizeOf));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.redoubt.server.storage;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.table.HashTable;
 import dev.redoubt.server.storage.tree.Element;
 
@@ -39,6 +40,13 @@ final class TableTimedRows implements TimedRows {
         public void duplicate(Heap heap, long header) {
           TableRows.OF_PAIRS.duplicate(heap, header);
           IndexedSortedSet.STRUCTURE.duplicate(heap, header + INDEX);
+        }
+
+        @Override
+        public boolean relocate(Heap heap, long header, Relocation relocation) {
+          return relocation.inTurn(
+              () -> TableRows.OF_PAIRS.relocate(heap, header, relocation),
+              () -> IndexedSortedSet.STRUCTURE.relocate(heap, header + INDEX, relocation));
         }
 
         @Override

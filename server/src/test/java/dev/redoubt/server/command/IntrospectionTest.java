@@ -101,7 +101,7 @@ class IntrospectionTest {
           slave-read-only;    1;   argument must be 'yes' or 'no'
           save;               60;  Invalid save parameters
           appendonly;         yes; Redoubt has no append-only file yet, so the value must be "no"
-          maxmemory;          1gb; Redoubt has no memory limit or eviction yet, so the value must be "0"
+          maxmemory-clients;  1gb; Redoubt bounds each client by its own limits only, so the value must be "0"
           """)
   void aRefusedConfigSetChangesNothing(String name, String value, String reason) {
     assertThat(node.call("CONFIG", "SET", "timeout", "77", name, value).text())

@@ -7,25 +7,38 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.GuardedAllocator;
+import dev.redoubt.server.storage.memory.Relocation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.function.LongPredicate;
 
-/** Two databases on guarded memory. Closing checks that all of it comes back. */
+/**
+ * Two databases on guarded memory, which is compacted at random between units of work. Closing
+ * checks that all of it comes back.
+ */
 public final class TestKeyspace implements AutoCloseable {
   private static final int RING_BYTES = 32 * 1024 * 1024;
   private static final long RING = new NativeBuffer().reserve(RING_BYTES);
   private static int ringOffset;
 
   public final List<String> expired = new ArrayList<>();
+  public final List<String> evicted = new ArrayList<>();
   public final List<String> expiredFields = new ArrayList<>();
+  final GuardedAllocator allocator = new GuardedAllocator();
   public final Keyspace keyspace =
       new Keyspace(
           2,
-          new GuardedAllocator(),
+          allocator,
           new Keyspace.Observer() {
             @Override
             public void expired(Database database, Slice key) {
               expired.add(key.toLatin1());
+            }
+
+            @Override
+            public void evicted(Database database, Slice key) {
+              evicted.add(key.toLatin1());
             }
 
             @Override
@@ -35,6 +48,8 @@ public final class TestKeyspace implements AutoCloseable {
             }
           });
   private final long emptyBytes = keyspace.usedBytes();
+  private final Random random = new Random(1);
+  private KeyspaceWalk walk = walk(_ -> random.nextBoolean());
 
   /** One byte a character. It is valid until many megabytes of further slices have been made. */
   public static Slice slice(String text) {
@@ -50,7 +65,28 @@ public final class TestKeyspace implements AutoCloseable {
   /** Begins a unit of work on a key of the first database. */
   public Entry open(String key) {
     keyspace.closeEntries();
+    if (!keyspace.isSnapshotRunning()
+        && random.nextInt(4) == 0
+        && walk.advance(1 + random.nextInt(400))) {
+      walk = walk(_ -> random.nextBoolean());
+    }
     return alsoOpen(key);
+  }
+
+  KeyspaceWalk walk(LongPredicate moves) {
+    Relocation.Choice choice =
+        new Relocation.Choice() {
+          @Override
+          public boolean mayLeave(long block) {
+            return true;
+          }
+
+          @Override
+          public boolean mustLeave(long block, long bytes) {
+            return moves.test(block);
+          }
+        };
+    return new KeyspaceWalk(keyspace, new Relocation(allocator, choice));
   }
 
   public Entry alsoOpen(String key) {

@@ -6,6 +6,7 @@ import static dev.redoubt.server.declaration.Flag.STALE;
 import dev.redoubt.protocol.session.InfoReport;
 import dev.redoubt.protocol.session.InfoReport.Fields;
 import dev.redoubt.protocol.session.InfoReport.Section;
+import dev.redoubt.server.config.MemorySettings;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.engine.Client;
@@ -82,9 +83,8 @@ final class InfoCommand {
     putBytes(fields, "used_memory_peak", engine.stats().peakBytes);
     fields.put("allocator_allocated", engine.keyspace().usedBytes());
     fields.put("allocator_active", engine.keyspace().heldBytes());
-    putBytes(fields, "maxmemory", 0);
-    fields.put("maxmemory_policy", "noeviction");
-    fields.put("lazyfree_pending_objects", engine.keyspace().awaitingReclaim());
+    putBytes(fields, "maxmemory", engine.settings().get(MemorySettings.MAXMEMORY));
+    fields.put("maxmemory_policy", engine.settings().render(MemorySettings.MAXMEMORY_POLICY));
   }
 
   private void persistence(Fields fields) {
@@ -103,7 +103,6 @@ final class InfoCommand {
     fields.put("rejected_connections", stats.rejectedConnections);
     fields.put("expired_subkeys", stats.expiredFields);
     fields.put("expired_keys", stats.expiredKeys);
-    fields.put("evicted_keys", 0);
     fields.put("keyspace_hits", stats.keyspaceHits);
     fields.put("keyspace_misses", stats.keyspaceMisses);
     fields.put("total_error_replies", stats.errorReplies);

@@ -21,6 +21,7 @@ import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
+import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 
 /** What can be done to a key of any type. */
@@ -102,7 +103,7 @@ public final class KeyCommands {
         keys,
         "IDLETIME",
         "Tells the seconds since the key was last used.",
-        (entry, reply) -> reply.integer(entry.idleSeconds()));
+        (entry, reply) -> tracked(entry.idleSeconds(), "is selected, idle time", reply));
     object(
         keys,
         "REFCOUNT",
@@ -112,12 +113,19 @@ public final class KeyCommands {
         keys,
         "FREQ",
         "Tells how often the key is used, under an LFU eviction policy.",
-        (_, reply) ->
-            reply.error(
-                "ERR An LFU maxmemory policy is not selected, access frequency not tracked. Please"
-                    + " note that when switching between policies at runtime LRU and LFU data will"
-                    + " take some time to adjust."));
+        (entry, reply) -> tracked(entry.frequency(), "is not selected, access frequency", reply));
     Help.declare(keys, "OBJECT");
+  }
+
+  private static void tracked(OptionalInt figure, String whyNot, Reply reply) {
+    if (figure.isEmpty()) {
+      throw new CommandException(
+          "ERR An LFU maxmemory policy "
+              + whyNot
+              + " not tracked. Please note that when switching between policies at runtime LRU and"
+              + " LFU data will take some time to adjust.");
+    }
+    reply.integer(figure.getAsInt());
   }
 
   private static void object(

@@ -104,6 +104,9 @@ public final class DumpCommands {
     if (idleSeconds != NOT_GIVEN && entry.exists()) {
       entry.setIdleSeconds(idleSeconds);
     }
+    if (frequency != NOT_GIVEN && entry.exists()) {
+      entry.setFrequency((int) frequency);
+    }
     call.reply().ok();
   }
 

@@ -7,6 +7,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 
 /**
@@ -182,6 +183,10 @@ public final class PageChain {
   /** Turns a byte-for-byte copy of a header into a chain of its own. */
   public void duplicate(long chain) {
     pages.duplicate(chain);
+  }
+
+  public boolean relocate(long chain, Relocation relocation) {
+    return pages.relocate(chain, relocation);
   }
 
   /** Frees some pages and says whether none is left. The chain is then good for nothing else. */

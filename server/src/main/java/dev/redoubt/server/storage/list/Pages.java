@@ -6,6 +6,7 @@ import static dev.redoubt.server.storage.list.End.TAIL;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.memory.Relocation;
 
 /**
  * Links, resizes, splits and joins the {@link Page}s of a chain, without asking why. A method that
@@ -26,6 +27,12 @@ final class Pages {
 
   private final Allocator allocator;
   private final Slice view = new Slice();
+
+  /**
+   * The page that a relocation comes to next, since finding it by its index would take ever longer.
+   * Freeing that page makes it 0, and the walk starts over.
+   */
+  private long bookmark;
 
   Pages(Allocator allocator) {
     this.allocator = allocator;
@@ -65,6 +72,7 @@ final class Pages {
   }
 
   void free(long page) {
+    bookmark = page == bookmark ? 0 : bookmark;
     Page.free(allocator, page);
   }
 
@@ -120,6 +128,26 @@ final class Pages {
       last = copy;
     }
     connect(chain, last, 0);
+  }
+
+  boolean relocate(long chain, Relocation relocation) {
+    return relocation.loop(
+        Long.MAX_VALUE,
+        visited -> {
+          long page = visited == 0 || bookmark == 0 ? outermost(chain, HEAD) : bookmark;
+          long previous = Page.neighbour(page, HEAD);
+          long next = Page.neighbour(page, TAIL);
+          // The key may hold another list by now, whose header is not this page's to change.
+          if ((previous == 0 && page != outermost(chain, HEAD))
+              || (next == 0 && page != outermost(chain, TAIL))) {
+            return Long.MAX_VALUE;
+          }
+          long moved = relocation.move(page, Page::bytes);
+          connect(chain, previous, moved);
+          connect(chain, moved, next);
+          bookmark = next;
+          return next == 0 ? Long.MAX_VALUE : visited + 1;
+        });
   }
 
   private long move(long chain, long page, int headRoom, int tailRoom) {

@@ -6,39 +6,48 @@ import java.util.Deque;
 
 /** Pages aligned to their size. The memory of a returned page goes back to the system. */
 final class PagePool {
-  static final int PAGE_BYTES = 128 * 1024;
-
   private static final long REGION_BYTES = 64 * 1024 * 1024;
 
-  /** This many empty pages keep their memory, so that churn costs no system calls. */
-  private static final int WARM_PAGES = 32;
+  /** Empty pages keep this much memory, so that churn costs no system calls. */
+  private static final int WARM_BYTES = 4 * 1024 * 1024;
+
+  final int pageBytes;
 
   private final Deque<Long> warm = new ArrayDeque<>();
   private final Deque<Long> cold = new ArrayDeque<>();
   private long nextUnused;
   private long regionEnd;
-  private long pages;
+  private long heldBytes;
 
-  long take() {
+  PagePool(int pageBytes) {
+    this.pageBytes = pageBytes;
+  }
+
+  /** A page of which only the first {@code usableBytes} will be written. */
+  long take(int usableBytes) {
     if (!warm.isEmpty()) {
-      return warm.pop();
+      long page = warm.pop();
+      Libc.discard(page + usableBytes, pageBytes - usableBytes);
+      return page;
     }
-    if (!cold.isEmpty()) {
-      return cold.pop();
-    }
+    long page = cold.isEmpty() ? takeUnused() : cold.pop();
+    heldBytes += pageBytes;
+    return page;
+  }
+
+  private long takeUnused() {
     if (nextUnused == regionEnd) {
       // The surplus pays for alignment, and for loads that run past the last block.
-      long region = Libc.map(REGION_BYTES + 2 * PAGE_BYTES);
-      nextUnused = (region + PAGE_BYTES - 1) & -PAGE_BYTES;
+      long region = Libc.map(REGION_BYTES + 2L * pageBytes);
+      nextUnused = (region + pageBytes - 1) & -pageBytes;
       regionEnd = nextUnused + REGION_BYTES;
     }
-    pages++;
-    nextUnused += PAGE_BYTES;
-    return nextUnused - PAGE_BYTES;
+    nextUnused += pageBytes;
+    return nextUnused - pageBytes;
   }
 
   void give(long page) {
-    if (warm.size() < WARM_PAGES) {
+    if (warm.size() * pageBytes < WARM_BYTES) {
       warm.push(page);
     } else {
       discard(page);
@@ -46,7 +55,7 @@ final class PagePool {
   }
 
   long heldBytes() {
-    return (pages - cold.size()) * PAGE_BYTES;
+    return heldBytes;
   }
 
   void purge() {
@@ -56,7 +65,8 @@ final class PagePool {
   }
 
   private void discard(long page) {
-    Libc.discard(page, PAGE_BYTES);
+    Libc.discard(page, pageBytes);
     cold.push(page);
+    heldBytes -= pageBytes;
   }
 }

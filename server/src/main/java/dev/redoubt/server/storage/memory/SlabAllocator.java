@@ -1,72 +1,41 @@
 package dev.redoubt.server.storage.memory;
 
-import static dev.redoubt.server.storage.memory.PagePool.PAGE_BYTES;
-
-import dev.redoubt.bytes.Libc;
-import dev.redoubt.bytes.Memory;
+import java.util.List;
 
 /**
- * Cuts small blocks from pages that each hold one size class, and leaves large ones to the C
- * library. A block costs nothing beyond its class's size, and its page is its address rounded down.
- *
- * <pre>
- * | next (8) | previous (8) | live (4) | first free (4) | unused from (4) | .. | block | block ..
- * </pre>
- *
- * <p>The pages of a class that have room are linked in a list. A free block holds the offset of its
- * page's next free one. Blocks past {@code unused from} were never written, so take no memory.
+ * Cuts blocks from pages that each hold one size class, and leaves large ones to the C library.
+ * From that size on a block covers enough of the system's pages to give them back by itself, so
+ * only smaller ones ever need to be moved.
  */
 public final class SlabAllocator implements Allocator {
-  private static final int MAX_SLAB_BYTES = 8192;
-  private static final int LOADABLE_BYTES = 64;
+  static final int SMALL_PAGE_BYTES = 128 * 1024;
+  private static final int MEDIUM_PAGE_BYTES = 512 * 1024;
+  private static final int MAX_SMALL_BYTES = SMALL_PAGE_BYTES / 16;
+  private static final int MAX_SLAB_BYTES = MEDIUM_PAGE_BYTES / 16;
 
-  private static final int NEXT = 0;
-  private static final int PREVIOUS = NEXT + Long.BYTES;
-  private static final int LIVE = PREVIOUS + Long.BYTES;
-  private static final int FIRST_FREE = LIVE + Integer.BYTES;
-  private static final int UNUSED_FROM = FIRST_FREE + Integer.BYTES;
+  /** From here on, the C library's way of resizing without a copy is worth what it may keep. */
+  private static final int MIN_REMAPPED_BYTES = 1024 * 1024;
 
-  /** One cache line in, so that blocks whose size is a multiple of it are aligned. */
-  private static final int FIRST_BLOCK = 64;
-
-  private final PagePool pool = new PagePool();
-  private final long[] pagesWithRoom = new long[SizeClasses.index(MAX_SLAB_BYTES) + 1];
+  private final PagePool smallPages = new PagePool(SMALL_PAGE_BYTES);
+  private final PagePool mediumPages = new PagePool(MEDIUM_PAGE_BYTES);
+  private final LargeBlocks large = new LargeBlocks();
+  private final Bin[] bins = new Bin[SizeClasses.index(MAX_SLAB_BYTES) + 1];
   private long usedBytes;
-  private long largeBytes;
+
+  public SlabAllocator() {
+    int size = 0;
+    for (int i = 0; i < bins.length; i++) {
+      size = (int) SizeClasses.roundUp(size + 1L);
+      bins[i] = new Bin(size <= MAX_SMALL_BYTES ? smallPages : mediumPages, size);
+    }
+  }
 
   @Override
   public long allocate(long bytes) {
     long size = SizeClasses.roundUp(bytes);
-    long block = size > MAX_SLAB_BYTES ? allocateLarge(size) : cut((int) size);
+    long block = size > MAX_SLAB_BYTES ? large.allocate(size) : binFor(size).cut();
     usedBytes += size;
     return block;
-  }
-
-  private long allocateLarge(long size) {
-    long block = Libc.realloc(0, size + LOADABLE_BYTES);
-    largeBytes += size;
-    return block;
-  }
-
-  private long cut(int size) {
-    int sizeClass = SizeClasses.index(size);
-    long page = pagesWithRoom[sizeClass];
-    if (page == 0) {
-      page = addPage(sizeClass);
-    }
-    int offset = Memory.getInt(page + FIRST_FREE);
-    if (offset != 0) {
-      Memory.putInt(page + FIRST_FREE, Memory.getInt(page + offset));
-    } else {
-      offset = Memory.getInt(page + UNUSED_FROM);
-      Memory.putInt(page + UNUSED_FROM, offset + size);
-    }
-    int live = Memory.getInt(page + LIVE) + 1;
-    Memory.putInt(page + LIVE, live);
-    if (isFull(live, size)) {
-      unlink(sizeClass, page);
-    }
-    return page + offset;
   }
 
   @Override
@@ -74,24 +43,9 @@ public final class SlabAllocator implements Allocator {
     long size = SizeClasses.roundUp(bytes);
     usedBytes -= size;
     if (size > MAX_SLAB_BYTES) {
-      Libc.free(address);
-      largeBytes -= size;
+      large.free(address, size);
     } else {
-      putBack(address, (int) size);
-    }
-  }
-
-  private void putBack(long block, int size) {
-    long page = block & -PAGE_BYTES;
-    int live = Memory.getInt(page + LIVE);
-    Memory.putInt(page + LIVE, live - 1);
-    Memory.putInt(block, Memory.getInt(page + FIRST_FREE));
-    Memory.putInt(page + FIRST_FREE, (int) (block - page));
-    if (isFull(live, size)) {
-      link(SizeClasses.index(size), page);
-    } else if (live == 1 && !isOnlyPageWithRoom(page)) {
-      unlink(SizeClasses.index(size), page);
-      pool.give(page);
+      binFor(size).putBack(address);
     }
   }
 
@@ -102,12 +56,11 @@ public final class SlabAllocator implements Allocator {
     if (oldSize == newSize) {
       return address;
     }
-    if (Math.min(oldSize, newSize) <= MAX_SLAB_BYTES) {
+    if (Math.min(oldSize, newSize) < MIN_REMAPPED_BYTES) {
       return Allocator.super.resize(address, oldBytes, newBytes);
     }
-    long moved = Libc.realloc(address, newSize + LOADABLE_BYTES);
+    long moved = large.resize(address, oldSize, newSize);
     usedBytes += newSize - oldSize;
-    largeBytes += newSize - oldSize;
     return moved;
   }
 
@@ -118,51 +71,34 @@ public final class SlabAllocator implements Allocator {
 
   @Override
   public long heldBytes() {
-    return pool.heldBytes() + largeBytes;
+    return smallPages.heldBytes() + mediumPages.heldBytes() + large.heldBytes();
   }
 
   @Override
   public void purge() {
-    pool.purge();
+    smallPages.purge();
+    mediumPages.purge();
+    large.purge();
   }
 
-  private static boolean isFull(int live, int size) {
-    return FIRST_BLOCK + (live + 1) * size > PAGE_BYTES;
-  }
-
-  private static boolean isOnlyPageWithRoom(long page) {
-    return Memory.getLong(page + NEXT) == 0 && Memory.getLong(page + PREVIOUS) == 0;
-  }
-
-  private long addPage(int sizeClass) {
-    long page = pool.take();
-    Memory.putInt(page + LIVE, 0);
-    Memory.putInt(page + FIRST_FREE, 0);
-    Memory.putInt(page + UNUSED_FROM, FIRST_BLOCK);
-    link(sizeClass, page);
-    return page;
-  }
-
-  private void link(int sizeClass, long page) {
-    long next = pagesWithRoom[sizeClass];
-    Memory.putLong(page + NEXT, next);
-    Memory.putLong(page + PREVIOUS, 0);
-    if (next != 0) {
-      Memory.putLong(next + PREVIOUS, page);
+  /** What an {@link Evacuation} could give back. */
+  public long surplusBytes() {
+    long bytes = 0;
+    for (Bin bin : bins) {
+      bytes += bin.surplusBytes();
     }
-    pagesWithRoom[sizeClass] = page;
+    return bytes;
   }
 
-  private void unlink(int sizeClass, long page) {
-    long next = Memory.getLong(page + NEXT);
-    long previous = Memory.getLong(page + PREVIOUS);
-    if (next != 0) {
-      Memory.putLong(next + PREVIOUS, previous);
-    }
-    if (previous != 0) {
-      Memory.putLong(previous + NEXT, next);
-    } else {
-      pagesWithRoom[sizeClass] = next;
-    }
+  List<Bin> bins() {
+    return List.of(bins);
+  }
+
+  boolean isInClosedPage(long block, long bytes) {
+    return bytes <= MAX_SLAB_BYTES && binFor(bytes).isInClosedPage(block);
+  }
+
+  private Bin binFor(long bytes) {
+    return bins[SizeClasses.index(bytes)];
   }
 }

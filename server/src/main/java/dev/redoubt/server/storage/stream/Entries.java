@@ -2,6 +2,7 @@ package dev.redoubt.server.storage.stream;
 
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Relocation;
 import java.util.List;
 
 /**
@@ -119,6 +120,19 @@ final class Entries {
     }
     addLength(header, length(original));
     firstId(original).write(header + FIRST_ID);
+  }
+
+  static boolean relocate(long header, Relocation relocation) {
+    return Index.relocate(
+        header,
+        relocation,
+        page -> {
+          long moved = Page.relocate(page, relocation);
+          if (page == lastPage(header)) {
+            Memory.putLong(header + LAST_PAGE, moved);
+          }
+          return moved;
+        });
   }
 
   private PageCursor firstLive(long page) {

@@ -3,6 +3,7 @@ package dev.redoubt.server.storage.stream;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,11 @@ public final class Group {
   private static final int ENTRIES_READ = LAST_DELIVERED + StreamId.BYTES;
   private static final int ASSIGNMENTS = ENTRIES_READ + Long.BYTES;
   static final int NAME = ASSIGNMENTS + Long.BYTES;
+
+  /** Each pending entry points to its consumer, so one that has more than this stays put. */
+  private static final int MAX_MOVED_OWNERSHIPS = 1024;
+
+  private static final int REINDEXING_EFFORT = 256;
 
   final long address;
   private final StreamValue stream;
@@ -153,7 +159,12 @@ public final class Group {
     Memory.putLong(address + ASSIGNMENTS, turn + 1);
     pending.set(owner, deliveries);
     indexes.writeId(pending.address + Pending.AGE_KEY, Pending.age(owner, deliveredAt, turn));
+    enter(pending);
+  }
+
+  private void enter(Pending pending) {
     indexes.add(address + BY_AGE, pending.address + Pending.AGE_KEY);
+    StreamConsumer owner = pending.owner();
     if (owner != null) {
       indexes.add(owner.pendingIndex(), pending.address);
     }
@@ -181,6 +192,44 @@ public final class Group {
     if (owner != null) {
       indexes.remove(owner.pendingIndex(), pending.address);
     }
+  }
+
+  boolean relocate(Relocation relocation) {
+    return relocation.inTurn(
+        () -> relocation.each(pending().size(), rank -> move(pending().at((int) rank), relocation)),
+        () -> Index.relocate(address + BY_ID, relocation),
+        () -> Index.relocate(address + BY_AGE, relocation),
+        () -> Index.relocate(address + CONSUMERS, relocation, key -> moveConsumer(key, relocation)),
+        () ->
+            relocation.each(
+                consumers(),
+                rank -> Index.relocate(consumerAt((int) rank).pendingIndex(), relocation)));
+  }
+
+  private boolean move(Pending pending, Relocation relocation) {
+    if (relocation.mustLeave(pending.address, Pending.BYTES)) {
+      Pending moved = new Pending(indexes.allocator.duplicate(pending.address, Pending.BYTES));
+      remove(pending);
+      indexes.add(address + BY_ID, moved.address);
+      enter(moved);
+      relocation.spend(REINDEXING_EFFORT);
+    }
+    return true;
+  }
+
+  private long moveConsumer(long key, Relocation relocation) {
+    if (pendingOf(new StreamConsumer(key - StreamConsumer.NAME)).size() > MAX_MOVED_OWNERSHIPS) {
+      return key;
+    }
+    long moved = Index.moveNamed(StreamConsumer.NAME, key, relocation);
+    var consumer = new StreamConsumer(moved - StreamConsumer.NAME);
+    PendingList owned = pendingOf(consumer);
+    for (int rank = 0; moved != key && rank < owned.size(); rank++) {
+      Pending pending = owned.at(rank);
+      pending.set(consumer, pending.deliveries());
+    }
+    relocation.spend(owned.size());
+    return moved;
   }
 
   static long footprintBytes(long group) {

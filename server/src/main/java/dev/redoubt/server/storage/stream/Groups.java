@@ -1,6 +1,7 @@
 package dev.redoubt.server.storage.stream;
 
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Relocation;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +86,14 @@ public final class Groups {
       Group group = original.at(rank);
       add(group.name(), group.lastDelivered(), group.entriesRead()).copy(group);
     }
+  }
+
+  boolean relocate(Relocation relocation) {
+    return relocation.inTurn(
+        () ->
+            Index.relocate(
+                index(), relocation, key -> Index.moveNamed(Group.NAME, key, relocation)),
+        () -> relocation.each(size(), rank -> at((int) rank).relocate(relocation)));
   }
 
   private Group withKey(long key) {

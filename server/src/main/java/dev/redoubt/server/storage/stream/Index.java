@@ -4,6 +4,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 import dev.redoubt.server.storage.tree.Element;
 import dev.redoubt.server.storage.tree.ScoreTree;
@@ -67,6 +68,15 @@ public final class Index {
   long at(long index, int rank) {
     cursor.open(index);
     return cursor.elementAt(rank);
+  }
+
+  /** As {@link ScoreTree#relocate}. */
+  static boolean relocate(long index, Relocation relocation, LongUnaryOperator moveKey) {
+    return ScoreTree.relocate(index, size(index), relocation, moveKey);
+  }
+
+  static boolean relocate(long index, Relocation relocation) {
+    return relocate(index, relocation, LongUnaryOperator.identity());
   }
 
   /** The memory of the tree alone. */
@@ -149,6 +159,11 @@ public final class Index {
   void deleteNamed(long index, int fieldBytes, long block) {
     remove(index, block + fieldBytes);
     allocator.free(block, (long) fieldBytes + Element.size(block + fieldBytes));
+  }
+
+  /** Takes and returns the key. */
+  static long moveNamed(int fieldBytes, long key, Relocation relocation) {
+    return relocation.move(key - fieldBytes, (long) fieldBytes + Element.size(key)) + fieldBytes;
   }
 
   static long footprintOfNamed(int fieldBytes, long block) {

@@ -3,6 +3,7 @@ package dev.redoubt.server.storage.stream;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 
 /**
@@ -55,6 +56,11 @@ final class Page {
     long copy = allocator.duplicate(page, BYTES);
     Memory.putLong(copy + ENTRIES, allocator.duplicate(start(page), capacity(page)));
     return copy;
+  }
+
+  static long relocate(long page, Relocation relocation) {
+    relocation.moveAt(page + ENTRIES, capacity(page));
+    return relocation.move(page, BYTES);
   }
 
   static void free(Allocator allocator, long page) {

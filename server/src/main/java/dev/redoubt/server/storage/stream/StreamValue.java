@@ -3,6 +3,7 @@ package dev.redoubt.server.storage.stream;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.EncodingLimits;
+import dev.redoubt.server.storage.memory.Relocation;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -212,6 +213,11 @@ public final class StreamValue {
     Memory.fill(header(), LAST_ID, 0);
     entries.copy(original.header(), header());
     groups.copy(original.groups);
+  }
+
+  public boolean relocate(Relocation relocation) {
+    return relocation.inTurn(
+        () -> Entries.relocate(header(), relocation), () -> groups.relocate(relocation));
   }
 
   /** The memory that a stream owns beyond its header. */

@@ -2,6 +2,7 @@ package dev.redoubt.server.storage.table;
 
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -72,6 +73,10 @@ final class Directory {
   static void duplicate(Allocator allocator, long directory) {
     long copy = allocator.duplicate(handles(directory), handleBytes(depth(directory)));
     Memory.putLong(directory + HANDLES, copy);
+  }
+
+  static void relocate(long directory, Relocation relocation) {
+    relocation.moveAt(directory + HANDLES, handleBytes(depth(directory)));
   }
 
   static long footprintBytes(long directory) {

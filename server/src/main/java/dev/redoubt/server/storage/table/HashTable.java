@@ -7,6 +7,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 import java.util.LongSummaryStatistics;
 import java.util.function.LongConsumer;
@@ -200,15 +201,24 @@ public final class HashTable {
     do {
       long segment = Segment.duplicate(allocator, Directory.segmentFor(table, hash));
       Directory.put(table, hash, segment);
-      for (long at = Segment.firstSlot(segment); at < Segment.lastSlot(segment); at += SLOT_BYTES) {
-        long slot = Memory.getLong(at);
-        if (slot != EMPTY) {
-          long copy = copyRecord.applyAsLong(Segment.recordOf(slot));
-          Memory.putLong(at, Segment.slot(Segment.tagOf(slot), copy));
-        }
-      }
+      Segment.replaceRecords(segment, copyRecord);
       hash = Directory.hashAfter(hash, segment);
     } while (hash != 0);
+  }
+
+  /** Takes the walk to the table's own blocks, and lets {@code moveRecord} move each record. */
+  public static boolean relocate(long table, Relocation relocation, LongUnaryOperator moveRecord) {
+    Directory.relocate(table, relocation);
+    return relocation.loop(
+        END,
+        cursor -> {
+          long hash = cursor << HASH_TO_CURSOR;
+          long segment = Segment.relocate(Directory.segmentFor(table, hash), relocation);
+          Directory.put(table, hash, segment);
+          Segment.replaceRecords(segment, moveRecord);
+          relocation.spend(Segment.count(segment));
+          return (cursor | ((END >>> Segment.depth(segment)) - 1)) + 1;
+        });
   }
 
   /**

@@ -2,7 +2,9 @@ package dev.redoubt.server.storage.table;
 
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
+import java.util.function.LongUnaryOperator;
 
 /**
  * The slots for all hashes that share their first {@code depth} bits.
@@ -175,6 +177,19 @@ final class Segment {
 
   static long duplicate(Allocator allocator, long segment) {
     return segment - address(segment) + allocator.duplicate(address(segment), bytes(segment));
+  }
+
+  static long relocate(long segment, Relocation relocation) {
+    return segment - address(segment) + relocation.move(address(segment), bytes(segment));
+  }
+
+  static void replaceRecords(long segment, LongUnaryOperator replacement) {
+    for (long at = firstSlot(segment), last = lastSlot(segment); at < last; at += SLOT_BYTES) {
+      long slot = Memory.getLong(at);
+      if (slot != EMPTY) {
+        Memory.putLong(at, slot(tagOf(slot), replacement.applyAsLong(recordOf(slot))));
+      }
+    }
   }
 
   static void free(Allocator allocator, long segment) {

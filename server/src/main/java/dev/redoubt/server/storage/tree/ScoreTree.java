@@ -3,6 +3,7 @@ package dev.redoubt.server.storage.tree;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -197,6 +198,43 @@ public final class ScoreTree {
       }
     }
     return node;
+  }
+
+  /**
+   * Takes the walk to the nodes of a tree that has {@code size} elements, and lets {@code
+   * moveElement} move each of those. It must not search this tree.
+   */
+  public static boolean relocate(
+      long tree, long size, Relocation relocation, LongUnaryOperator moveElement) {
+    return relocation.loop(
+        size,
+        rank -> {
+          setRoot(tree, relocation.move(root(tree), Node::bytes));
+          return relocateLeaf(root(tree), (int) rank, relocation, moveElement);
+        });
+  }
+
+  /** Covers the way to the leaf that holds {@code rank}, and returns the first rank after it. */
+  private static int relocateLeaf(
+      long node, int rank, Relocation relocation, LongUnaryOperator moveElement) {
+    if (Node.isLeaf(node)) {
+      for (int i = 0; i < Node.count(node); i++) {
+        long slot = Node.leafSlot(node, i);
+        Node.setElement(slot, moveElement.applyAsLong(Node.element(slot)));
+      }
+      relocation.spend(Node.count(node));
+      return Node.count(node);
+    }
+    int before = 0;
+    long slot = Node.branchSlot(node, 0);
+    for (; rank >= before + Node.weight(slot); slot += Node.BRANCH_SLOT_BYTES) {
+      before += Node.weight(slot);
+    }
+    long child = relocation.move(Node.child(slot), Node::bytes);
+    Node.setChild(slot, child);
+    int next = before + relocateLeaf(child, rank - before, relocation, moveElement);
+    Node.describe(slot, child, Node.weight(slot));
+    return next;
   }
 
   /**

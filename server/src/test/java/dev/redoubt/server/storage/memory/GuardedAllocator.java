@@ -3,6 +3,7 @@ package dev.redoubt.server.storage.memory;
 import dev.redoubt.bytes.Memory;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Catches misuse of memory. Blocks are fenced on both sides, start and end their lives as garbage,
@@ -39,6 +40,10 @@ public final class GuardedAllocator implements Allocator {
     Memory.fill(block, bytes, GARBAGE);
     SLABS.free(block - Long.BYTES, bytes + 2 * Long.BYTES);
     usedBytes -= bytes;
+  }
+
+  public Set<Long> blocks() {
+    return Set.copyOf(sizes.keySet());
   }
 
   @Override

@@ -1,0 +1,190 @@
+package dev.redoubt.it;
+
+import static dev.redoubt.it.support.Patience.eventually;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.redoubt.it.support.NeedsPeers;
+import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Server;
+import dev.redoubt.protocol.resp.RespClient;
+import dev.redoubt.protocol.resp.RespValue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the system sees of a node's memory, and how well a node chooses what to keep. */
+@EnabledOnOs(OS.LINUX)
+class MemoryIT {
+  private static final long MB = 1 << 20;
+  private static final long LIMIT = Integer.getInteger("memory.megabytes", 64) * MB;
+  private static final int REQUESTS = Integer.getInteger("memory.requests", 300_000);
+
+  /** What a tenth of a small limit cannot cover: compiled code, buffers and spare pages. */
+  private static final long LEAST_SLACK = 80 * MB;
+
+  private static final int[] VALUE_BYTES = {
+    100, 5000, 400, 8000, 20_000, 60_000, 1000, 300_000, 12_000
+  };
+  private static final int BATCH = 200;
+
+  @RegisterExtension final Processes processes = new Processes();
+
+  private final Random random = new Random(1);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"allkeys-lru", "allkeys-random"})
+  void theProcessStaysNearMaxmemoryWhileValuesChangeTheirSize(String policy) throws IOException {
+    Server node = processes.node("--maxmemory", "" + LIMIT, "--maxmemory-policy", policy);
+    long idle = status(node, "VmRSS");
+
+    for (int size : VALUE_BYTES) {
+      long start = System.nanoTime();
+      pipe(node, (int) (LIMIT / size), i -> set(size + ":" + i, size + random.nextInt(size / 8)));
+      System.out.printf(
+          "%s, values of %d bytes: %d MB above idle, at most %d MB; %d ms%n",
+          policy,
+          size,
+          (status(node, "VmRSS") - idle) / MB,
+          (status(node, "VmHWM") - idle) / MB,
+          (System.nanoTime() - start) / 1_000_000);
+    }
+
+    assertThat(status(node, "VmHWM") - idle).isLessThan(LIMIT + Math.max(LIMIT / 10, LEAST_SLACK));
+    assertThat(Long.parseLong(node.info("used_memory"))).isBetween(LIMIT * 9 / 10, LIMIT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {200, 20_000, 100_000})
+  void mostMemoryGoesBackWhenMostKeysAreDeleted(int size) throws IOException {
+    Server node = processes.node();
+    long idle = status(node, "VmRSS");
+    int keys = (int) (Math.max(LIMIT, 4 * LEAST_SLACK) / size);
+    pipe(node, keys, i -> set("key:" + i, size + random.nextInt(size / 8)));
+    long taken = status(node, "VmRSS") - idle;
+
+    pipe(node, keys, i -> words(random.nextInt(10) == 0 ? "EXISTS" : "DEL", "key:" + i));
+
+    eventually("the memory to go back").until(() -> status(node, "VmRSS") - idle < taken * 3 / 10);
+    eventually("compaction to end").until(() -> node.info("active_defrag_running").equals("0"));
+    System.out.printf(
+        "Values of %d bytes: %d MB left of %d MB%n",
+        size, (status(node, "VmRSS") - idle) / MB, taken / MB);
+  }
+
+  /** The servers take turns at one trace, so that their clocks see the same load. */
+  @NeedsPeers
+  @ParameterizedTest
+  @ValueSource(strings = {"allkeys-lru", "allkeys-lfu"})
+  void aCacheHitsAtLeastAsOftenAsRedis(String policy) throws IOException {
+    int universe = REQUESTS / 3;
+    String[] options = {"--maxmemory", "" + (MB + universe * 20L), "--maxmemory-policy", policy};
+    Server redis = processes.redis(options);
+    Server node = processes.node(options);
+    Server asManyKeys = processes.node(options);
+    List<Server> servers = List.of(redis, node, asManyKeys);
+    double[] shares =
+        IntStream.rangeClosed(1, universe).mapToDouble(n -> Math.pow(n, -0.99)).toArray();
+    Arrays.parallelPrefix(shares, Double::sum);
+    List<RespClient> clients = List.of(redis.connect(), node.connect(), asManyKeys.connect());
+
+    long[] hits = new long[servers.size()];
+    for (int sent = -REQUESTS; sent < REQUESTS; sent += BATCH) {
+      List<String> keys = IntStream.range(0, BATCH).mapToObj(_ -> draw(shares)).toList();
+      for (int i = 0; i < hits.length; i++) {
+        int found = readThrough(clients.get(i), keys);
+        hits[i] += sent < 0 ? 0 : found;
+      }
+      if (sent % (20 * BATCH) == 0) {
+        matchKeyCount(asManyKeys, redis);
+      }
+    }
+
+    for (int i = 0; i < hits.length; i++) {
+      clients.get(i).close();
+      System.out.printf(
+          "%s, %s: %.2f%% hits with %d keys%n",
+          policy,
+          servers.get(i),
+          100.0 * (double) hits[i] / REQUESTS,
+          servers.get(i).call("DBSIZE").number());
+    }
+    assertThat(hits[1]).isGreaterThanOrEqualTo(hits[0]);
+  }
+
+  private static void matchKeyCount(Server node, Server redis) {
+    long keys = node.call("DBSIZE").number();
+    if (!redis.info("evicted_keys").equals("0")) {
+      long limit = Long.parseLong(node.info("used_memory")) * redis.call("DBSIZE").number() / keys;
+      node.call("CONFIG", "SET", "maxmemory", "" + limit);
+    }
+  }
+
+  private String draw(double[] shares) {
+    int place = Arrays.binarySearch(shares, random.nextDouble() * shares[shares.length - 1]);
+    return "key:" + Math.abs(place + 1);
+  }
+
+  /** Stores the keys that are missing, and says how many were not. */
+  private static int readThrough(RespClient client, List<String> keys) throws IOException {
+    List<RespValue> values = exchange(client, keys.stream().map(key -> words("GET", key)).toList());
+    List<List<byte[]>> writes =
+        IntStream.range(0, keys.size())
+            .filter(i -> values.get(i).isNil())
+            .mapToObj(i -> set(keys.get(i), 100))
+            .toList();
+    exchange(client, writes);
+    return keys.size() - writes.size();
+  }
+
+  private static void pipe(Server node, int count, IntFunction<List<byte[]>> request)
+      throws IOException {
+    try (RespClient client = node.connect()) {
+      for (int first = 0; first < count; first += BATCH) {
+        exchange(
+            client,
+            IntStream.range(first, Math.min(first + BATCH, count)).mapToObj(request).toList());
+      }
+    }
+  }
+
+  private static List<RespValue> exchange(RespClient client, List<List<byte[]>> requests)
+      throws IOException {
+    for (List<byte[]> request : requests) {
+      client.send(request);
+    }
+    client.flush();
+    List<RespValue> replies = new ArrayList<>();
+    while (replies.size() < requests.size()) {
+      replies.add(client.receive());
+    }
+    assertThat(replies.stream().filter(RespValue::isError).map(RespValue::text)).isEmpty();
+    return replies;
+  }
+
+  private static List<byte[]> set(String key, int valueBytes) {
+    return List.of("SET".getBytes(ISO_8859_1), key.getBytes(ISO_8859_1), new byte[valueBytes]);
+  }
+
+  private static List<byte[]> words(String... words) {
+    return Arrays.stream(words).map(word -> word.getBytes(ISO_8859_1)).toList();
+  }
+
+  private static long status(Server node, String field) throws IOException {
+    return Files.readAllLines(Path.of("/proc/" + node.pid() + "/status")).stream()
+        .filter(line -> line.startsWith(field + ":"))
+        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024)
+        .sum();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.redoubt.server.memory;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Longs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * What Linux says of the memory of the machine, and of each control group around this process.
+ *
+ * <p>Java's own figures will not do: they count cached files as memory in use, and a node that logs
+ * its writes soon fills its container with those. The files are in memory, so reading does not
+ * block.
+ */
+final class SystemMemory {
+  record Supply(String owner, long limitBytes, long availableBytes) {
+    private static final int RESERVE_DIVISOR = 16;
+    private static final long MIN_RESERVE_BYTES = 32L << 20;
+    private static final long MAX_RESERVE_BYTES = 1L << 30;
+
+    /** Kept for buffers, the Java heap and the commands that free memory. */
+    long reserveBytes() {
+      return Math.clamp(limitBytes / RESERVE_DIVISOR, MIN_RESERVE_BYTES, MAX_RESERVE_BYTES);
+    }
+
+    long spareBytes() {
+      return availableBytes - reserveBytes();
+    }
+  }
+
+  /** Where a version of control groups keeps its figures. */
+  private enum Version {
+    ONE("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
+    TWO("sys/fs/cgroup", "memory.max", "memory.current", "");
+
+    final String mount;
+    final String limitFile;
+    final String usageFile;
+    final String statPrefix;
+
+    Version(String mount, String limitFile, String usageFile, String statPrefix) {
+      this.mount = mount;
+      this.limitFile = limitFile;
+      this.usageFile = usageFile;
+      this.statPrefix = statPrefix;
+    }
+  }
+
+  private record Group(Version version, Path folder) {}
+
+  /** Version 1 spells "no limit" as a number above this. */
+  private static final long UNLIMITED_BYTES = 1L << 62;
+
+  private static final Pattern MEMBERSHIP = Pattern.compile("(?m)^\\d+:([^:\\n]*):/(.*)$");
+  private static final Splitter WORDS = Splitter.on(' ').omitEmptyStrings().trimResults();
+
+  private final Path root;
+  private final List<Group> groups = new ArrayList<>();
+
+  SystemMemory(Path root) {
+    this.root = root;
+    MEMBERSHIP
+        .matcher(read(root.resolve("proc/self/cgroup")))
+        .results()
+        .forEach(line -> addGroups(line.group(1), line.group(2)));
+  }
+
+  /** In a container the path may be the host's, of which only the top folder is there. */
+  private void addGroups(String controllers, String path) {
+    if (controllers.isEmpty() || Splitter.on(',').splitToList(controllers).contains("memory")) {
+      Version version = controllers.isEmpty() ? Version.TWO : Version.ONE;
+      Path mount = root.resolve(version.mount);
+      Stream.iterate(mount.resolve(path), folder -> folder.startsWith(mount), Path::getParent)
+          .filter(folder -> Files.exists(folder.resolve(version.limitFile)))
+          .forEach(folder -> groups.add(new Group(version, folder)));
+    }
+  }
+
+  /** The supply that will run out first. Empty on other systems. */
+  Optional<Supply> scarcest() {
+    return Stream.concat(Stream.of(machine()), groups.stream().map(SystemMemory::supplyOf))
+        .flatMap(Optional::stream)
+        .min(Comparator.comparingLong(Supply::spareBytes));
+  }
+
+  Optional<Supply> machine() {
+    String figures = read(root.resolve("proc/meminfo"));
+    long total = figure(figures, "MemTotal:").orElse(0L);
+    long swap = figure(figures, "SwapFree:").orElse(0L);
+    return figure(figures, "MemAvailable:")
+        .map(available -> new Supply("machine", total * 1024, (available + swap) * 1024));
+  }
+
+  private static Optional<Supply> supplyOf(Group group) {
+    return number(group.folder.resolve(group.version.limitFile))
+        .filter(limit -> limit < UNLIMITED_BYTES)
+        .flatMap(
+            limit ->
+                number(group.folder.resolve(group.version.usageFile))
+                    .map(
+                        usage ->
+                            new Supply("container", limit, limit - usage + cachedBytes(group))));
+  }
+
+  private static long cachedBytes(Group group) {
+    String figures = read(group.folder.resolve("memory.stat"));
+    return Stream.of("active_file", "inactive_file", "slab_reclaimable")
+        .mapToLong(name -> figure(figures, group.version.statPrefix + name).orElse(0L))
+        .sum();
+  }
+
+  private static Optional<Long> figure(String figures, String name) {
+    return figures
+        .lines()
+        .filter(line -> line.startsWith(name + " "))
+        .findFirst()
+        .map(line -> Longs.tryParse(WORDS.splitToList(line).get(1)));
+  }
+
+  private static Optional<Long> number(Path file) {
+    return Optional.ofNullable(Longs.tryParse(read(file).strip()));
+  }
+
+  private static String read(Path file) {
+    try {
+      return Files.readString(file, ISO_8859_1);
+    } catch (IOException e) {
+      return "";
+    }
+  }
+}

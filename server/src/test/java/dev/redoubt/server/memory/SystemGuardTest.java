@@ -1,0 +1,102 @@
+package dev.redoubt.server.memory;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.redoubt.server.BareEngine;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.engine.Room;
+import dev.redoubt.server.memory.SystemMemory.Supply;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SystemGuardTest {
+  private static final long MB = 1 << 20;
+
+  @TempDir Path root;
+
+  @BeforeEach
+  void haveARoomyMachine() throws IOException {
+    setMachine(8000, 0);
+  }
+
+  private void setMachine(long availableMegabytes, long swapMegabytes) throws IOException {
+    write(
+        "proc/meminfo",
+        "MemTotal:       16384000 kB\nMemFree:  1 kB\nMemAvailable:    %d kB\nSwapFree:  %d kB"
+            .formatted(availableMegabytes * 1024, swapMegabytes * 1024));
+  }
+
+  private void write(String file, Object text) throws IOException {
+    Path draft = Files.writeString(root.resolve("draft"), text + "\n");
+    Files.createDirectories(root.resolve(file).getParent());
+    Files.move(draft, root.resolve(file), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private Supply scarcest() {
+    return new SystemMemory(root).scarcest().orElseThrow();
+  }
+
+  @Test
+  void theTightestGroupCountsAndCachedFilesDoNot() throws IOException {
+    write("proc/self/cgroup", "0::/pod/node");
+    write("sys/fs/cgroup/pod/node/memory.max", "max");
+    write("sys/fs/cgroup/pod/node/memory.current", 400 * MB);
+    write("sys/fs/cgroup/pod/memory.max", 500 * MB);
+    write("sys/fs/cgroup/pod/memory.current", 490 * MB);
+    write(
+        "sys/fs/cgroup/pod/memory.stat",
+        "anon 5\ninactive_file %d\nactive_file %d".formatted(200 * MB, 30 * MB));
+
+    assertThat(scarcest()).isEqualTo(new Supply("container", 500 * MB, 240 * MB));
+  }
+
+  @Test
+  void anOldStyleGroupIsFoundThoughItsPathIsTheHosts() throws IOException {
+    write("proc/self/cgroup", "5:cpu,cpuacct:/docker/abc\n4:memory:/docker/abc\n0::/");
+    write("sys/fs/cgroup/memory/memory.limit_in_bytes", 500 * MB);
+    write("sys/fs/cgroup/memory/memory.usage_in_bytes", 490 * MB);
+    write("sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file " + 200 * MB);
+    assertThat(scarcest()).isEqualTo(new Supply("container", 500 * MB, 210 * MB));
+
+    write("sys/fs/cgroup/memory/memory.limit_in_bytes", 9223372036854771712L);
+    setMachine(100, 50);
+    assertThat(scarcest()).isEqualTo(new Supply("machine", 16_000 * MB, 150 * MB));
+  }
+
+  @Test
+  void anotherSystemSetsNoLimit() {
+    assertThat(new SystemMemory(root.resolve("elsewhere")).scarcest()).isEmpty();
+  }
+
+  @Test
+  void nearTheLimitWritesAreRefusedAndNothingIsEvicted() throws IOException {
+    write("proc/self/cgroup", "0::/");
+    write("sys/fs/cgroup/memory.max", 256 * MB);
+    write("sys/fs/cgroup/memory.current", 220 * MB);
+    try (BareEngine node = new BareEngine("--maxmemory-policy", "allkeys-lru")) {
+      Engine engine = node.engine();
+      engine.run(() -> MemoryKeeper.install(engine, root));
+      BareEngine.Caller client = node.connect();
+
+      // No background work runs yet: the data's own growth uses up the 4 MB above the reserve.
+      assertThat(client.ask("SETRANGE first 3000000 x")).startsWith(":");
+      assertThat(client.ask("SETRANGE second 3000000 x")).startsWith(":");
+      assertThat(client.ask("SET third x")).isEqualTo("-" + Room.FULL);
+      assertThat(client.ask("EXISTS first second")).isEqualTo(":2");
+
+      write("sys/fs/cgroup/memory.max", 1024 * MB);
+      engine.housekeeping().start();
+      await()
+          .pollInSameThread()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> client.ask("SET third x").equals("+OK"));
+    }
+  }
+}
