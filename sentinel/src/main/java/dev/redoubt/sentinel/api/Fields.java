@@ -68,6 +68,9 @@ final class Fields {
     fields.put("epoch", view.epoch());
     fields.put("num-in-sync", view.replicas().stream().filter(Instance::inSync).count());
     fields.put("replication-commit", view.asynchronous() ? "async" : "sync");
+    Outlook outlook = Outlook.of(group);
+    fields.put("failover-outlook", outlook.word());
+    fields.put("failover-summary", outlook.sentence());
     fields.put("voter-id", group.monitor().sentinelId());
     return fields;
   }
