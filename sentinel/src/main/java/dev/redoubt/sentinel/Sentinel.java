@@ -4,8 +4,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.redoubt.protocol.Service;
 import dev.redoubt.protocol.StartupException;
+import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.control.ControlPolicy;
 import dev.redoubt.protocol.control.ControlServer;
 import dev.redoubt.protocol.logging.Logging;
 import dev.redoubt.sentinel.api.ClientPort;
@@ -84,11 +86,14 @@ public final class Sentinel implements Service {
   }
 
   private void open(Settings settings) {
-    var clients = new ClientPort(settings, loop);
+    var gate = new Gate(settings);
+    var clients = new ClientPort(settings, gate, loop);
     port = clients.bind();
     var config = new SentinelConfig(settings);
     var listeners = new Listeners();
-    ControlServer controlPort = ControlServer.start(settings, port, listeners);
+    ControlServer controlPort =
+        ControlServer.start(
+            settings, port, listeners, ControlPolicy.forSentinel(gate, config::sharedPassword));
     closers.push(controlPort::close);
     var scripts =
         new ScriptQueue(settings.get(CommonSettings.DIR), Timing.AS_IN_REDIS, clients::publish);
@@ -110,8 +115,9 @@ public final class Sentinel implements Service {
     closers.push(() -> runOnLoop(groups::close));
     runOnLoop(
         () -> {
-          groups.start();
+          // This reads the users, who must be known before any group says a word.
           clients.serve(new SentinelParts(settings, config, groups, scripts, shutdown::countDown));
+          groups.start();
         });
     log.info("Ready to accept connections on port {} (control port {})", port, controlPort.port());
   }

@@ -87,6 +87,7 @@ public final class Node implements Service {
   }
 
   private void serve() {
+    engine.access().start();
     group = new GroupMember(engine, replication, loops.next());
     clientPort = new ClientPort(engine, loops);
     settings.set(CommonSettings.PORT, clientPort.port());

@@ -26,7 +26,7 @@ final class Deployment {
     for (int i = 0; i < nodeCount; i++) {
       nodes.add(new SimulatedNode(this, "node" + i, i == 0 ? null : nodes.getFirst().address));
     }
-    var config = new GroupConfig("g", nodes.getFirst().address, sentinelCount / 2 + 1, 500, "");
+    var config = new GroupConfig("g", nodes.getFirst().address, sentinelCount / 2 + 1, 500);
     for (int i = 0; i < sentinelCount; i++) {
       sentinels.add(new SimulatedSentinel(this, "sentinel" + i, config));
     }

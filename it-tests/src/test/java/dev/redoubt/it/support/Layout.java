@@ -1,5 +1,6 @@
 package dev.redoubt.it.support;
 
+import dev.redoubt.protocol.auth.Credentials;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ public final class Layout {
   private Supplier<Host> hosts = () -> Host.LOOPBACK;
   private Function<Host, String> names = Host::address;
   private int replicas = 2;
+  private Credentials credentials = Credentials.NONE;
 
   Layout(Processes processes) {
     this.processes = processes;
@@ -51,6 +53,12 @@ public final class Layout {
     return this;
   }
 
+  /** What the test itself presents to every process. */
+  public Layout signingInAs(Credentials given) {
+    credentials = given;
+    return this;
+  }
+
   public Layout environment(Map<String, String> variables) {
     environment.putAll(variables);
     return this;
@@ -70,7 +78,9 @@ public final class Layout {
         Stream.generate(() -> processes.launchSentinel(hosts.get(), environment, lines))
             .limit(SENTINELS)
             .toList();
-    return new Group(nodes, sentinels).awaitReady();
+    var group = new Group(nodes, sentinels);
+    group.all().forEach(server -> server.signingInAs(credentials));
+    return group.awaitReady();
   }
 
   private Server node(String... role) {

@@ -3,6 +3,7 @@ package dev.redoubt.it.support;
 import static dev.redoubt.it.support.Patience.eventually;
 
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.auth.Credentials;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
@@ -16,6 +17,7 @@ public final class Server extends Child {
   public static final String HOST = "127.0.0.1";
 
   private final int port;
+  private Credentials credentials = Credentials.NONE;
 
   Server(Host host, Map<String, String> environment, List<String> command, Path folder, int port) {
     super(host, environment, command, folder);
@@ -35,9 +37,18 @@ public final class Server extends Child {
     return host.connect(endpoint(), Patience.TIMEOUT);
   }
 
+  /** Has {@link #call} present these first. */
+  public Server signingInAs(Credentials given) {
+    credentials = given;
+    return this;
+  }
+
   /** Sends one command over a connection of its own. */
   public RespValue call(String... words) {
     try (RespClient client = connect()) {
+      if (!credentials.isEmpty()) {
+        client.call(credentials.authCommand());
+      }
       return client.call(words);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,17 +1,16 @@
 package dev.redoubt.protocol.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
+import com.google.common.hash.HashCode;
+import dev.redoubt.protocol.acl.DenialLog;
+import dev.redoubt.protocol.acl.User;
+import dev.redoubt.protocol.acl.Users;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
-import java.security.MessageDigest;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the current {@code requirepass} and {@code protected-mode}, the same on both ports. */
+/** Who gets in, by the users and {@code protected-mode}, the same on every port. */
 public final class Gate {
   /** The error for a peer that {@link #admits} turns away. */
   public static final String DENIED =
@@ -20,6 +19,7 @@ public final class Gate {
           + " trusted network set protected-mode no.";
 
   public static final String NO_AUTH = "NOAUTH Authentication required.";
+
   public static final String WRONG_PASSWORD =
       "WRONGPASS invalid username-password pair or user is disabled.";
 
@@ -28,43 +28,51 @@ public final class Gate {
       "ERR AUTH <password> called without any password configured for the default user. Are you"
           + " sure your configuration is correct?";
 
-  private static final byte[] DEFAULT_USER = "default".getBytes(UTF_8);
-
   private final Settings settings;
+  private final Users users;
+  private final DenialLog denials;
 
+  /** Its users must be {@linkplain Users#start started} before a port opens. */
   public Gate(Settings settings) {
     this.settings = settings;
+    users = new Users(settings);
+    denials = new DenialLog(settings);
   }
 
+  public Users users() {
+    return users;
+  }
+
+  public DenialLog denials() {
+    return denials;
+  }
+
+  /** Whether a client must sign in before anything else. */
   public boolean requiresPassword() {
-    return !settings.get(CommonSettings.REQUIREPASS).isEmpty();
+    return !users.defaultUser().rights().isOpen();
   }
 
   /** Whether protected mode lets this peer in. It may still have to give the password. */
   public boolean admits(@Nullable SocketAddress peer) {
-    return !settings.get(CommonSettings.PROTECTED_MODE) || requiresPassword() || isLoopback(peer);
+    return trusts(peer, users.defaultUser());
   }
 
-  /** Whether this is the password. With none set, any will do. */
-  public boolean accepts(byte[] password) {
-    String expected = settings.get(CommonSettings.REQUIREPASS);
-    // Comparing digests hides the length as well as the content from whoever times the answer.
-    return expected.isEmpty()
-        || MessageDigest.isEqual(digest(password), digest(expected.getBytes(UTF_8)));
+  /** Whether protected mode lets this peer act as this user, whom a password may not guard. */
+  public boolean trusts(@Nullable SocketAddress peer, User user) {
+    return !user.rights().isOpen()
+        || !settings.get(CommonSettings.PROTECTED_MODE)
+        || isLoopback(peer);
   }
 
-  /** Whether these are the name and password of the only user, {@code default}. */
-  public boolean accepts(byte[] user, byte[] password) {
-    return accepts(password) && Arrays.equals(user, DEFAULT_USER);
+  /** The user of this Latin-1 name, if it is on and this is the hash of one of its passwords. */
+  public @Nullable User identify(String name, HashCode password) {
+    User user = users.named(name);
+    return user != null && user.rights().accepts(password) ? user : null;
   }
 
   private static boolean isLoopback(@Nullable SocketAddress peer) {
     return peer instanceof InetSocketAddress inet
         && !inet.isUnresolved()
         && inet.getAddress().isLoopbackAddress();
-  }
-
-  private static byte[] digest(byte[] bytes) {
-    return Hashing.sha256().hashBytes(bytes).asBytes();
   }
 }

@@ -34,7 +34,22 @@ public final class CommonSettings {
       Setting.of("requirepass", Types.text(), "")
           .mutable()
           .secret()
-          .describe("The password for both ports; empty for none.");
+          .describe("The default user's password, for both ports; empty for none.");
+
+  public static final Setting<String> ACLFILE =
+      Setting.of("aclfile", Types.text(), "")
+          .describe("The file of users, relative to `dir`, in place of `user` lines.");
+
+  public static final Setting<ChannelDefault> ACL_PUBSUB_DEFAULT =
+      Setting.of(
+              "acl-pubsub-default", Types.oneOf(ChannelDefault.class), ChannelDefault.RESETCHANNELS)
+          .mutable()
+          .describe("The channels that a new user or selector starts with.");
+
+  public static final Setting<Long> ACLLOG_MAX_LEN =
+      Setting.of("acllog-max-len", Types.longAtLeast(0), 128L)
+          .mutable()
+          .describe("How many refusals `ACL LOG` keeps.");
 
   public static final Setting<Boolean> PROTECTED_MODE =
       Setting.of("protected-mode", Types.yesNo(), true)

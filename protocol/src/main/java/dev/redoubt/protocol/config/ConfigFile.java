@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import com.google.common.base.Ascii;
 import dev.redoubt.protocol.StartupException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -21,9 +19,6 @@ import java.util.regex.PatternSyntaxException;
 
 /** Gathers directives in order, replacing each {@code include} by the files that it names. */
 final class ConfigFile {
-  private static final int MAX_FILE_BYTES = 16 << 20;
-  private static final String UTF_8_BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
-
   private final List<Directive> directives = new ArrayList<>();
   private final Set<Path> beingRead = new HashSet<>();
 
@@ -50,7 +45,7 @@ final class ConfigFile {
     } catch (InvalidPathException | PatternSyntaxException e) {
       throw directive.mistake(directive.name() + ": not a valid path");
     }
-    directives.add(directive);
+    directives.add(SecretSources.resolve(directive, directory));
   }
 
   private void include(Directive include) {
@@ -63,7 +58,7 @@ final class ConfigFile {
         read(file, include.origin() + ": ");
       }
     } catch (IOException e) {
-      throw include.mistake("cannot read " + pattern + ": " + reason(e));
+      throw include.mistake("cannot read " + pattern + ": " + TextFile.reason(e));
     }
   }
 
@@ -90,28 +85,13 @@ final class ConfigFile {
     }
     try {
       int number = 0;
-      for (String line : lines(file)) {
+      for (String line : TextFile.lines(file)) {
         parse(line.trim(), file + ":" + ++number);
       }
     } catch (IOException e) {
-      throw new StartupException(context + "cannot read " + file + ": " + reason(e), e);
+      throw new StartupException(context + "cannot read " + file + ": " + TextFile.reason(e), e);
     }
     beingRead.remove(identity);
-  }
-
-  /** Each char of a line is one byte of the file, so comments may be in any encoding. */
-  private static List<String> lines(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      var text = new String(in.readNBytes(MAX_FILE_BYTES + 1), ISO_8859_1);
-      if (text.length() > MAX_FILE_BYTES) {
-        throw new IOException("a config file may hold at most 16 MB");
-      }
-      if (text.indexOf('\0') >= 0) {
-        throw new IOException("it is binary or UTF-16, and must be saved as UTF-8");
-      }
-      int start = text.startsWith(UTF_8_BYTE_ORDER_MARK) ? UTF_8_BYTE_ORDER_MARK.length() : 0;
-      return text.substring(start).lines().toList();
-    }
   }
 
   private void parse(String line, String origin) {
@@ -125,13 +105,5 @@ final class ConfigFile {
       throw new StartupException(origin + ": " + e.getMessage(), e);
     }
     add(new Directive(Ascii.toLowerCase(words.getFirst()), words.subList(1, words.size()), origin));
-  }
-
-  private static String reason(IOException e) {
-    return switch (e) {
-      case NoSuchFileException _ -> "no such file";
-      case AccessDeniedException _ -> "permission denied";
-      default -> String.valueOf(e.getMessage());
-    };
   }
 }

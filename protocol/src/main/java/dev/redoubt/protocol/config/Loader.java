@@ -35,11 +35,9 @@ final class Loader {
       throw directive.mistake("this directive is for 'redoubt sentinel', not for a data node");
     } else {
       Set<String> names = Sets.union(catalog.names(), RedisSettings.ignored());
-      throw directive.mistake(
-          "unknown setting '"
-              + directive.name()
-              + "'"
-              + Spelling.suggestion(directive.name(), names));
+      // What follows the name, as in requirepass=x, may be a password.
+      String name = directive.name().replaceFirst("(?s)([=:\\s]).+", "$1...");
+      throw directive.mistake("unknown setting '" + name + "'" + Spelling.suggestion(name, names));
     }
   }
 

@@ -16,7 +16,7 @@ public final class RedisSettings {
               .omitEmptyStrings()
               .splitToList(
                   """
-                  acl-pubsub-default acllog-max-len active-defrag-cycle-max active-defrag-cycle-min
+                  active-defrag-cycle-max active-defrag-cycle-min
                   active-defrag-max-scan-fields
                   active-defrag-threshold-upper active-expire-effort
                   activerehashing always-show-logo aof-load-corrupt-tail-max-size
@@ -70,15 +70,12 @@ public final class RedisSettings {
 
   /** Returns the settings that are accepted with one value only. */
   public static List<Setting<?>> fixed() {
-    String users = "Redoubt has only the default user, guarded by requirepass";
     String tls = "Redoubt has no TLS yet";
     return List.of(
-        only("aclfile", "", users),
         only("bind-source-addr", "", "Redoubt lets the system choose source addresses"),
         only("cluster-enabled", "no", "Redoubt has no cluster mode"),
         only("daemonize", "no", "Redoubt runs in the foreground"),
         only("loadmodule", "", "Redoubt loads no modules"),
-        only("masteruser", "", users),
         only("maxmemory-clients", "0", "Redoubt bounds each client by its own limits only"),
         only("rename-command", "", "Redoubt cannot rename commands yet"),
         only("replica-announced", "yes", "Redoubt's sentinels list every replica"),
@@ -89,8 +86,7 @@ public final class RedisSettings {
         only("syslog-enabled", "no", "Redoubt logs to standard output or logfile"),
         only("tls-port", "0", tls),
         only("tls-replication", "no", tls),
-        only("unixsocket", "", "Redoubt has no Unix sockets yet"),
-        only("user", "", users));
+        only("unixsocket", "", "Redoubt has no Unix sockets yet"));
   }
 
   private static Setting<?> only(String name, String value, String reason) {

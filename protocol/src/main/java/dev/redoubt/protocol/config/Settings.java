@@ -38,7 +38,7 @@ public final class Settings {
    * Reads {@code [FILE] [--name value]...}.
    *
    * @param defaults what applies before anything that the user wrote
-   * @param rawNames the directives that are kept for {@link #directives} instead of being parsed
+   * @param rawNames the directives, besides {@code user}, that are kept for {@link #directives}
    */
   Settings(
       Catalog catalog, List<Directive> defaults, Set<String> rawNames, List<String> arguments) {
@@ -46,7 +46,7 @@ public final class Settings {
     var loader = new Loader(catalog);
     defaults.forEach(loader::apply);
     for (Directive directive : given.directives()) {
-      if (rawNames.contains(directive.name())) {
+      if (directive.name().equals("user") || rawNames.contains(directive.name())) {
         rawDirectives.add(directive);
       } else {
         loader.apply(directive);

@@ -1,10 +1,12 @@
 package dev.redoubt.protocol.control;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.redoubt.protocol.auth.Gate;
 import io.grpc.Context;
 import io.grpc.Contexts;
+import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
+import io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
@@ -13,55 +15,117 @@ import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
-import java.net.SocketAddress;
-import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 
-/** Holds each call on the control port to {@code requirepass} and {@code protected-mode}. */
+/**
+ * Holds each call on the control port to its {@link ControlPolicy}: when it starts, before each
+ * message in either direction, and now and then while it is silent. So a stream ends when its
+ * credentials stop being good, whatever changed.
+ */
 public final class ControlGuard implements ServerInterceptor {
-  private static final Metadata.Key<byte[]> PASSWORD =
-      Metadata.Key.of("password-bin", Metadata.BINARY_BYTE_MARSHALLER);
-  private static final Context.Key<SocketAddress> CALLER = Context.key("caller");
+  private static final long RECHECK_MILLIS = 250;
+  private static final Context.Key<Caller> CALLER = Context.key("caller");
 
-  private final Gate gate;
+  private final ControlPolicy policy;
+  private final ScheduledExecutorService loop;
 
-  ControlGuard(Gate gate) {
-    this.gate = gate;
-  }
-
-  /** Returns the headers that present a password. An empty one is not presented. */
-  public static Metadata presenting(String password) {
-    var headers = new Metadata();
-    if (!password.isEmpty()) {
-      headers.put(PASSWORD, password.getBytes(UTF_8));
-    }
-    return headers;
+  ControlGuard(ControlPolicy policy, ScheduledExecutorService loop) {
+    this.policy = policy;
+    this.loop = loop;
   }
 
   /** Returns the IP address that the call being served comes from. */
   public static String callerHost() {
-    var caller = (InetSocketAddress) Objects.requireNonNull(CALLER.get());
-    return NetUtil.toAddressString(caller.getAddress());
+    var address = (InetSocketAddress) requireNonNull(caller().address());
+    return NetUtil.toAddressString(address.getAddress());
+  }
+
+  /** Returns who makes the call being served. */
+  public static Caller caller() {
+    return requireNonNull(CALLER.get());
   }
 
   @Override
   public <Q, R> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
-    SocketAddress caller = call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR);
-    byte[] password = headers.get(PASSWORD);
-    if (!gate.admits(caller)) {
-      return refuse(call, Status.PERMISSION_DENIED.withDescription(Gate.DENIED));
+    Caller caller = Caller.of(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR), headers);
+    var guarded = new GuardedCall<>(call, caller);
+    if (!guarded.isAllowed()) {
+      return new ServerCall.Listener<>() {};
     }
-    if (password == null && gate.requiresPassword()) {
-      return refuse(call, Status.UNAUTHENTICATED.withDescription(Gate.NO_AUTH));
-    }
-    if (password != null && !gate.accepts(password)) {
-      return refuse(call, Status.UNAUTHENTICATED.withDescription(Gate.WRONG_PASSWORD));
-    }
-    return Contexts.interceptCall(Context.current().withValue(CALLER, caller), call, headers, next);
+    var service =
+        Contexts.interceptCall(Context.current().withValue(CALLER, caller), guarded, headers, next);
+    Future<?> rechecks =
+        loop.scheduleWithFixedDelay(
+            guarded::isAllowed, RECHECK_MILLIS, RECHECK_MILLIS, MILLISECONDS);
+    return new SimpleForwardingServerCallListener<>(service) {
+      @Override
+      public void onMessage(Q message) {
+        if (guarded.isAllowed()) {
+          service.onMessage(message);
+        }
+      }
+
+      @Override
+      public void onCancel() {
+        rechecks.cancel(false);
+        service.onCancel();
+      }
+
+      // A service that did not end the call itself must hear that it is over.
+      @Override
+      public void onComplete() {
+        rechecks.cancel(false);
+        if (guarded.refused) {
+          service.onCancel();
+        } else {
+          service.onComplete();
+        }
+      }
+    };
   }
 
-  private static <Q> ServerCall.Listener<Q> refuse(ServerCall<Q, ?> call, Status status) {
-    call.close(status, new Metadata());
-    return new ServerCall.Listener<>() {};
+  /** Once it is closed, it drops whatever the service still sends. */
+  private final class GuardedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
+    private final Caller caller;
+    private volatile boolean refused;
+    private boolean closed;
+
+    GuardedCall(ServerCall<Q, R> call, Caller caller) {
+      super(call);
+      this.caller = caller;
+    }
+
+    synchronized boolean isAllowed() {
+      Status verdict = closed ? Status.OK : policy.judge(caller);
+      if (!verdict.isOk()) {
+        refused = true;
+        close(verdict, new Metadata());
+      }
+      return !closed;
+    }
+
+    @Override
+    public synchronized void sendHeaders(Metadata headers) {
+      if (!closed) {
+        super.sendHeaders(headers);
+      }
+    }
+
+    @Override
+    public synchronized void sendMessage(R message) {
+      if (isAllowed()) {
+        super.sendMessage(message);
+      }
+    }
+
+    @Override
+    public synchronized void close(Status status, Metadata trailers) {
+      if (!closed) {
+        closed = true;
+        super.close(status, trailers);
+      }
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.redoubt.protocol.control;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.auth.Credentials;
 import dev.redoubt.protocol.config.Types;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
@@ -63,7 +64,8 @@ public final class ControlLink<Q, R> implements AutoCloseable {
   }
 
   private final Endpoint target;
-  private final String password;
+  private final Credentials credentials;
+  private final String group;
   private final MethodDescriptor<Q, R> method;
   private final EventLoopGroup loop;
   private final Listener<R> listener;
@@ -75,16 +77,18 @@ public final class ControlLink<Q, R> implements AutoCloseable {
   /**
    * Starts to connect.
    *
-   * @param password empty for none
+   * @param group the name of the group that the stream is about
    */
   public ControlLink(
       Endpoint target,
-      String password,
+      Credentials credentials,
+      String group,
       MethodDescriptor<Q, R> method,
       EventLoopGroup loop,
       Listener<R> listener) {
     this.target = target;
-    this.password = password;
+    this.credentials = credentials;
+    this.group = group;
     this.method = method;
     this.loop = loop;
     this.listener = listener;
@@ -142,10 +146,11 @@ public final class ControlLink<Q, R> implements AutoCloseable {
 
   private int askForControlPort() throws IOException {
     try (var client = RespClient.connect(target, CONNECT_TIMEOUT)) {
-      RespValue auth = password.isEmpty() ? null : client.call("AUTH", password);
+      RespValue auth = credentials.isEmpty() ? null : client.call(credentials.authCommand());
       RespValue info = client.call("INFO", "server");
       if (info.isError()) {
-        throw new Rejection((auth != null && auth.isError() ? auth : info).text());
+        throw new Rejection(
+            auth != null && auth.isError() ? Credentials.withoutQuotes(auth.text()) : info.text());
       }
       Matcher port = PORT_IN_INFO.matcher(info.text());
       if (!port.find() || Integer.parseInt(port.group(1)) > Types.MAX_PORT) {
@@ -165,7 +170,8 @@ public final class ControlLink<Q, R> implements AutoCloseable {
             .usePlaintext()
             .disableRetry()
             .flowControlWindow(NettyChannelBuilder.DEFAULT_FLOW_CONTROL_WINDOW)
-            .intercept(MetadataUtils.newAttachHeadersInterceptor(ControlGuard.presenting(password)))
+            .intercept(
+                MetadataUtils.newAttachHeadersInterceptor(Caller.headers(credentials, group)))
             .build();
     var call = new Call();
     String failure;

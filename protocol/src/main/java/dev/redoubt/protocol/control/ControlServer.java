@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.Throwables;
 import dev.redoubt.protocol.StartupException;
-import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.ListenAddresses;
 import dev.redoubt.protocol.config.Settings;
@@ -46,8 +45,10 @@ public final class ControlServer implements AutoCloseable {
   private final List<Server> listeners = new ArrayList<>();
   private final Settings settings;
   private final BindableService service;
+  private final ControlPolicy policy;
 
-  private ControlServer(Settings settings, BindableService service) {
+  private ControlServer(Settings settings, BindableService service, ControlPolicy policy) {
+    this.policy = policy;
     this.settings = settings;
     this.service = service;
   }
@@ -57,9 +58,10 @@ public final class ControlServer implements AutoCloseable {
    *
    * @throws StartupException if a port that the user chose cannot be had
    */
-  public static ControlServer start(Settings settings, int clientPort, BindableService service) {
+  public static ControlServer start(
+      Settings settings, int clientPort, BindableService service, ControlPolicy policy) {
     GRPC_LOG.setLevel(Level.SEVERE);
-    var server = new ControlServer(settings, service);
+    var server = new ControlServer(settings, service, policy);
     int chosen = settings.get(CommonSettings.CONTROL_PORT);
     try {
       if (chosen != ANY_FREE_PORT) {
@@ -117,7 +119,7 @@ public final class ControlServer implements AutoCloseable {
               .flowControlWindow(NettyServerBuilder.DEFAULT_FLOW_CONTROL_WINDOW)
               .keepAliveTime(KEEP_ALIVE_SECONDS, SECONDS)
               .addService(service)
-              .intercept(new ControlGuard(new Gate(settings)))
+              .intercept(new ControlGuard(policy, loop))
               .build()
               .start());
     }

@@ -3,7 +3,11 @@ package dev.redoubt.protocol.session;
 import com.google.common.base.CharMatcher;
 import dev.redoubt.bytes.Integers;
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.acl.Denial;
+import dev.redoubt.protocol.acl.DenialLog;
+import dev.redoubt.protocol.acl.Users;
 import dev.redoubt.protocol.auth.Gate;
+import dev.redoubt.protocol.auth.Identity;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import java.util.function.Function;
@@ -20,9 +24,10 @@ public final class Handshake {
   public interface Party {
     long id();
 
-    boolean isAuthenticated();
+    Identity identity();
 
-    void setAuthenticated(boolean authenticated);
+    /** Its line in {@code CLIENT LIST}, without the line's end. */
+    String describe();
 
     void setName(String name);
   }
@@ -44,11 +49,11 @@ public final class Handshake {
       throw refusal.apply("ERR syntax error");
     }
     if (args.count() == 3) {
-      signIn(party, gate.accepts(args.get(1).toBytes(), args.get(2).toBytes()));
-    } else if (gate.requiresPassword()) {
-      signIn(party, gate.accepts(args.get(1).toBytes()));
-    } else {
+      signIn(party, args, args.get(1).toLatin1(), 2);
+    } else if (gate.users().defaultUser().rights().needsNoPassword()) {
       throw refusal.apply(Gate.NO_PASSWORD_SET);
+    } else {
+      signIn(party, args, Users.DEFAULT, 1);
     }
     reply.ok();
   }
@@ -75,9 +80,9 @@ public final class Handshake {
       }
     }
     if (userAt > 0) {
-      signIn(party, gate.accepts(args.get(userAt).toBytes(), args.get(userAt + 1).toBytes()));
+      signIn(party, args, args.get(userAt).toLatin1(), userAt + 1);
     }
-    if (!party.isAuthenticated() && gate.requiresPassword()) {
+    if (party.identity().mustSignIn()) {
       throw refusal.apply(
           "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO"
               + " <proto> AUTH <user> <pass> option can be used to authenticate the client and"
@@ -105,11 +110,12 @@ public final class Handshake {
     return label;
   }
 
-  private void signIn(Party party, boolean accepted) {
-    if (!accepted) {
+  private void signIn(Party party, Args args, String user, int passwordAt) {
+    if (!party.identity().signIn(user, args.get(passwordAt).toBytes())) {
+      var denial = new Denial(Denial.Reason.AUTH, args.get(0).toLatin1(), 0);
+      gate.denials().add(denial, DenialLog.Context.TOPLEVEL, user, party.describe());
       throw refusal.apply(Gate.WRONG_PASSWORD);
     }
-    party.setAuthenticated(true);
   }
 
   private boolean asksForResp3(Slice word) {

@@ -36,10 +36,10 @@ class GateTest {
 
     assertThat(gate.admits(peer("192.0.2.1"))).isTrue();
     assertThat(List.of("", "secre", "secret", "secret\0", "SECRET"))
-        .filteredOn(guess -> gate.accepts(bytes(guess)))
+        .filteredOn(guess -> new Identity(gate).signIn("default", bytes(guess)))
         .containsExactly("secret");
-    assertThat(gate.accepts(bytes("default"), bytes("secret"))).isTrue();
-    assertThat(gate.accepts(bytes("admin"), bytes("secret"))).isFalse();
+
+    assertThat(new Identity(gate).signIn("admin", bytes("secret"))).isFalse();
   }
 
   private static byte[] bytes(String text) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.redoubt.protocol.StartupException;
+import dev.redoubt.protocol.auth.Credentials;
 import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
@@ -11,6 +12,7 @@ import dev.redoubt.protocol.control.wire.NodeControlGrpc;
 import dev.redoubt.protocol.control.wire.NodeStatus;
 import dev.redoubt.protocol.control.wire.Order;
 import io.grpc.Attributes;
+import io.grpc.BindableService;
 import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
 import io.grpc.Grpc;
 import io.grpc.ManagedChannel;
@@ -23,6 +25,7 @@ import io.grpc.Status;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.StreamObserver;
+import io.netty.util.concurrent.GlobalEventExecutor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -30,6 +33,7 @@ import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -43,7 +47,7 @@ final class ControlPortTest {
   @Test
   void thePasswordGuardsThePort() {
     Settings settings = settings("--requirepass", "sécret");
-    try (var server = ControlServer.start(settings, HIGH_CLIENT_PORT, new Greeter())) {
+    try (var server = start(settings, HIGH_CLIENT_PORT, new Greeter())) {
       assertThat(watch(server, "")).isEqualTo("UNAUTHENTICATED " + Gate.NO_AUTH);
       assertThat(watch(server, "secret")).isEqualTo("UNAUTHENTICATED " + Gate.WRONG_PASSWORD);
       assertThat(watch(server, "sécret")).isEqualTo("127.0.0.1");
@@ -56,13 +60,13 @@ final class ControlPortTest {
   @Test
   void protectedModeAdmitsOnlyLoopback() {
     Settings settings = settings();
-    try (var server = ControlServer.start(settings, HIGH_CLIENT_PORT, new Greeter())) {
+    try (var server = start(settings, HIGH_CLIENT_PORT, new Greeter())) {
       assertThat(watch(server, "")).isEqualTo("127.0.0.1");
     }
-    var guarded =
-        ServerInterceptors.intercept(
-            new Greeter(), new ControlGuard(new Gate(settings)), new FromAfar());
-    try (var server = ControlServer.start(settings(), HIGH_CLIENT_PORT, () -> guarded)) {
+    var guard =
+        new ControlGuard(ControlPolicy.forNode(new Gate(settings)), GlobalEventExecutor.INSTANCE);
+    var guarded = ServerInterceptors.intercept(new Greeter(), guard, new FromAfar());
+    try (var server = start(settings(), HIGH_CLIENT_PORT, () -> guarded)) {
       assertThat(watch(server, "")).isEqualTo("PERMISSION_DENIED " + Gate.DENIED);
       settings.set(CommonSettings.PROTECTED_MODE, false);
       assertThat(watch(server, "")).isEqualTo(FromAfar.HOST);
@@ -70,20 +74,65 @@ final class ControlPortTest {
   }
 
   @Test
+  void anOpenStreamEndsWithItsPassword() {
+    Settings settings = settings("--requirepass", "old");
+    var greeter = new Greeter();
+    try (var server = start(settings, HIGH_CLIENT_PORT, greeter)) {
+      ManagedChannel channel = channel(server, "old");
+      try {
+        var responses = new StreamRecorder();
+        var _ = NodeControlGrpc.newStub(channel).watch(responses);
+        responses.first.join();
+
+        settings.set(CommonSettings.REQUIREPASS, "new");
+
+        assertThat(responses.failure.join()).isEqualTo("UNAUTHENTICATED " + Gate.WRONG_PASSWORD);
+        greeter.ended.join();
+      } finally {
+        channel.shutdownNow();
+      }
+    }
+  }
+
+  @Test
+  void aSentinelWithNoPasswordAsksForItsGroupsOrElseForLoopback() {
+    var policy =
+        ControlPolicy.forSentinel(
+            new Gate(settings()), group -> group.equals("guarded") ? "pw" : "");
+    var near = new InetSocketAddress(LOOPBACK, 1);
+    var far = new InetSocketAddress(InetAddress.ofLiteral(FromAfar.HOST), 1);
+    var right = new Credentials("", "pw");
+
+    assertThat(
+            Stream.of(
+                new Caller(far, right, "guarded"),
+                new Caller(near, Credentials.NONE, "open"),
+                new Caller(near, Credentials.NONE, "guarded"),
+                new Caller(near, new Credentials("", "wrong"), "guarded"),
+                new Caller(far, right, "open")))
+        .extracting(caller -> policy.judge(caller).getCode().name())
+        .containsExactly("OK", "OK", "UNAUTHENTICATED", "UNAUTHENTICATED", "PERMISSION_DENIED");
+  }
+
+  @Test
   void aTakenPortIsAnErrorOnlyIfItWasChosen() throws IOException {
     try (var taken = new ServerSocket(0, 1, LOOPBACK)) {
       int port = taken.getLocalPort();
       Settings settings = settings();
-      try (var server = ControlServer.start(settings, port - 10_000, new Greeter())) {
+      try (var server = start(settings, port - 10_000, new Greeter())) {
         assertThat(settings.get(CommonSettings.CONTROL_PORT))
             .isEqualTo(server.port())
             .isNotEqualTo(port);
       }
-      assertThatThrownBy(
-              () -> ControlServer.start(settings("--control-port", "" + port), 1, new Greeter()))
+      assertThatThrownBy(() -> start(settings("--control-port", "" + port), 1, new Greeter()))
           .isInstanceOf(StartupException.class)
           .hasMessageStartingWith("cannot listen on control-port " + port);
     }
+  }
+
+  private static ControlServer start(Settings settings, int clientPort, BindableService service) {
+    return ControlServer.start(
+        settings, clientPort, service, ControlPolicy.forNode(new Gate(settings)));
   }
 
   private static Settings settings(String... options) {
@@ -94,43 +143,52 @@ final class ControlPortTest {
 
   /** Returns the greeting, or the reason for its absence. */
   private static String watch(ControlServer server, String password) {
-    ManagedChannel channel =
-        NettyChannelBuilder.forAddress(new InetSocketAddress(LOOPBACK, server.port()))
-            .usePlaintext()
-            .intercept(MetadataUtils.newAttachHeadersInterceptor(ControlGuard.presenting(password)))
-            .build();
-    var outcome = new CompletableFuture<String>();
+    ManagedChannel channel = channel(server, password);
     try {
-      var _ =
-          NodeControlGrpc.newStub(channel)
-              .watch(
-                  new StreamObserver<>() {
-                    @Override
-                    public void onNext(NodeStatus status) {
-                      outcome.complete(status.getNodeId());
-                    }
-
-                    @Override
-                    public void onError(Throwable cause) {
-                      Status status = Status.fromThrowable(cause);
-                      outcome.complete(status.getCode() + " " + status.getDescription());
-                    }
-
-                    @Override
-                    public void onCompleted() {}
-                  });
-      return outcome.join();
+      var responses = new StreamRecorder();
+      var _ = NodeControlGrpc.newStub(channel).watch(responses);
+      return responses.first.join();
     } finally {
       channel.shutdownNow();
     }
   }
 
+  private static ManagedChannel channel(ControlServer server, String password) {
+    Metadata headers = Caller.headers(new Credentials("", password), "");
+    return NettyChannelBuilder.forAddress(new InetSocketAddress(LOOPBACK, server.port()))
+        .usePlaintext()
+        .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
+        .build();
+  }
+
+  private static final class StreamRecorder implements StreamObserver<NodeStatus> {
+    final CompletableFuture<String> first = new CompletableFuture<>();
+    final CompletableFuture<String> failure = new CompletableFuture<>();
+
+    @Override
+    public void onNext(NodeStatus status) {
+      first.complete(status.getNodeId());
+    }
+
+    @Override
+    public void onError(Throwable cause) {
+      Status status = Status.fromThrowable(cause);
+      failure.complete(status.getCode() + " " + status.getDescription());
+      first.complete(failure.join());
+    }
+
+    @Override
+    public void onCompleted() {}
+  }
+
   /** Tells each caller its own address. */
   private static final class Greeter extends NodeControlGrpc.NodeControlImplBase {
+    final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
     @Override
     public StreamObserver<Order> watch(StreamObserver<NodeStatus> responses) {
       responses.onNext(NodeStatus.newBuilder().setNodeId(ControlGuard.callerHost()).build());
-      return Outlet.inlet(_ -> {}, () -> {});
+      return Outlet.inlet(_ -> {}, () -> ended.complete(true));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.redoubt.replication.link;
 
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.auth.Credentials;
 import dev.redoubt.replication.log.Position;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -45,10 +46,10 @@ final class Handshake {
     this.held = held;
     this.promotes = promotes;
     this.sender = sender;
-    introduce(reply -> isSuccess(reply) || reply.startsWith("-NOAUTH"), "PING");
-    String password = settings.primaryPassword();
-    if (!password.isEmpty()) {
-      introduce(Handshake::isSuccess, "AUTH", password);
+    introduce(reply -> isSuccess(reply) || isAboutRights(reply), "PING");
+    Credentials credentials = settings.primaryCredentials();
+    if (!credentials.password().isEmpty()) {
+      introduce(Handshake::isSuccess, credentials.authCommand());
     }
     // A primary that does not know an option can do without it.
     Endpoint announced = settings.announcedAddress();
@@ -118,8 +119,13 @@ final class Handshake {
   }
 
   private static LinkException refusal(String command, String reply) {
-    boolean password = reply.startsWith("-NOAUTH") || command.equals("AUTH");
-    return new LinkException(
-        "it answered " + command + " with " + reply + (password ? " (check masterauth)" : ""));
+    boolean isAuth = command.equals("AUTH");
+    String answer = isAuth ? Credentials.withoutQuotes(reply) : reply;
+    String hint = isAuth || isAboutRights(reply) ? " (check masterauth and masteruser)" : "";
+    return new LinkException("it answered " + command + " with " + answer + hint);
+  }
+
+  private static boolean isAboutRights(String reply) {
+    return reply.startsWith("-NOAUTH") || reply.startsWith("-NOPERM");
   }
 }

@@ -1,6 +1,7 @@
 package dev.redoubt.replication.link;
 
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.auth.Credentials;
 import java.nio.file.Path;
 
 /** What links need to know of their node. They ask at each use, so a change applies at once. */
@@ -11,8 +12,8 @@ public interface LinkSettings {
   /** Where clients are to look for it. The host is empty if it is the one that peers see. */
   Endpoint announcedAddress();
 
-  /** Empty if the primary needs none. */
-  String primaryPassword();
+  /** Without a password if the primary needs none. */
+  Credentials primaryCredentials();
 
   int timeoutSeconds();
 

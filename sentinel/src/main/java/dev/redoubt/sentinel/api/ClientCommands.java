@@ -1,9 +1,13 @@
 package dev.redoubt.sentinel.api;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Longs;
+import dev.redoubt.protocol.acl.User;
+import dev.redoubt.protocol.acl.Users;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.sentinel.api.CommandTable.Refusal;
 import java.util.Collection;
@@ -15,20 +19,22 @@ import java.util.function.Predicate;
 /** The subcommands of {@code CLIENT} that show and close connections. */
 final class ClientCommands {
   private final Collection<Session> sessions;
+  private final Users users;
 
-  ClientCommands(Collection<Session> sessions) {
+  ClientCommands(Collection<Session> sessions, Users users) {
+    this.users = users;
     this.sessions = sessions;
   }
 
   void addTo(CommandTable table) {
-    table.add("client|info", 2, (session, _) -> session.reply.verbatim(session.describe()));
+    table.add("client|info", 2, (session, _) -> session.reply.verbatim(session.describe() + "\n"));
     table.add("client|list", -2, this::list);
     table.add("client|kill", -3, this::kill);
     table.help(
         "client",
         "ID, GETNAME, SETNAME <name>, SETINFO LIB-NAME|LIB-VER <value>: who this connection is.",
         "INFO, LIST [TYPE <type> | ID <id> ...]: details of this connection, or of many.",
-        "KILL <ip:port> | KILL (ID|ADDR|LADDR|TYPE|SKIPME <value>) ...: close connections.");
+        "KILL <ip:port> | KILL (ID|ADDR|LADDR|TYPE|USER|SKIPME <value>) ...: close connections.");
   }
 
   private void list(Session session, Args args) {
@@ -43,7 +49,7 @@ final class ClientCommands {
       throw new Refusal(CommandTable.SYNTAX_ERROR);
     }
     session.reply.verbatim(
-        sessions.stream().filter(wanted).map(Session::describe).collect(joining()));
+        sessions.stream().filter(wanted).map(other -> other.describe() + "\n").collect(joining()));
   }
 
   private void kill(Session session, Args args) {
@@ -59,16 +65,11 @@ final class ClientCommands {
 
   private int close(Session asker, Predicate<Session> chosen) {
     List<Session> victims = sessions.stream().filter(chosen).toList();
-    for (Session victim : victims) {
-      victim.closing = true;
-      if (victim != asker) {
-        victim.disconnect();
-      }
-    }
+    victims.forEach(victim -> victim.dismiss(asker));
     return victims.size();
   }
 
-  private static Predicate<Session> chosenBy(List<String> filters, Session asker) {
+  private Predicate<Session> chosenBy(List<String> filters, Session asker) {
     if (filters.size() % 2 != 0) {
       throw new Refusal(CommandTable.SYNTAX_ERROR);
     }
@@ -81,7 +82,7 @@ final class ClientCommands {
     return other -> conditions.values().stream().allMatch(condition -> condition.test(other));
   }
 
-  private static Predicate<Session> condition(String filter, String value, Session asker) {
+  private Predicate<Session> condition(String filter, String value, Session asker) {
     return switch (filter) {
       case "id" -> {
         long id = id(value, "ERR client-id should be greater than 0");
@@ -90,6 +91,13 @@ final class ClientCommands {
       case "addr" -> other -> other.address().equals(value);
       case "laddr" -> other -> other.localAddress().equals(value);
       case "type" -> ofType(value);
+      case "user" -> {
+        User user = users.named(new String(value.getBytes(UTF_8), ISO_8859_1));
+        if (user == null) {
+          throw new Refusal("ERR No such user '" + value + "'");
+        }
+        yield other -> other.identity.user().equals(user);
+      }
       case "skipme" ->
           switch (Ascii.toLowerCase(value)) {
             case "yes" -> other -> other != asker;

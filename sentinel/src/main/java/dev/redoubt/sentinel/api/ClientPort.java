@@ -39,9 +39,9 @@ public final class ClientPort {
   private @Nullable Commands commands;
   private long lastClientId;
 
-  public ClientPort(Settings settings, EventLoop loop) {
+  public ClientPort(Settings settings, Gate gate, EventLoop loop) {
     this.settings = settings;
-    this.gate = new Gate(settings);
+    this.gate = gate;
     this.loop = loop;
   }
 

@@ -7,18 +7,18 @@ import dev.redoubt.sentinel.api.CommandTable.Command;
 import dev.redoubt.sentinel.api.CommandTable.Refusal;
 import java.io.UncheckedIOException;
 import java.util.Collection;
-import java.util.Set;
 
-/** Every command of a sentinel, and who may send each when. */
+/** Every command of a sentinel. */
 final class Commands {
-  private static final Set<String> BEFORE_AUTH = Set.of("auth", "hello", "quit");
 
   private final CommandTable table = new CommandTable();
+  private final Admission admission;
 
   Commands(Gate gate, SentinelParts parts, Collection<Session> sessions) {
     var info = new SentinelInfo(parts, sessions);
     new SessionCommands(gate).addTo(table);
-    new ClientCommands(sessions).addTo(table);
+    new ClientCommands(sessions, gate.users()).addTo(table);
+    UserCommands.addTo(table, gate);
     new SentinelCommands(parts.groups(), parts.config()).addTo(table);
     new GroupCommands(parts.groups(), parts.config()).addTo(table);
     new ProcessCommands(parts).addTo(table);
@@ -28,15 +28,14 @@ final class Commands {
     table.add("unsubscribe", -1, (session, args) -> session.subscriptions.unsubscribe(args, false));
     table.add("punsubscribe", -1, (session, args) -> session.subscriptions.unsubscribe(args, true));
     table.add("info", -1, (session, args) -> session.reply.verbatim(info.render(args.texts(1))));
+    admission = new Admission(gate, table, sessions);
   }
 
   /** Returns false if the request is held: it has no reply yet, and must be executed again. */
   boolean execute(Session session, Args args) {
     try {
       Command command = table.find(args);
-      if (!session.authenticated && !BEFORE_AUTH.contains(command.name())) {
-        throw new Refusal(Gate.NO_AUTH);
-      }
+      admission.check(session, command, args);
       String unfit =
           session.subscriptions.isExclusive() ? SubscribedMode.refusal(command.name()) : null;
       if (unfit != null) {
@@ -44,6 +43,7 @@ final class Commands {
       }
       session.noteCommand(command.name());
       command.handler().accept(session, args);
+      admission.review(session);
     } catch (Refusal refusal) {
       session.reply.error(String.valueOf(refusal.getMessage()));
     } catch (UncheckedIOException e) {

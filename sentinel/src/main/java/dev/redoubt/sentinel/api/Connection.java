@@ -1,9 +1,11 @@
 package dev.redoubt.sentinel.api;
 
 import dev.redoubt.protocol.auth.Gate;
+import dev.redoubt.protocol.auth.Identity;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.ProtocolException;
 import dev.redoubt.protocol.resp.RequestReader;
+import dev.redoubt.protocol.session.WebRequests;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -30,7 +32,7 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
   private final RequestReader reader = new RequestReader();
   private final Args args = new Args();
   private final Channel channel;
-  private final Gate gate;
+
   private final Commands commands;
   private final Set<Connection> holding;
   private final Session session;
@@ -42,10 +44,10 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
    */
   Connection(long id, Channel channel, Gate gate, Commands commands, Set<Connection> holding) {
     this.channel = channel;
-    this.gate = gate;
+
     this.commands = commands;
     this.holding = holding;
-    this.session = new Session(id, channel, !gate.requiresPassword());
+    this.session = new Session(id, channel, new Identity(gate));
   }
 
   Session session() {
@@ -63,7 +65,10 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
     holding.remove(this);
     try {
       while (hasNextRequest()) {
-        if (args.count() > 0 && !commands.execute(session, args)) {
+        if (args.count() > 0 && WebRequests.detect(args)) {
+          session.reply.discardFrom(0);
+          session.closing = true;
+        } else if (args.count() > 0 && !commands.execute(session, args)) {
           reader.rewindTo(args);
           holding.add(this);
           break;
@@ -77,14 +82,6 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
     }
     reader.compact();
     flush();
-  }
-
-  @Override
-  public void channelActive(ChannelHandlerContext context) {
-    if (!gate.admits(channel.remoteAddress())) {
-      dismiss(Gate.DENIED);
-      flush();
-    }
   }
 
   @Override
@@ -116,7 +113,7 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
   }
 
   private boolean hasNextRequest() {
-    reader.limit(MAX_WORD_BYTES, session.authenticated);
+    reader.limit(MAX_WORD_BYTES, !session.identity.mustSignIn());
     return !session.closing && reader.next(args);
   }
 

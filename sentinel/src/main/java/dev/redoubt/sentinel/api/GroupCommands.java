@@ -120,7 +120,7 @@ final class GroupCommands {
         checkScript(option, value);
       }
       changes.put(option, option.check(value));
-      return option + " " + (option == Option.AUTH_PASS ? "******" : value);
+      return option + " " + (option.isSecret() ? "******" : value);
     } catch (IllegalArgumentException e) {
       throw new Refusal("ERR Invalid argument '%s' for SENTINEL SET '%s'".formatted(value, name));
     }

@@ -2,11 +2,13 @@ package dev.redoubt.sentinel.api;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.redoubt.protocol.auth.Identity;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.protocol.session.Handshake;
 import io.netty.channel.Channel;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,7 @@ final class Session implements Handshake.Party {
   final long id;
   final Reply reply = new Reply();
   final Subscriptions subscriptions = new Subscriptions(reply);
-  boolean authenticated;
+  final Identity identity;
   boolean closing;
   String name = "";
   String libraryName = "";
@@ -27,10 +29,10 @@ final class Session implements Handshake.Party {
   private String lastCommand = "NULL";
   private @Nullable Long heldSinceNanos;
 
-  Session(long id, Channel channel, boolean authenticated) {
+  Session(long id, Channel channel, Identity identity) {
     this.id = id;
     this.channel = channel;
-    this.authenticated = authenticated;
+    this.identity = identity;
   }
 
   @Override
@@ -39,13 +41,8 @@ final class Session implements Handshake.Party {
   }
 
   @Override
-  public boolean isAuthenticated() {
-    return authenticated;
-  }
-
-  @Override
-  public void setAuthenticated(boolean authenticated) {
-    this.authenticated = authenticated;
+  public Identity identity() {
+    return identity;
   }
 
   @Override
@@ -58,6 +55,10 @@ final class Session implements Handshake.Party {
     activeNanos = System.nanoTime();
   }
 
+  SocketAddress peer() {
+    return channel.remoteAddress();
+  }
+
   String address() {
     return NetUtil.toSocketAddressString((InetSocketAddress) channel.remoteAddress());
   }
@@ -66,13 +67,17 @@ final class Session implements Handshake.Party {
     return NetUtil.toSocketAddressString((InetSocketAddress) channel.localAddress());
   }
 
+  /** Closes because of a command of {@code sender}, which still gets its reply. */
   @SuppressWarnings("FutureReturnValueIgnored") // A failed close leaves nothing to do.
-  void disconnect() {
-    channel.close();
+  void dismiss(Session sender) {
+    closing = true;
+    if (!equals(sender)) {
+      channel.close();
+    }
   }
 
-  /** Returns this client's line of {@code CLIENT LIST}. */
-  String describe() {
+  @Override
+  public String describe() {
     long now = System.nanoTime();
     return String.join(
         " ",
@@ -87,9 +92,10 @@ final class Session implements Handshake.Party {
         subscriptions.describe(),
         "multi=-1",
         "cmd=" + lastCommand,
+        "user=" + identity.user().name(),
         "resp=" + (reply.isResp3() ? 3 : 2),
         "lib-name=" + libraryName,
-        "lib-ver=" + libraryVersion + "\n");
+        "lib-ver=" + libraryVersion);
   }
 
   /** Returns whether the current request may wait on, having waited for less than the limit. */

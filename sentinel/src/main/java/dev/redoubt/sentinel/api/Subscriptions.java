@@ -2,6 +2,7 @@ package dev.redoubt.sentinel.api;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.redoubt.protocol.acl.Rights;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import java.util.ArrayList;
@@ -43,6 +44,11 @@ final class Subscriptions {
       subscribed.remove(name);
       confirm(kind, name);
     }
+  }
+
+  boolean areWithin(Rights rights) {
+    return channels.stream().allMatch(name -> rights.mayHear(name, false))
+        && patterns.stream().allMatch(name -> rights.mayHear(name, true));
   }
 
   void deliver(String event, String payload) {

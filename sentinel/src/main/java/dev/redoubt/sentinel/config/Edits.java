@@ -28,9 +28,11 @@ final class Edits {
 
   private final Map<Key, String> lines;
   private final StateFile<ConfigEdits> file;
+  private final Seal seal;
 
   Edits(Map<Key, String> lines, Path folder) {
     this.lines = lines;
+    seal = new Seal(folder);
     file =
         new StateFile<>(folder.resolve(FILE_NAME), FILE_KIND, FILE_VERSION, ConfigEdits.parser());
   }
@@ -52,7 +54,7 @@ final class Edits {
       } else if (key.option().isScript() && !scriptsAllowed) {
         log.warn("deny-scripts-reconfig overrules a run-time change of {}", name(key));
       } else {
-        values.put(key, edit.getValue());
+        values.put(key, open(key, edit.getValue()));
       }
     }
     values.keySet().removeIf(key -> !key.group().isEmpty() && !values.containsKey(key.monitor()));
@@ -69,10 +71,10 @@ final class Edits {
         ConfigEdit.Builder edit =
             edits.addEditsBuilder().setGroup(key.group()).setOption(key.option().toString());
         if (replaced != null) {
-          edit.setReplaced(replaced);
+          edit.setReplaced(close(key, replaced));
         }
         if (value != null) {
-          edit.setValue(value);
+          edit.setValue(close(key, value));
         }
       }
     }
@@ -80,16 +82,28 @@ final class Edits {
   }
 
   private boolean isOverruled(ConfigEdit edit) {
-    return !Objects.equals(lines.get(key(edit)), edit.hasReplaced() ? edit.getReplaced() : null);
+    Key key = key(edit);
+    return !Objects.equals(
+        lines.get(key), edit.hasReplaced() ? open(key, edit.getReplaced()) : null);
+  }
+
+  private String close(Key key, String value) {
+    return key.option().isSecret() ? seal.close(value) : value;
+  }
+
+  private String open(Key key, String stored) {
+    return key.option().isSecret() ? seal.open(stored) : stored;
   }
 
   private Key key(ConfigEdit edit) {
-    String unknown = "%s sets '%s', which this release does not know";
     return new Key(
         edit.getGroup(),
         Option.named(edit.getOption())
             .orElseThrow(
-                () -> new StartupException(unknown.formatted(file.path(), edit.getOption()))));
+                () ->
+                    new StartupException(
+                        "%s sets '%s', which this release does not know"
+                            .formatted(file.path(), edit.getOption()))));
   }
 
   private static String name(Key key) {

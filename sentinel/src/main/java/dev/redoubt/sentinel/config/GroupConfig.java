@@ -6,10 +6,8 @@ import dev.redoubt.protocol.Endpoint;
  * How to watch one group.
  *
  * @param entry any node of the group, through which the rest are found
- * @param password the nodes' password, or empty
  */
-public record GroupConfig(
-    String name, Endpoint entry, int quorum, int downAfterMillis, String password) {
+public record GroupConfig(String name, Endpoint entry, int quorum, int downAfterMillis) {
   @Override
   public String toString() {
     return name;

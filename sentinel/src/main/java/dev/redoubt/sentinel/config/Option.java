@@ -18,6 +18,7 @@ public enum Option {
   PARALLEL_SYNCS(Scope.GROUP, "1", Values.number("count", 1, Integer.MAX_VALUE)),
   MASTER_REBOOT_DOWN_AFTER_PERIOD(Scope.GROUP, "0", Values.number("time", 0, Integer.MAX_VALUE)),
   AUTH_PASS(Scope.GROUP, "", Values::text),
+  AUTH_USER(Scope.GROUP, "", Values::text),
   NOTIFICATION_SCRIPT(Scope.GROUP, "", Values::text),
   CLIENT_RECONFIG_SCRIPT(Scope.GROUP, "", Values::text),
 
@@ -25,6 +26,7 @@ public enum Option {
   ANNOUNCE_HOSTNAMES(Scope.SENTINEL, "no", Values.oneOf("yes", "no")),
   ANNOUNCE_IP(Scope.SENTINEL, "", host -> host.isEmpty() ? host : Values.oneWord("host", host)),
   ANNOUNCE_PORT(Scope.SENTINEL, "0", Values.number("port", 0, Types.MAX_PORT)),
+  SENTINEL_USER(Scope.SENTINEL, "", Values::text),
   SENTINEL_PASS(Scope.SENTINEL, "", Values::text),
   LOGLEVEL(
       Scope.SENTINEL, "notice", Values.oneOf("debug", "verbose", "notice", "warning", "nothing")),
@@ -65,6 +67,10 @@ public enum Option {
 
   public Scope scope() {
     return scope;
+  }
+
+  public boolean isSecret() {
+    return this == AUTH_PASS || this == SENTINEL_PASS;
   }
 
   public boolean isScript() {

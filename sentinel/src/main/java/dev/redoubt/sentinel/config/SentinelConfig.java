@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.StartupException;
+import dev.redoubt.protocol.auth.Credentials;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.LogLevel;
 import dev.redoubt.protocol.config.Settings;
@@ -47,7 +48,9 @@ public final class SentinelConfig {
   private final Settings settings;
   private final Path folder;
   private final Edits edits;
-  private Map<Key, String> values;
+
+  /** The control port's thread reads passwords from it. */
+  private volatile Map<Key, String> values;
 
   /**
    * Reads the options, once the sentinel has its port.
@@ -114,11 +117,7 @@ public final class SentinelConfig {
   public GroupConfig group(String name) {
     MonitorLine line = monitorLine(name);
     return new GroupConfig(
-        name,
-        line.entry(),
-        line.quorum(),
-        number(name, Option.DOWN_AFTER_MILLISECONDS),
-        get(name, Option.AUTH_PASS));
+        name, line.entry(), line.quorum(), number(name, Option.DOWN_AFTER_MILLISECONDS));
   }
 
   public List<Endpoint> knownReplicas(String group) {
@@ -129,10 +128,24 @@ public final class SentinelConfig {
         .toList();
   }
 
-  /** Returns the password of the other sentinels, or an empty one. */
-  public String peerPassword() {
+  /** Returns what this sentinel presents to a group's nodes. */
+  public Credentials nodeCredentials(String group) {
+    return new Credentials(get(group, Option.AUTH_USER), get(group, Option.AUTH_PASS));
+  }
+
+  /** Returns what this sentinel presents to a group's other sentinels. */
+  public Credentials peerCredentials(String group) {
+    String own = settings.get(CommonSettings.REQUIREPASS);
+    boolean usesOwn = !own.isEmpty() && get(Option.SENTINEL_PASS).isEmpty();
+    return new Credentials(get(Option.SENTINEL_USER), usesOwn ? own : sharedPassword(group));
+  }
+
+  /**
+   * Returns what a group's sentinels ask of each other while they have no password of their own.
+   */
+  public String sharedPassword(String group) {
     String password = get(Option.SENTINEL_PASS);
-    return password.isEmpty() ? settings.get(CommonSettings.REQUIREPASS) : password;
+    return password.isEmpty() ? get(group, Option.AUTH_PASS) : password;
   }
 
   /** Returns the client port, with an empty host for the nodes to fill in. */
@@ -210,7 +223,7 @@ public final class SentinelConfig {
 
   /**
    * The port is in its name because stock config files all share one {@code dir}. That is often
-   * {@code /tmp}, and the folder may hold passwords, so it is closed to other users.
+   * {@code /tmp}, so the folder is closed to other users.
    */
   private static Path makeStateFolder(Settings settings) {
     int port = settings.get(CommonSettings.PORT);

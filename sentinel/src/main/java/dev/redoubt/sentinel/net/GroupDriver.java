@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Sets;
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.auth.Credentials;
 import dev.redoubt.protocol.control.ControlLink;
 import dev.redoubt.protocol.control.Halt;
 import dev.redoubt.protocol.control.StateFile;
@@ -48,8 +49,8 @@ public final class GroupDriver implements MonitorHost {
   private final Links<Order, NodeStatus> nodes;
   private final Links<Listener, PeerMessage> sentinels;
   private final GroupMonitor monitor;
-  private GroupConfig watched;
-  private String peerPassword;
+  private Credentials nodeCredentials;
+  private Credentials peerCredentials;
   private String complaint = "no node has answered";
   private boolean leaving;
   private volatile boolean closed;
@@ -71,9 +72,11 @@ public final class GroupDriver implements MonitorHost {
     redisReplicas = new RedisReplicas(this, around, names);
     nodes = new Links<>(this::linkToNode);
     sentinels = new Links<>(this::linkToSentinel);
-    watched = config.group(name);
-    peerPassword = config.peerPassword();
-    monitor = new GroupMonitor(watched, config.ownAddress(), file.read(), this, new SecureRandom());
+    nodeCredentials = config.nodeCredentials(name);
+    peerCredentials = config.peerCredentials(name);
+    monitor =
+        new GroupMonitor(
+            config.group(name), config.ownAddress(), file.read(), this, new SecureRandom());
     announce();
     started = true;
   }
@@ -142,17 +145,17 @@ public final class GroupDriver implements MonitorHost {
         });
   }
 
-  /** Takes up a change of the options. Streams are reopened only for a new password. */
+  /** Takes up a change of the options. Streams are reopened only for new credentials. */
   void reconfigure() {
     GroupConfig next = config.group(name);
-    if (!next.password().equals(watched.password())) {
+    if (!config.nodeCredentials(name).equals(nodeCredentials)) {
       nodes.keepOnly(Set.of());
     }
-    if (!config.peerPassword().equals(peerPassword)) {
+    if (!config.peerCredentials(name).equals(peerCredentials)) {
       sentinels.keepOnly(Set.of());
     }
-    watched = next;
-    peerPassword = config.peerPassword();
+    nodeCredentials = config.nodeCredentials(name);
+    peerCredentials = config.peerCredentials(name);
     announce();
     Halt.ifItFails(() -> monitor.reconfigure(next));
   }
@@ -200,7 +203,7 @@ public final class GroupDriver implements MonitorHost {
 
   @Override
   public void tell(String sentinelId, PeerMessage message) {
-    around.listeners().tell(sentinelId, message);
+    around.listeners().tell(name, sentinelId, message);
   }
 
   @Override
@@ -244,7 +247,8 @@ public final class GroupDriver implements MonitorHost {
   private ControlLink<Order, NodeStatus> linkToNode(Endpoint address) {
     return new ControlLink<>(
         address,
-        watched.password(),
+        nodeCredentials,
+        name,
         NodeControlGrpc.getWatchMethod(),
         around.controlLoop(),
         new ControlLink.Listener<>() {
@@ -268,7 +272,8 @@ public final class GroupDriver implements MonitorHost {
   private ControlLink<Listener, PeerMessage> linkToSentinel(Endpoint address) {
     return new ControlLink<>(
         address,
-        peerPassword,
+        peerCredentials,
+        name,
         SentinelControlGrpc.getListenMethod(),
         around.controlLoop(),
         new ControlLink.Listener<>() {

@@ -1,5 +1,6 @@
 package dev.redoubt.sentinel.net;
 
+import dev.redoubt.protocol.control.ControlGuard;
 import dev.redoubt.protocol.control.Outlet;
 import dev.redoubt.protocol.control.wire.Listener;
 import dev.redoubt.protocol.control.wire.PeerMessage;
@@ -10,22 +11,26 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The control port's service: the streams on which other sentinels listen. For any thread. */
 public final class Listeners extends SentinelControlGrpc.SentinelControlImplBase {
-  private final Map<String, Outlet<PeerMessage>> bySentinelId = new ConcurrentHashMap<>();
+  /** A caller has proved itself for one group, and must hear nothing of another. */
+  private record Addressee(String group, String sentinelId) {}
+
+  private final Map<Addressee, Outlet<PeerMessage>> bySentinelId = new ConcurrentHashMap<>();
 
   @Override
   public StreamObserver<Listener> listen(StreamObserver<PeerMessage> responses) {
     Outlet<PeerMessage> outlet = Outlet.of(responses);
+    String group = ControlGuard.caller().group();
     Runnable forget = () -> bySentinelId.values().remove(outlet);
     return Outlet.inlet(
         listener -> {
           forget.run();
-          bySentinelId.put(listener.getSentinelId(), outlet);
+          bySentinelId.put(new Addressee(group, listener.getSentinelId()), outlet);
         },
         forget);
   }
 
-  void tell(String sentinelId, PeerMessage message) {
-    Outlet<PeerMessage> outlet = bySentinelId.get(sentinelId);
+  void tell(String group, String sentinelId, PeerMessage message) {
+    Outlet<PeerMessage> outlet = bySentinelId.get(new Addressee(group, sentinelId));
     if (outlet != null) {
       outlet.send(message);
     }

@@ -3,6 +3,7 @@ package dev.redoubt.sentinel.net;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.auth.Credentials;
 import dev.redoubt.protocol.control.Records;
 import dev.redoubt.protocol.control.wire.GroupRecord;
 import dev.redoubt.protocol.control.wire.Member;
@@ -146,26 +147,27 @@ final class RedisReplicas {
 
   private void poll(Contact contact, @Nullable Endpoint newPrimary) {
     contact.polling = true;
-    String password = config.get(group.name(), Option.AUTH_PASS);
+    Credentials credentials = config.nodeCredentials(group.name());
     around
         .errands()
         .execute(
             () -> {
-              RedisInfo info = visit(contact.address, password, newPrimary);
+              RedisInfo info = visit(contact.address, credentials, newPrimary);
               group.post(() -> polled(contact, info));
             });
   }
 
   /** Runs on an errand's thread. Returns null if the server gives no {@code INFO}. */
   private @Nullable RedisInfo visit(
-      Endpoint address, String password, @Nullable Endpoint newPrimary) {
+      Endpoint address, Credentials credentials, @Nullable Endpoint newPrimary) {
     try (RespClient client = RespClient.connect(address, TIMEOUT)) {
-      if (!password.isEmpty()) {
-        client.call("AUTH", password);
+      if (!credentials.isEmpty()) {
+        client.call(credentials.authCommand());
       }
       if (newPrimary != null) {
         RespValue reply =
-            client.call("REPLICAOF", newPrimary.host(), Integer.toString(newPrimary.port()));
+            // The user that Redis recommends for sentinels may send only the older name.
+            client.call("SLAVEOF", newPrimary.host(), Integer.toString(newPrimary.port()));
         if (!reply.isError()) {
           client.call("CONFIG", "REWRITE"); // It fails where there is no file to keep in step.
         } else if (!reply.text().equals(lastRefusal)) {

@@ -223,6 +223,12 @@ public final class NodeSettings {
   public static final Setting<String> MASTERAUTH =
       Setting.of("masterauth", text(), "").mutable().secret().describe("The primary's password.");
 
+  public static final Setting<String> MASTERUSER =
+      Setting.of("masteruser", text(), "")
+          .mutable()
+          .secret()
+          .describe("The user that `masterauth` belongs to; empty for the default one.");
+
   public static final Setting<Boolean> REPLICA_READ_ONLY =
       Setting.of("replica-read-only", yesNo(), true)
           .alias("slave-read-only")

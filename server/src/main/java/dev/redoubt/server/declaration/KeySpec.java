@@ -62,7 +62,11 @@ public record KeySpec(KeyUse use, int first, int step, Extent extent, @Nullable 
 
   /** The same for a request that is quoted in another, from {@code nameAt} on. */
   public int end(Args args, int nameAt) {
-    int start = start(args, nameAt);
+    return endFrom(start(args, nameAt), args);
+  }
+
+  /** The index past the last key, if the first is at {@code start}. */
+  public int endFrom(int start, Args args) {
     return switch (extent) {
       case ONE -> Math.min(start + 1, args.count());
       case TO_THE_END -> args.count();

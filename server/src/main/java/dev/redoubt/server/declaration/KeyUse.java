@@ -1,5 +1,6 @@
 package dev.redoubt.server.declaration;
 
+import java.util.Collections;
 import java.util.List;
 
 /** What a command does with a key. */
@@ -26,9 +27,23 @@ public enum KeyUse {
   CHANNEL("not_key");
 
   private final List<String> flags;
+  private final boolean reveals;
+  private final boolean changes;
 
   KeyUse(String... flags) {
     this.flags = List.of(flags);
+    reveals = this.flags.contains("access");
+    changes = !Collections.disjoint(this.flags, List.of("update", "insert", "delete"));
+  }
+
+  /** Whether it takes the right to read the key. */
+  public boolean reveals() {
+    return reveals;
+  }
+
+  /** Whether it takes the right to write the key. */
+  public boolean changes() {
+    return changes;
   }
 
   /** As {@code COMMAND} lists them. */

@@ -28,7 +28,6 @@ public final class OutOfScope {
           new Feature("idempotent stream producers", "XCFGSET|XIDMPRECORD"),
           new Feature("saving to disk", "SAVE|BGSAVE|BGREWRITEAOF|LASTSAVE"),
           new Feature("rewriting the config file", "CONFIG REWRITE"),
-          new Feature("access control lists", "ACL"),
           new Feature("Redis's own tests of HyperLogLogs", "PFDEBUG|PFSELFTEST"),
           new Feature("cluster mode", "TRIMSLOTS|RESTORE-ASKING"));
 

@@ -82,7 +82,7 @@ public final class Batch {
   /** Says whether the client has no more requests. */
   private boolean parseTurn(Client client) {
     RequestReader reader = client.requests();
-    boolean trusted = client.isAuthenticated() || !engine.gate().requiresPassword();
+    boolean trusted = !client.identity().mustSignIn();
     reader.limit(engine.maxStringBytes(client), trusted);
     // What follows an AUTH must not be held to the limits from before it.
     int limit = trusted ? MAX_REQUESTS : Math.min(MAX_REQUESTS, requestCount + 1);

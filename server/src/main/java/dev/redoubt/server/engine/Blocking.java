@@ -293,6 +293,13 @@ public final class Blocking implements Observer {
   }
 
   private void retry(Waiter waiter) {
+    String refusal = engine.access().refusal(waiter.client, waiter.command, waiter.args);
+    if (refusal != null) {
+      waiter.command.rejectedCalls++;
+      engine.stats().countError(refusal);
+      unblock(waiter.client, reply -> reply.error(refusal));
+      return;
+    }
     blockedAgain = false;
     dispatcher.beginTurn(waiter.client);
     dispatcher.run(waiter.command, waiter.args, waiter.wait.retry());

@@ -1,5 +1,8 @@
 package dev.redoubt.server.engine;
 
+import dev.redoubt.protocol.acl.Rights;
+import dev.redoubt.protocol.acl.User;
+import dev.redoubt.protocol.auth.Identity;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.protocol.resp.RequestReader;
@@ -8,6 +11,7 @@ import dev.redoubt.server.storage.Database;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +33,11 @@ public final class Client implements Handshake.Party {
   public interface Attachment {
     /** It has been taken off the client, which may have closed or sent {@code RESET}. */
     void detached();
+
+    /** Whether the client may stay, now that its user has these rights. */
+    default boolean isWithin(Rights rights) {
+      return true;
+    }
   }
 
   enum State {
@@ -61,7 +70,7 @@ public final class Client implements Handshake.Party {
 
   // The connection's loop reads these two without the engine.
   volatile State state = State.READY;
-  private volatile boolean authenticated;
+  private final Identity identity;
 
   private final Engine engine;
   private final long id;
@@ -83,7 +92,8 @@ public final class Client implements Handshake.Party {
     this.kind = kind;
     this.connection = connection;
     database = engine.keyspace().databases().getFirst();
-    authenticated = kind == Kind.PRIMARY || !engine.gate().requiresPassword();
+    identity =
+        kind == Kind.NORMAL ? new Identity(engine.gate()) : Identity.superuser(engine.gate());
     connectedMillis = engine.keyspace().now();
     lastActiveMillis = connectedMillis;
     if (kind == Kind.NORMAL) {
@@ -172,13 +182,17 @@ public final class Client implements Handshake.Party {
   }
 
   @Override
-  public boolean isAuthenticated() {
-    return authenticated;
+  public Identity identity() {
+    return identity;
+  }
+
+  public User user() {
+    return identity.user();
   }
 
   @Override
-  public void setAuthenticated(boolean authenticated) {
-    this.authenticated = authenticated;
+  public String describe() {
+    return ClientLine.of(this, engine.keyspace().now());
   }
 
   public boolean touchesKeys() {
@@ -251,6 +265,10 @@ public final class Client implements Handshake.Party {
     return attachments.isEmpty() ? null : type.cast(attachments.get(type));
   }
 
+  Collection<Attachment> attachments() {
+    return attachments.values();
+  }
+
   /** There is at most one of each class. */
   public void attach(Attachment attachment) {
     attachments.put(attachment.getClass(), attachment);
@@ -310,6 +328,17 @@ public final class Client implements Handshake.Party {
   public void close() {
     if (forget()) {
       connection.abort();
+    }
+  }
+
+  /** Closes because of a command of {@code sender}, which still gets its reply. */
+  public void dismiss(Client sender) {
+    if (equals(sender)) {
+      finish();
+    } else if (isReplica()) {
+      connection.abort();
+    } else {
+      close();
     }
   }
 

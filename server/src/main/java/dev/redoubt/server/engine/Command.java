@@ -1,5 +1,6 @@
 package dev.redoubt.server.engine;
 
+import dev.redoubt.protocol.acl.Operation;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.declaration.Event;
@@ -45,6 +46,7 @@ public final class Command {
   final int firstMember;
   final int memberStep;
   final Handler handler;
+  final Operation operation;
   final CommandIndex subcommands = new CommandIndex();
 
   long calls;
@@ -78,6 +80,7 @@ public final class Command {
     firstMember = declared.firstMember;
     memberStep = declared.memberStep;
     this.handler = handler;
+    operation = new CommandOperation(this, declared.channels);
   }
 
   private Set<Category> categories(Set<Category> declared) {

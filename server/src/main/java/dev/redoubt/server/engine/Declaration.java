@@ -1,6 +1,7 @@
 package dev.redoubt.server.engine;
 
 import com.google.common.base.Ascii;
+import dev.redoubt.protocol.acl.ChannelUse;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.declaration.Event;
@@ -40,6 +41,7 @@ public final class Declaration {
   @Nullable Predicate<Args> mayWrite;
   @Nullable Predicate<Args> grows;
   boolean isQueued = true;
+  ChannelUse channels = ChannelUse.NONE;
 
   private final Consumer<Command> registry;
   private int nextWord;
@@ -109,6 +111,12 @@ public final class Declaration {
   /** It runs at once even inside a transaction. */
   public Declaration neverQueued() {
     isQueued = false;
+    return this;
+  }
+
+  /** Which of its arguments the user must have the right to, as channels. */
+  public Declaration channels(ChannelUse use) {
+    channels = use;
     return this;
   }
 

@@ -3,6 +3,7 @@ package dev.redoubt.server.engine;
 import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.protocol.session.WebRequests;
 import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.engine.ClientOptions.Replies;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +90,12 @@ final class Dispatcher {
   private boolean answer(Args args, @Nullable Command command) {
     Client client = call.client;
     if (command == null) {
-      refuse(UnknownCommand.describe(engine.commands(), args), false);
+      if (WebRequests.detect(args)) {
+        discardReplies();
+        client.finish();
+      } else {
+        refuse(UnknownCommand.describe(engine.commands(), args), false);
+      }
       return true;
     }
     client.lastCommand = command;
@@ -118,9 +124,7 @@ final class Dispatcher {
     if (!command.takes(args.count())) {
       return CommandException.wrongArity(command).getMessage();
     }
-    if (!client.isAuthenticated()
-        && !command.has(Flag.NO_AUTH)
-        && engine.gate().requiresPassword()) {
+    if (client.identity().mustSignIn() && !command.has(Flag.NO_AUTH)) {
       return Gate.NO_AUTH;
     }
     if (client.transaction() != null && command.has(Flag.NO_MULTI)) {
@@ -128,6 +132,12 @@ final class Dispatcher {
     }
     if (client.kind() == Client.Kind.PRIMARY) {
       return null;
+    }
+    if (!client.user().isUnrestricted()) {
+      String denied = engine.access().refusal(client, command, args);
+      if (denied != null) {
+        return denied;
+      }
     }
     if (client.listening().isListener()) {
       String unfit = client.listening().refusal(command, args, client.isResp3());

@@ -42,6 +42,7 @@ public final class Engine {
   private final Blocking blocking;
   private final Clients clients;
   private final Outbox outbox;
+  private final Access access;
   private final Housekeeping housekeeping;
   private volatile long maxStringBytes;
   private boolean seeksExpiredKeys = true;
@@ -55,6 +56,7 @@ public final class Engine {
     settings.watch(NodeSettings.PROTO_MAX_BULK_LEN, bytes -> maxStringBytes = bytes);
     timing = new Timing(settings);
     clients = new Clients(this);
+    access = new Access(this);
     outbox = new Outbox(this);
     blocking = new Blocking(this);
     housekeeping = new Housekeeping(this, loop);
@@ -175,6 +177,10 @@ public final class Engine {
 
   public Gate gate() {
     return gate;
+  }
+
+  public Access access() {
+    return access;
   }
 
   public Keyspace keyspace() {

@@ -26,7 +26,8 @@ public final class Nesting {
    * Adds the command's reply, or its error, to the outer call's. A script reads it back from there,
    * having chosen the protocol with {@link Reply#useResp3}, and then discards it.
    *
-   * <p>The caller has checked the arity, and for a script {@link Availability#refusal}.
+   * <p>The caller has checked the arity, and for a script {@link Access} and {@link
+   * Availability#refusal}.
    */
   public void run(Command command, Args args) {
     inner.client = outer.client;
@@ -34,8 +35,15 @@ public final class Nesting {
     outer.loggedChanges = outer.keyspace().changes();
   }
 
+  /** Runs a queued command, if the client still has the right to. */
   void run(Args args) {
-    run(Objects.requireNonNull(outer.engine().commands().find(args, 0)), args);
+    Command command = Objects.requireNonNull(outer.engine().commands().find(args, 0));
+    String refusal = outer.engine().access().refusalAtExec(outer.client, command, args);
+    if (refusal == null) {
+      run(command, args);
+    } else {
+      dispatcher.runner.fail(outer.client, refusal);
+    }
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.redoubt.server.group;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.control.AwakeClock;
+import dev.redoubt.protocol.control.ControlPolicy;
 import dev.redoubt.protocol.control.ControlServer;
 import dev.redoubt.protocol.control.Halt;
 import dev.redoubt.protocol.control.wire.NodeState;
@@ -76,7 +77,12 @@ public final class GroupMember implements NodeHost, AutoCloseable {
     engine.run(vitals::step);
     engine.housekeeping().add(vitals);
     var service = new WatchService(membership, watchers);
-    controlPort = ControlServer.start(settings, settings.get(CommonSettings.PORT), service);
+    controlPort =
+        ControlServer.start(
+            settings,
+            settings.get(CommonSettings.PORT),
+            service,
+            ControlPolicy.forNode(engine.gate()));
     watchers.coverForDelaysOn(controlPort.loop());
     // On the thread that reads acknowledgements, so that its delays never count against a replica.
     replication.linkThread().every(AwakeClock.TICK_MILLIS, () -> Halt.ifItFails(membership::tick));

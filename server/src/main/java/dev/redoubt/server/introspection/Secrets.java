@@ -16,6 +16,7 @@ final class Secrets {
     BitSet secret = new BitSet();
     switch (call.command().name()) {
       case "auth" -> secret.set(1, call.count());
+      case "acl|setuser", "acl|getuser", "acl|deluser", "acl|dryrun" -> secret.set(2, call.count());
       case "hello" -> markAfter(call, "AUTH", 2, secret);
       case "migrate" -> {
         markAfter(call, "AUTH", 1, secret);

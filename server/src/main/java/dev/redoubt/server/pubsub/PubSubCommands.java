@@ -12,6 +12,7 @@ import static dev.redoubt.server.pubsub.Topic.SHARD_CHANNEL;
 
 import dev.redoubt.bytes.Glob;
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.acl.ChannelUse;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.protocol.session.InfoReport.Section;
 import dev.redoubt.server.command.Help;
@@ -73,6 +74,7 @@ public final class PubSubCommands {
       subscribe.keys(KeyUse.CHANNEL);
       unsubscribe.keys(KeyUse.CHANNEL);
     }
+    subscribe.channels(topic == PATTERN ? ChannelUse.PATTERNS : ChannelUse.ALL);
     subscribe.flags(DENYOOM, NOSCRIPT).runs(call -> subscribe(call, topic));
     unsubscribe.flags(NOSCRIPT).runs(call -> unsubscribe(call, topic));
   }
@@ -81,10 +83,12 @@ public final class PubSubCommands {
     command("PUBLISH channel message", "Sends a message to subscribers, here and on replicas.")
         .flags(FAST)
         .mayWrite()
+        .channels(ChannelUse.FIRST)
         .runs(call -> published(call, broker.publish(call.arg(1), call.arg(2))));
     command("SPUBLISH shardchannel message", "As PUBLISH, on a shard channel.")
         .flags(FAST)
         .mayWrite()
+        .channels(ChannelUse.FIRST)
         .key(KeyUse.CHANNEL)
         .runs(call -> published(call, broker.publish(SHARD_CHANNEL, call.arg(1), call.arg(2))));
   }

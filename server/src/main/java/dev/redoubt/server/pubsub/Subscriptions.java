@@ -1,6 +1,7 @@
 package dev.redoubt.server.pubsub;
 
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.acl.Rights;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.KeyMap;
 import dev.redoubt.server.engine.Listening;
@@ -9,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What one client subscribes to. */
 final class Subscriptions implements Client.Attachment {
@@ -57,6 +59,15 @@ final class Subscriptions implements Client.Attachment {
       }
       recount();
     }
+  }
+
+  @Override
+  public boolean isWithin(Rights rights) {
+    return Stream.of(Topic.values())
+        .allMatch(
+            topic ->
+                joined(topic).stream()
+                    .allMatch(it -> rights.mayHear(it.name(), topic == Topic.PATTERN)));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.redoubt.server.replication;
 
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.auth.Credentials;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.replication.link.LinkSettings;
@@ -24,8 +25,9 @@ record NodeLinkSettings(Settings settings, Durability durability) implements Lin
   }
 
   @Override
-  public String primaryPassword() {
-    return settings.get(NodeSettings.MASTERAUTH);
+  public Credentials primaryCredentials() {
+    return new Credentials(
+        settings.get(NodeSettings.MASTERUSER), settings.get(NodeSettings.MASTERAUTH));
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.protocol.resp.RequestBuilder;
 import dev.redoubt.server.declaration.Flag;
+import dev.redoubt.server.engine.Access;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.Engine;
@@ -48,20 +49,21 @@ final class CommandBridge {
     return result;
   }
 
-  /** There is one user, who may run every command. */
+  /** Answers {@code redis.acl_check_cmd}. */
   boolean isPermitted(Arguments words) {
     String refusal = checkWords(words);
     if (refusal != null) {
       throw LuaError.of(RedisTable.errorReply(refusal));
     }
-    Command command = engine.commands().find(encode(words), 0);
+    Args args = encode(words);
+    Command command = engine.commands().find(args, 0);
     if (command == null) {
       throw RedisTable.error("Invalid command passed to redis.acl_check_cmd()");
     }
     if (!command.takes(words.count())) {
       throw RedisTable.error("Wrong number of args for redis.acl_check_cmd()");
     }
-    return true;
+    return Access.permits(execution.call().client(), command, args);
   }
 
   private @Nullable String checkWords(Arguments words) {
@@ -134,6 +136,10 @@ final class CommandBridge {
     }
     if (command.has(Flag.NOSCRIPT)) {
       return "ERR This Redis command is not allowed from script";
+    }
+    String denied = engine.access().refusalInScript(execution.call().client(), command, args);
+    if (denied != null) {
+      return denied;
     }
     if (engine.availability().refusal(false, command.has(Flag.STALE)) != null) {
       return "ERR Can not execute the command on a stale replica";

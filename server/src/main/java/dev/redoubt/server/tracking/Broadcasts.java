@@ -64,8 +64,9 @@ final class Broadcasts {
       List<String> keys = List.copyOf(prefix.changedKeys);
       prefix.changedKeys.clear();
       for (Tracker follower : prefix.followers) {
-        if (!keys.isEmpty() && follower.wantsChangeBy(writer)) {
-          follower.invalidate(keys);
+        List<String> readable = follower.readable(keys);
+        if (!readable.isEmpty() && follower.wantsChangeBy(writer)) {
+          follower.invalidate(readable);
         }
       }
     }

@@ -3,6 +3,7 @@ package dev.redoubt.server.tracking;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.acl.User;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.Clients;
@@ -58,6 +59,12 @@ final class Tracker implements Client.Attachment {
   /** {@code writer} is null for a key that expired. */
   boolean wantsChangeBy(@Nullable Client writer) {
     return !(noLoop && client.equals(writer));
+  }
+
+  /** A broadcast must not tell the names of keys that the client may not read. */
+  List<String> readable(List<String> keys) {
+    User user = client.user();
+    return user.isUnrestricted() ? keys : keys.stream().filter(user.rights()::mayRead).toList();
   }
 
   void invalidate(Slice key) {

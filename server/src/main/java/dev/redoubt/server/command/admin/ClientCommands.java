@@ -42,7 +42,7 @@ final class ClientCommands {
     client("ID", "Tells this connection's number.")
         .runs(call -> call.reply().integer(call.client().id()));
     client("INFO", "Describes this connection.")
-        .runs(call -> call.reply().verbatim(ClientList.line(call.client(), call.now())));
+        .runs(call -> call.reply().verbatim(call.client().describe() + "\n"));
     client("GETNAME", "Tells this connection's name.").runs(ClientCommands::getName);
     client("SETNAME connection-name", "Names this connection.")
         .runs(answeringOk(call -> call.client().setName(handshake.name(call.arg(2)))));

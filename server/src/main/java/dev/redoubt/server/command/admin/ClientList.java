@@ -4,15 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.protocol.acl.User;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Client;
-import dev.redoubt.server.engine.ClientOptions;
-import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.CommandException;
-import dev.redoubt.server.engine.Transaction;
-import dev.redoubt.server.engine.Watches;
-import io.netty.channel.Channel;
-import io.netty.channel.unix.UnixChannel;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +17,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Chooses and describes connections, for {@code CLIENT LIST} and {@code CLIENT KILL}. */
+/** Chooses connections, for {@code CLIENT LIST} and {@code CLIENT KILL}. */
 final class ClientList {
   private ClientList() {}
 
@@ -39,7 +34,7 @@ final class ClientList {
     } else if (call.count() > 2) {
       throw CommandException.syntax();
     }
-    call.reply().verbatim(clients.map(client -> line(client, call.now())).collect(joining()));
+    call.reply().verbatim(clients.map(client -> client.describe() + "\n").collect(joining()));
   }
 
   static void kill(Call call) {
@@ -60,42 +55,6 @@ final class ClientList {
     call.reply().integer(close(call, filters.values()));
   }
 
-  /** Libraries insist on some fields that are always zero here, such as {@code argv-mem}. */
-  static String line(Client client, long now) {
-    Channel channel = client.connection().channel();
-    ClientOptions options = client.options();
-    Command last = client.lastCommand();
-    Transaction transaction = client.transaction();
-    long output = client.unsentBytes();
-    return String.join(
-        " ",
-        "id=" + client.id(),
-        "addr=" + client.connection().remoteAddress(),
-        "laddr=" + client.connection().localAddress(),
-        "fd=" + (channel instanceof UnixChannel unix ? unix.fd().intValue() : -1),
-        "name=" + options.name,
-        "age=" + (now - client.connectedMillis()) / 1000,
-        "idle=" + (now - client.lastActiveMillis()) / 1000,
-        "flags=" + flags(client),
-        "db=" + client.database().number(),
-        "sub=" + client.listening().channels,
-        "psub=" + client.listening().patterns,
-        "ssub=" + client.listening().shardChannels,
-        "multi=" + (transaction == null ? -1 : transaction.size()),
-        "watch=" + Watches.keysWatchedBy(client),
-        "qbuf=" + client.unreadBytes(),
-        "qbuf-free=0 argv-mem=0 multi-mem=0 rbs=0 rbp=0 obl=0 oll=0",
-        "omem=" + output,
-        "tot-mem=" + (client.unreadBytes() + output),
-        "events=" + (channel.isWritable() ? "r" : "rw"),
-        "cmd=" + (last == null ? "NULL" : last.name()),
-        "user=default",
-        "redir=" + client.listening().redirect,
-        "resp=" + (client.isResp3() ? 3 : 2),
-        "lib-name=" + options.libraryName,
-        "lib-ver=" + options.libraryVersion + "\n");
-  }
-
   private static Predicate<Client> filter(Call call, String name, int at) {
     Slice value = call.arg(at);
     String text = value.toLatin1();
@@ -108,10 +67,11 @@ final class ClientList {
       case "ADDR" -> client -> client.connection().remoteAddress().equals(text);
       case "LADDR" -> client -> client.connection().localAddress().equals(text);
       case "USER" -> {
-        if (!text.equals("default")) {
+        User user = call.engine().gate().users().named(text);
+        if (user == null) {
           throw new CommandException("ERR No such user '" + text + "'");
         }
-        yield client -> client.kind() != Client.Kind.PRIMARY;
+        yield client -> client.user().equals(user);
       }
       case "SKIPME" -> {
         if (!value.is("YES") && !value.is("NO")) {
@@ -151,29 +111,7 @@ final class ClientList {
         call.engine().clients().withReplicas().stream()
             .filter(client -> filters.stream().allMatch(filter -> filter.test(client)))
             .toList();
-    for (Client client : chosen) {
-      if (client.id() == call.client().id()) {
-        client.finish();
-      } else if (client.isReplica()) {
-        client.connection().abort();
-      } else {
-        client.close();
-      }
-    }
+    chosen.forEach(client -> client.dismiss(call.client()));
     return chosen.size();
-  }
-
-  private static String flags(Client client) {
-    String flags =
-        (client.isReplica() ? "S" : "")
-            + (client.listening().monitors ? "O" : "")
-            + (client.kind() == Client.Kind.PRIMARY ? "M" : "")
-            + (client.listening().isSubscribed() ? "P" : "")
-            + (client.transaction() != null ? "x" : "")
-            + (client.isSuspended() ? "b" : "")
-            + client.listening().trackingFlags
-            + (client.options().noEvict ? "e" : "")
-            + (client.touchesKeys() ? "" : "T");
-    return flags.isEmpty() ? "N" : flags;
   }
 }

@@ -85,6 +85,7 @@ final class ConfigCommands {
 
   private static void resetCounts(Call call) {
     call.engine().stats().reset();
+    call.engine().gate().denials().resetCounts();
     call.engine().commands().withSubcommands().forEach(Command::resetCounts);
     call.reply().ok();
   }

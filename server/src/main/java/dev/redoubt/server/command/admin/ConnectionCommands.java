@@ -34,7 +34,7 @@ final class ConnectionCommands {
         .flags(AT_ANY_TIME)
         .runs(call -> hello(call, handshake));
     connection
-        .command("AUTH [username] password", "Gives the password.")
+        .command("AUTH [username] password", "Signs in as a user, or as the default one.")
         .flags(AT_ANY_TIME)
         .runs(call -> handshake.auth(call.client(), call.args(), call.reply()));
     connection
@@ -86,7 +86,7 @@ final class ConnectionCommands {
     Client client = call.client();
     client.detachAll();
     client.select(call.numbered(0));
-    client.setAuthenticated(!call.engine().gate().requiresPassword());
+    client.identity().reset();
     client.setName("");
     client.setTouchesKeys(true);
     client.options().noEvict = false;

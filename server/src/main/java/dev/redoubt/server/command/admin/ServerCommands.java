@@ -43,6 +43,7 @@ public final class ServerCommands {
     CommandListing.declare(table);
     ConfigCommands.declare(table);
     InfoCommand.declare(engine);
+    UserCommands.declare(engine);
 
     CommandFamily server = table.family("server");
     server

@@ -2,6 +2,7 @@ package dev.redoubt.server.command.sort;
 
 import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.engine.Access;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import java.util.ArrayList;
@@ -38,11 +39,23 @@ final class SortOptions {
       } else if (option.is("BY")) {
         weights = new Lookup(call.arg(++i), keyBytes);
         keepsOrder |= !weights.dependsOnElement();
+        if (weights.dependsOnElement()) {
+          requireAllKeys(call, "BY");
+        }
       } else if (option.is("GET")) {
+        requireAllKeys(call, "GET");
         outputs.add(new Lookup(call.arg(++i), keyBytes));
       } else {
         throw CommandException.syntax();
       }
+    }
+  }
+
+  /** A pattern may lead to any key. */
+  private static void requireAllKeys(Call call, String option) {
+    if (!Access.permitsAnyKey(call)) {
+      throw new CommandException(
+          "ERR " + option + " option of SORT denied due to insufficient ACL permissions.");
     }
   }
 

@@ -52,7 +52,7 @@ public final class StringCommands {
             "Stores a string in place of whatever the key held.")
         .flags(DENYOOM)
         .key(READ_AND_UPDATE)
-        .plainUse(OVERWRITE, 3, "GET", "IFEQ", "IFNE", "IFDEQ", "IFDNE")
+        .plainUse(OVERWRITE, 3, "GET")
         .runs(call -> set(call, options));
     strings
         .write("SETNX key value", "Stores a string if the key is missing.")

@@ -1,0 +1,7 @@
+package dev.redoubt.protocol.config;
+
+/** The channels that a new user has. */
+public enum ChannelDefault {
+  ALLCHANNELS,
+  RESETCHANNELS
+}

@@ -1,0 +1,111 @@
+package dev.redoubt.protocol.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.redoubt.protocol.acl.Denial;
+import dev.redoubt.protocol.acl.DenialLog;
+import dev.redoubt.protocol.acl.KeylessOperation;
+import dev.redoubt.protocol.acl.Operation;
+import dev.redoubt.protocol.acl.Rights;
+import dev.redoubt.protocol.acl.User;
+import dev.redoubt.protocol.auth.Gate;
+import io.grpc.Status;
+import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
+import java.security.MessageDigest;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who may use a control port. It holds for every method alike, and asks for the commands with which
+ * Redis's sentinels do the same job, so that the users made for them work unchanged.
+ */
+public final class ControlPolicy {
+  private static final Operation INFO = KeylessOperation.of("info", "slow", "dangerous");
+  private static final Operation SLAVEOF = admin("slaveof");
+  private static final Operation REPLICAOF = admin("replicaof");
+  private static final Operation VOTE = admin("sentinel|is-master-down-by-addr");
+
+  private final Gate gate;
+  private final Function<Rights, @Nullable Operation> lacking;
+  private final UnaryOperator<String> sharedPassword;
+
+  private ControlPolicy(
+      Gate gate,
+      Function<Rights, @Nullable Operation> lacking,
+      UnaryOperator<String> sharedPassword) {
+    this.gate = gate;
+    this.lacking = lacking;
+    this.sharedPassword = sharedPassword;
+  }
+
+  /** A node's port shows its state and changes its role. */
+  public static ControlPolicy forNode(Gate gate) {
+    return new ControlPolicy(gate, ControlPolicy::lackingForNode, _ -> "");
+  }
+
+  /**
+   * A sentinel's port carries votes. While its default user has no password, callers need what
+   * {@code sharedPassword} gives for their group, unless that is empty too. Any thread may call it.
+   */
+  public static ControlPolicy forSentinel(Gate gate, UnaryOperator<String> sharedPassword) {
+    return new ControlPolicy(gate, rights -> rights.mayRun(VOTE) ? null : VOTE, sharedPassword);
+  }
+
+  /** Says whether the caller may go on as things stand, and logs a refusal. */
+  Status judge(Caller caller) {
+    User user = gate.identify(caller.userName(), caller.passwordHash());
+    if (user == null) {
+      return unauthenticated(caller);
+    }
+    String shared = user.rights().isOpen() ? sharedPassword.apply(caller.group()) : "";
+    if (!shared.isEmpty()) {
+      byte[] expected = Rights.hash(shared.getBytes(UTF_8)).asBytes();
+      if (!MessageDigest.isEqual(expected, caller.passwordHash().asBytes())) {
+        return unauthenticated(caller);
+      }
+    } else if (!gate.trusts(caller.address(), user)) {
+      return Status.PERMISSION_DENIED.withDescription(Gate.DENIED);
+    }
+    Operation missing = lacking.apply(user.rights());
+    if (missing == null) {
+      return Status.OK;
+    }
+    var denial = new Denial(Denial.Reason.COMMAND, missing.name(), 0);
+    log(denial, caller);
+    return Status.PERMISSION_DENIED.withDescription("NOPERM " + denial.message(user));
+  }
+
+  private Status unauthenticated(Caller caller) {
+    if (caller.credentials().isEmpty()) {
+      return Status.UNAUTHENTICATED.withDescription(Gate.NO_AUTH);
+    }
+    log(new Denial(Denial.Reason.AUTH, "AUTH", 0), caller);
+    return Status.UNAUTHENTICATED.withDescription(Gate.WRONG_PASSWORD);
+  }
+
+  private void log(Denial denial, Caller caller) {
+    String address =
+        caller.address() instanceof InetSocketAddress inet
+            ? NetUtil.toSocketAddressString(inet)
+            : "?";
+    gate.denials()
+        .add(
+            denial,
+            DenialLog.Context.TOPLEVEL,
+            caller.userName(),
+            "addr=" + address + " port=control");
+  }
+
+  private static @Nullable Operation lackingForNode(Rights rights) {
+    if (!rights.mayRun(INFO)) {
+      return INFO;
+    }
+    return rights.mayRun(SLAVEOF) || rights.mayRun(REPLICAOF) ? null : SLAVEOF;
+  }
+
+  private static Operation admin(String name) {
+    return KeylessOperation.of(name, "admin", "slow", "dangerous");
+  }
+}
