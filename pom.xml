@@ -19,6 +19,7 @@
     <module>cli</module>
     <module>deploy</module>
     <module>it-tests</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>

@@ -32,6 +32,9 @@ public final class Libc {
 
   /** Resizes a block, keeping its bytes. Address 0 asks for a new one. */
   public static long realloc(long address, long bytes) {
+    if (CheckedHeap.ON) {
+      return CheckedHeap.realloc(address, bytes);
+    }
     long block;
     try {
       block = (long) REALLOC.invokeExact(address, bytes);
@@ -45,6 +48,10 @@ public final class Libc {
   }
 
   public static void free(long address) {
+    if (CheckedHeap.ON) {
+      CheckedHeap.free(address);
+      return;
+    }
     try {
       FREE.invokeExact(address);
     } catch (Throwable e) {

@@ -9,7 +9,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * Loads and stores at native addresses: little-endian, unaligned and unchecked.
+ * Loads and stores at native addresses: little-endian, unaligned, and unchecked unless {@link
+ * CheckedHeap} is on.
  *
  * <p>The caller answers for every address. Single values go through Netty's intrinsics and not the
  * foreign memory API, which took twice as long to warm up and left requests a tenth slower.
@@ -28,36 +29,46 @@ public final class Memory {
 
   /** The byte at {@code address}, from 0 to 255. */
   public static int getByte(long address) {
-    return PlatformDependent.getByte(address) & 0xFF;
+    return PlatformDependent.getByte(checked(address, 1)) & 0xFF;
+  }
+
+  /** A load that only brings memory into the cache. It may lie just past a block. */
+  public static int warm(long address) {
+    return PlatformDependent.getByte(address);
   }
 
   public static void putByte(long address, int value) {
-    PlatformDependent.putByte(address, (byte) value);
+    PlatformDependent.putByte(checked(address, 1), (byte) value);
   }
 
   /** The two bytes at {@code address}, from 0 to 65535. */
   public static int getShort(long address) {
-    return PlatformDependent.getShort(address) & 0xFFFF;
+    return PlatformDependent.getShort(checked(address, Short.BYTES)) & 0xFFFF;
   }
 
   public static void putShort(long address, int value) {
-    PlatformDependent.putShort(address, (short) value);
+    PlatformDependent.putShort(checked(address, Short.BYTES), (short) value);
   }
 
   public static int getInt(long address) {
-    return PlatformDependent.getInt(address);
+    return PlatformDependent.getInt(checked(address, Integer.BYTES));
   }
 
   public static void putInt(long address, int value) {
-    PlatformDependent.putInt(address, value);
+    PlatformDependent.putInt(checked(address, Integer.BYTES), value);
   }
 
   public static long getLong(long address) {
-    return PlatformDependent.getLong(address);
+    return PlatformDependent.getLong(checked(address, Long.BYTES));
+  }
+
+  /** A load whose later bytes may lie past the block, for a caller that throws those away. */
+  public static long getLongAndExcess(long address) {
+    return PlatformDependent.getLong(checked(address, 1));
   }
 
   public static void putLong(long address, long value) {
-    PlatformDependent.putLong(address, value);
+    PlatformDependent.putLong(checked(address, Long.BYTES), value);
   }
 
   public static double getDouble(long address) {
@@ -71,7 +82,7 @@ public final class Memory {
   /** The ranges may overlap. */
   public static void copy(long from, long to, long length) {
     if (length < Long.BYTES || length > 4 * Long.BYTES) {
-      PlatformDependent.copyMemory(from, to, length);
+      PlatformDependent.copyMemory(checked(from, length), checked(to, length), length);
       return;
     }
     // Most keys and values are this short. Four words that may overlap cover them with no loop.
@@ -88,23 +99,23 @@ public final class Memory {
   }
 
   public static void copy(byte[] from, int offset, long to, int length) {
-    MemorySegment.copy(from, offset, ALL, JAVA_BYTE, to, length);
+    MemorySegment.copy(from, offset, ALL, JAVA_BYTE, checked(to, length), length);
   }
 
   public static void copy(long from, byte[] to, int offset, int length) {
-    MemorySegment.copy(ALL, JAVA_BYTE, from, to, offset, length);
+    MemorySegment.copy(ALL, JAVA_BYTE, checked(from, length), to, offset, length);
   }
 
   public static void copy(long[] from, long to, int bytes) {
-    MemorySegment.copy(MemorySegment.ofArray(from), 0, ALL, to, bytes);
+    MemorySegment.copy(MemorySegment.ofArray(from), 0, ALL, checked(to, bytes), bytes);
   }
 
   public static void copy(long from, long[] to, int bytes) {
-    MemorySegment.copy(ALL, from, MemorySegment.ofArray(to), 0, bytes);
+    MemorySegment.copy(ALL, checked(from, bytes), MemorySegment.ofArray(to), 0, bytes);
   }
 
   public static void fill(long address, long length, int value) {
-    PlatformDependent.setMemory(address, length, (byte) value);
+    PlatformDependent.setMemory(checked(address, length), length, (byte) value);
   }
 
   public static boolean equal(long first, long second, int length) {
@@ -152,6 +163,13 @@ public final class Memory {
 
   /** A view for the JDK's channels and checksums. */
   public static ByteBuffer view(long address, int length) {
-    return ALL.asSlice(address, length).asByteBuffer();
+    return ALL.asSlice(checked(address, length), length).asByteBuffer();
+  }
+
+  private static long checked(long address, long bytes) {
+    if (CheckedHeap.ON) {
+      CheckedHeap.check(address, bytes);
+    }
+    return address;
   }
 }

@@ -62,11 +62,23 @@ public final class LogReader implements AutoCloseable {
       start = channel.map(FileChannel.MapMode.READ_ONLY, 0, size, arena).address();
     }
     position = start + offset;
+    limit = withoutFinalZeros();
+  }
+
+  /** Reads bytes that outlive it. */
+  public LogReader(Slice bytes) {
+    size = bytes.length();
+    start = bytes.address();
+    position = start;
+    limit = withoutFinalZeros();
+  }
+
+  private long withoutFinalZeros() {
     long end = start + size;
     while (end > position && Memory.getByte(end - 1) == 0) {
       end--;
     }
-    limit = end;
+    return end;
   }
 
   /**

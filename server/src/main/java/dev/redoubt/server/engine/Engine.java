@@ -1,10 +1,12 @@
 package dev.redoubt.server.engine;
 
+import dev.redoubt.bytes.CheckedHeap;
 import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.session.InfoReport;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.storage.Keyspace;
+import dev.redoubt.server.storage.memory.CheckedAllocator;
 import dev.redoubt.server.storage.memory.SlabAllocator;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
@@ -52,7 +54,11 @@ public final class Engine {
     this.settings = settings;
     gate = new Gate(settings);
     info = new InfoReport(settings, MODE);
-    keyspace = new Keyspace(settings.get(NodeSettings.DATABASES), allocator, new Expiries(this));
+    keyspace =
+        new Keyspace(
+            settings.get(NodeSettings.DATABASES),
+            CheckedHeap.ON ? new CheckedAllocator() : allocator,
+            new Expiries(this));
     settings.watch(NodeSettings.PROTO_MAX_BULK_LEN, bytes -> maxStringBytes = bytes);
     timing = new Timing(settings);
     clients = new Clients(this);

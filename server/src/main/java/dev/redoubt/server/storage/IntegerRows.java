@@ -142,7 +142,7 @@ final class IntegerRows implements Rows {
   /** Loads a whole word, which the allocator permits at the end of a block too. */
   private static long read(long row, int width) {
     int spareBits = Long.SIZE - width * Byte.SIZE;
-    return Memory.getLong(row) << spareBits >> spareBits;
+    return Memory.getLongAndExcess(row) << spareBits >> spareBits;
   }
 
   private static void write(long row, int width, long number) {

@@ -37,8 +37,7 @@ public final class ServerCommands {
   /** {@code shutdown} asks the node's owner to close it, and must not wait. */
   public static void declare(Engine engine, Runnable shutdown) {
     CommandTable table = engine.commands();
-    Handshake handshake = new Handshake(engine.gate(), Engine.MODE, CommandException::new);
-    ConnectionCommands.declare(table, handshake);
+    Handshake handshake = declareConnection(engine);
     ClientCommands.declare(table, handshake);
     CommandListing.declare(table);
     ConfigCommands.declare(table);
@@ -89,6 +88,13 @@ public final class ServerCommands {
     return _ -> {
       throw new CommandException(error);
     };
+  }
+
+  /** Only {@code PING}, {@code SELECT}, {@code HELLO} and their like. */
+  public static Handshake declareConnection(Engine engine) {
+    Handshake handshake = new Handshake(engine.gate(), Engine.MODE, CommandException::new);
+    ConnectionCommands.declare(engine.commands(), handshake);
+    return handshake;
   }
 
   private static void time(Call call) {

@@ -14,6 +14,7 @@ import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.persistence.Payload;
 import dev.redoubt.server.persistence.RdbException;
@@ -30,7 +31,12 @@ public final class DumpCommands {
   private DumpCommands() {}
 
   public static void declare(Engine engine) {
-    CommandFamily keys = engine.commands().family("generic", Category.KEYSPACE);
+    MigrateCommand.declare(declareWithoutMigrate(engine.commands()), new Targets(engine));
+  }
+
+  /** The commands that open no connection. Returns their family. */
+  public static CommandFamily declareWithoutMigrate(CommandTable table) {
+    CommandFamily keys = table.family("generic", Category.KEYSPACE);
     keys.read("DUMP key", "Turns a value into bytes for RESTORE.")
         .key(READ)
         .runs(DumpCommands::dump);
@@ -43,7 +49,7 @@ public final class DumpCommands {
         .key(OVERWRITE)
         .event(Event.arrival("restore"))
         .runs(DumpCommands::restore);
-    MigrateCommand.declare(keys, new Targets(engine));
+    return keys;
   }
 
   /** Appends the payload of a key that exists as a bulk string. */

@@ -21,7 +21,7 @@ public final class Gatherer {
     long next = HashTable.scan(table, cursor, end, count, adder);
     long sum = 0;
     for (int i = 0; i < size; i++) {
-      sum += Memory.getByte(records[i]) + Memory.getByte(records[i] + Lookahead.LAST_USUAL_BYTE);
+      sum += Memory.warm(records[i]) + Memory.warm(records[i] + Lookahead.LAST_USUAL_BYTE);
     }
     sink = sum;
     return next;

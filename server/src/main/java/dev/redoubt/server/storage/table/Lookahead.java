@@ -59,7 +59,7 @@ public final class Lookahead {
     }
     for (int i = 0; i < count; i++) {
       long record = addresses[i];
-      sum += Memory.getByte(record) + Memory.getByte(record + LAST_USUAL_BYTE);
+      sum += Memory.warm(record) + Memory.warm(record + LAST_USUAL_BYTE);
     }
     sink = sum;
     count = 0;
@@ -68,7 +68,7 @@ public final class Lookahead {
   private long loadSlots() {
     long sum = 0;
     for (int i = 0; i < count; i++) {
-      sum += Memory.getByte(addresses[i]) + Memory.getByte(addresses[i] + 3 * Segment.SLOT_BYTES);
+      sum += Memory.warm(addresses[i]) + Memory.warm(addresses[i] + 3 * Segment.SLOT_BYTES);
     }
     return sum;
   }

@@ -47,7 +47,7 @@ public final class Element {
   public static double score(long element) {
     long at = Blob.end(element);
     // The allocator lets this load run past the block; the excess is shifted out.
-    long word = Memory.getLong(at);
+    long word = Memory.getLongAndExcess(at);
     int form = (int) word & FORM_MASK;
     if (form == DOUBLE_FORM) {
       return Memory.getDouble(at + 1);

@@ -1,0 +1,93 @@
+package dev.redoubt.fuzz;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.redoubt.protocol.resp.RespValue;
+import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.Connection;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A client of a {@link Bench}, whose requests have run by the time that they are sent. */
+final class Caller implements Connection {
+  private final Bench bench;
+  private final Client client;
+  private final ByteArrayOutputStream replies = new ByteArrayOutputStream();
+
+  Caller(Bench bench, Client.Kind kind) {
+    this.bench = bench;
+    client = bench.engine.call(() -> bench.engine.clients().add(kind, this));
+  }
+
+  /** Each character is one byte. */
+  static byte[] encode(List<String> words) {
+    StringBuilder request = new StringBuilder("*" + words.size() + "\r\n");
+    words.forEach(word -> request.append("$" + word.length() + "\r\n" + word + "\r\n"));
+    return request.toString().getBytes(ISO_8859_1);
+  }
+
+  /** Says whether the client can go on: it is neither blocked nor dismissed. */
+  boolean feed(byte[] bytes) {
+    Pieces.each(
+        bytes,
+        piece -> {
+          if (client.isReady()) {
+            client.requests().append(piece);
+            bench.batch.add(client);
+            bench.batch.run();
+          }
+        });
+    return client.isReady();
+  }
+
+  /** Null if there is no reply. */
+  RespValue call(String... words) {
+    replies.reset();
+    if (!feed(encode(List.of(words)))) {
+      return null;
+    }
+    try {
+      return RespValue.read(new ByteArrayInputStream(replies.toByteArray()));
+    } catch (IOException e) {
+      throw new UncheckedIOException("The reply to " + words[0] + " is malformed", e);
+    }
+  }
+
+  @Override
+  public Channel channel() {
+    return bench.channel;
+  }
+
+  @Override
+  public void send(ByteBuf bytes) {
+    replies.writeBytes(ByteBufUtil.getBytes(bytes));
+    bytes.release();
+  }
+
+  @Override
+  public long unsentBytes() {
+    return replies.size();
+  }
+
+  @Override
+  public void wake() {}
+
+  @Override
+  public void finish() {}
+
+  @Override
+  public void abort() {}
+
+  @Override
+  public void handOver(EventLoop to, Consumer<Channel> heir) {
+    throw new UnsupportedOperationException();
+  }
+}
