@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
 
 class UpIT {
@@ -25,10 +26,12 @@ class UpIT {
 
   @RegisterExtension final Processes processes = new Processes();
 
+  @TempDir private Path dataHome;
+
   private final int port = FreePorts.nextRun(PORTS);
 
   @Test
-  void showsAFailoverAndCleansUpWhenStopped() {
+  void showsAFailoverAndKeepsItsDataForTheNextRun() {
     Child up = up();
     up.awaitOutput("Ready.");
     try (var primary =
@@ -46,7 +49,12 @@ class UpIT {
 
     up.stop();
     assertThat(allPortsAreFree()).isTrue();
-    assertThat(Path.of(find(up, "logs in (.*)"))).doesNotExist();
+    Child again = up();
+    again.awaitOutput("Ready.");
+    try (var primary =
+        new Jedis(Server.HOST, Integer.parseInt(find(again, "Connect: +redis-cli -p (\\d+)")))) {
+      assertThat(primary.get("greeting")).isEqualTo("hello");
+    }
   }
 
   @Test
@@ -75,7 +83,12 @@ class UpIT {
   private Child up(String... options) {
     List<String> command =
         Lists.newArrayList(
-            Programs.redoubt(), "up", "--port=" + port, "--sentinel-port=" + (port + 3));
+            "env",
+            "XDG_DATA_HOME=" + dataHome,
+            Programs.redoubt(),
+            "up",
+            "--port=" + port,
+            "--sentinel-port=" + (port + 3));
     command.addAll(List.of(options));
     return processes.run(command.toArray(String[]::new));
   }

@@ -2,8 +2,18 @@ package dev.redoubt.protocol;
 
 /** A running node or sentinel. */
 public interface Service extends AutoCloseable {
-  /** Returns once a client has sent {@code SHUTDOWN} or {@link #close} has been called. */
+  /**
+   * Returns once a client has sent {@code SHUTDOWN} or {@link #close} has been called.
+   *
+   * @throws StartupException if the part of the start that goes on in the background has failed
+   */
   void awaitShutdown() throws InterruptedException;
+
+  /**
+   * A signal asks the process to stop. Returns once the service may be closed, which for one that
+   * would lose data by it may be never.
+   */
+  default void prepareToClose() throws InterruptedException {}
 
   /** Stops serving and releases the ports. Calling it again does nothing. */
   @Override

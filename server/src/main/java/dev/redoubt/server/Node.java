@@ -1,6 +1,8 @@
 package dev.redoubt.server;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.redoubt.protocol.Service;
+import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.logging.Logging;
@@ -8,6 +10,8 @@ import dev.redoubt.server.command.DataCommands;
 import dev.redoubt.server.command.admin.ServerCommands;
 import dev.redoubt.server.command.transfer.DumpCommands;
 import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.disk.DiskCommands;
+import dev.redoubt.server.disk.Drive;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.group.GroupMember;
@@ -39,15 +43,25 @@ public final class Node implements Service {
   /** Commands run one at a time, so more loops than this would only wait for each other. */
   private static final int MAX_DEFAULT_LOOPS = 8;
 
+  /** An old log may hold scripts, and they recurse. */
+  private static final long LOADER_STACK_BYTES = 64L * 1024 * 1024;
+
+  private static final long SAVE_RETRY_SECONDS = 5;
+
   private final Settings settings;
   private final ClientLoops loops;
   private final Engine engine;
   private final Replication replication;
   private @Nullable GroupMember group;
   private @Nullable ClientPort clientPort;
-  private final CountDownLatch shutdown = new CountDownLatch(1);
+  private final Shutdown shutdown;
+  private final CountDownLatch closeRequested = new CountDownLatch(1);
+  private final Thread loader =
+      new Thread(null, this::loadInBackground, "loader", LOADER_STACK_BYTES);
+  private volatile @Nullable StartupException loadFailure;
+  private boolean closed;
 
-  private Node(Settings settings) {
+  private Node(Settings settings, Drive drive) {
     this.settings = settings;
     loops =
         new ClientLoops(
@@ -58,25 +72,47 @@ public final class Node implements Service {
     DataCommands.declare(engine.commands());
     DumpCommands.declare(engine);
     Scripting.install(engine);
-    ServerCommands.declare(engine, shutdown::countDown);
+    ServerCommands.declare(engine);
     Broker broker = new Broker();
     PubSubCommands.declare(engine, broker);
     Notifier.start(engine, broker);
     TrackingCommands.declare(engine);
     Introspection.declare(engine);
     MemoryKeeper.install(engine, Path.of("/"));
-    replication = new Replication(engine, new Snapshots(engine));
+    replication = new Replication(engine, new Snapshots(engine), drive);
+    DiskCommands.declare(engine, replication.disk());
+    shutdown = new Shutdown(engine, replication, closeRequested::countDown);
   }
 
   /**
-   * Takes the arguments of redis-server.
+   * Takes the arguments of redis-server, and returns once the data is loaded.
    *
    * @throws dev.redoubt.protocol.StartupException if the user has something to mend
    */
   public static Node start(List<String> arguments) {
+    return start(arguments, new Drive());
+  }
+
+  static Node start(List<String> arguments, Drive drive) {
+    Node node = launch(arguments, drive);
+    Uninterruptibles.joinUninterruptibly(node.loader);
+    StartupException failure = node.loadFailure;
+    if (failure != null) {
+      node.close();
+      throw failure;
+    }
+    return node;
+  }
+
+  /** As {@link #start}, but returns once the ports are open. The data may still be loading. */
+  public static Node launch(List<String> arguments) {
+    return launch(arguments, new Drive());
+  }
+
+  private static Node launch(List<String> arguments, Drive drive) {
     Settings settings = NodeSettings.load(arguments);
     Logging.start(settings);
-    Node node = new Node(settings);
+    Node node = new Node(settings, drive);
     try {
       node.serve();
     } catch (RuntimeException e) {
@@ -88,12 +124,43 @@ public final class Node implements Service {
 
   private void serve() {
     engine.access().start();
+    boolean loadsQuickly = replication.disk().open();
     group = new GroupMember(engine, replication, loops.next());
+    if (loadsQuickly) {
+      load();
+    }
     clientPort = new ClientPort(engine, loops);
     settings.set(CommonSettings.PORT, clientPort.port());
     replication.start();
     engine.housekeeping().start();
     group.start();
+    if (loadsQuickly) {
+      announce();
+    } else {
+      LOG.info("Loading the data, and answering LOADING on port {} meanwhile", port());
+      loader.start();
+    }
+  }
+
+  private void load() {
+    replication.disk().load(replication::endLoading);
+  }
+
+  private void loadInBackground() {
+    try {
+      load();
+      if (!engine.isStopping()) {
+        announce();
+      }
+    } catch (StartupException e) {
+      loadFailure = e;
+      closeRequested.countDown();
+    } catch (RuntimeException | Error e) {
+      throw Engine.halt("loading", e);
+    }
+  }
+
+  private void announce() {
     LOG.info("Ready to accept connections on port {}", port());
   }
 
@@ -107,21 +174,56 @@ public final class Node implements Service {
 
   @Override
   public void awaitShutdown() throws InterruptedException {
-    shutdown.await();
+    closeRequested.await();
+    StartupException failure = loadFailure;
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /**
+   * With no log, only a last snapshot keeps the data, so the node serves on until one is saved.
+   * With a log it closes its ports first, so that a replica can take over while it saves.
+   */
+  @Override
+  public void prepareToClose() throws InterruptedException {
+    while (closeRequested.getCount() > 0
+        && !replication.durability().isOn()
+        && replication.disk().savesOnShutdown()) {
+      CountDownLatch begun = new CountDownLatch(1);
+      engine
+          .housekeeping()
+          .once(
+              () -> {
+                begun.countDown();
+                shutdown.attempt();
+              });
+      // Only closing ends a script that runs for ever.
+      if (!begun.await(SAVE_RETRY_SECONDS, TimeUnit.SECONDS)) {
+        return;
+      }
+
+      var _ = closeRequested.await(SAVE_RETRY_SECONDS, TimeUnit.SECONDS);
+    }
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
     if (group != null) {
       group.close();
     }
     engine.beginStopping();
-    if (clientPort != null && !loops.isShuttingDown()) {
+    Uninterruptibles.joinUninterruptibly(loader);
+    if (clientPort != null) {
       clientPort.close();
     }
     loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
-    replication.close();
-    shutdown.countDown();
+    replication.close(!shutdown.isDecided());
+    closeRequested.countDown();
   }
 
   private static int loopCount(Settings settings) {

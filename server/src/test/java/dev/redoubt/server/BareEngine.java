@@ -30,7 +30,7 @@ public final class BareEngine implements AutoCloseable {
     engine = new Engine(NodeSettings.load(List.of(options)), loop);
     DataCommands.declare(engine.commands());
     Scripting.install(engine);
-    ServerCommands.declare(engine, () -> {});
+    ServerCommands.declare(engine);
     batch = new Batch(engine, () -> {});
   }
 

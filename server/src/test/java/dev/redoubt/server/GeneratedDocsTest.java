@@ -9,6 +9,7 @@ import dev.redoubt.protocol.config.Catalog;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.RedisSettings;
 import dev.redoubt.protocol.config.Setting;
+import dev.redoubt.server.config.DiskSettings;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Command;
 import java.io.IOException;
@@ -34,6 +35,8 @@ class GeneratedDocsTest {
             + settings(CommonSettings.class)
             + "\n## Settings of nodes\n\n"
             + settings(NodeSettings.class)
+            + "\n## Settings of persistence\n\n"
+            + settings(DiskSettings.class)
             + "\n## Redis settings that take one value\n\n"
             + table(
                 List.of("Name", "Accepted value", "Why"),

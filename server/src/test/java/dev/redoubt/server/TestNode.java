@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
+import dev.redoubt.server.disk.Drive;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,6 +22,10 @@ public final class TestNode implements AutoCloseable {
   private RespClient client;
 
   public TestNode(String... options) {
+    this(new Drive(), options);
+  }
+
+  public TestNode(Drive drive, String... options) {
     List<String> arguments =
         new ArrayList<>(
             List.of(
@@ -33,7 +38,12 @@ public final class TestNode implements AutoCloseable {
                 "--dir",
                 dir.getPath()));
     arguments.addAll(List.of(options));
-    node = Node.start(arguments);
+    try {
+      node = Node.start(arguments, drive);
+    } catch (RuntimeException e) {
+      Files.delete(dir);
+      throw e;
+    }
   }
 
   public Node service() {

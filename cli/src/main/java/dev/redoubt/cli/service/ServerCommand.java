@@ -20,6 +20,6 @@ import picocli.CommandLine.Command;
 public final class ServerCommand extends ServiceCommand {
   @Override
   Service start(List<String> arguments) {
-    return Node.start(arguments);
+    return Node.launch(arguments);
   }
 }

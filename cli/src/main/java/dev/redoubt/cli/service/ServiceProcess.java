@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.security.Security;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a service until a client, a signal or the end of its parent stops it. */
 public final class ServiceProcess {
@@ -21,6 +22,7 @@ public final class ServiceProcess {
   private final ApplicationContext context;
   private final CountDownLatch startEnded = new CountDownLatch(1);
   private volatile int exitStatus = 1;
+  private volatile @Nullable Service service;
 
   private ServiceProcess(ServiceFactory.Starter starter) {
     context =
@@ -43,14 +45,20 @@ public final class ServiceProcess {
     if (System.getenv(STOP_AT_END_OF_INPUT) != null) {
       Thread.ofPlatform().name("parent-watch").daemon().start(ServiceProcess::exitAtEndOfInput);
     }
-    start().awaitShutdown();
+    try {
+      start().awaitShutdown();
+    } catch (StartupException e) {
+      exitStatus = 1;
+      throw e;
+    }
   }
 
   private Service start() {
     try {
-      Service service = context.start().getBean(Service.class);
+      Service started = context.start().getBean(Service.class);
+      service = started;
       exitStatus = 0;
-      return service;
+      return started;
     } catch (BeanInstantiationException e) {
       throw e.getCause() instanceof StartupException cause ? cause : e;
     } finally {
@@ -61,6 +69,10 @@ public final class ServiceProcess {
   private void stop() {
     try {
       startEnded.await();
+      Service started = service;
+      if (started != null) {
+        started.prepareToClose();
+      }
     } catch (InterruptedException e) {
       return;
     }

@@ -59,7 +59,7 @@ record LocalGroup(List<Member> nodes, List<Member> sentinels) {
         return roles;
       }
       if (System.nanoTime() - deadline > 0) {
-        throw new StartupException(late + " did not join the group; --dir keeps their logs");
+        throw new StartupException(late + " did not join the group; their logs say why");
       }
       Thread.sleep(POLL_INTERVAL);
     }

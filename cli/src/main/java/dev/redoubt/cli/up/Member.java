@@ -21,7 +21,7 @@ final class Member {
   static final String HOST = "127.0.0.1";
 
   private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(1);
-  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(60);
 
   private final String kind;
   private final Endpoint endpoint;

@@ -1,7 +1,6 @@
 package dev.redoubt.cli.up;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.base.Strings;
 import dev.redoubt.protocol.StartupException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -13,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -44,8 +44,10 @@ public final class UpCommand implements Callable<Integer> {
   @Option(
       names = "--dir",
       paramLabel = "FOLDER",
-      description = "Where to keep config files, state and logs (default: a temporary folder).")
-  @Nullable Path keptFolder;
+      description =
+          "Where to keep the data and logs between runs (default: redoubt/up-PORTS in"
+              + " $XDG_DATA_HOME, or else in ~/.local/share).")
+  @Nullable Path chosenFolder;
 
   private final PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
 
@@ -54,8 +56,8 @@ public final class UpCommand implements Callable<Integer> {
     checkPorts();
     Path folder = makeFolder();
     LocalGroup group = LocalGroup.start(nodePort, sentinelPort, folder);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(group, folder), "shutdown"));
-    out.println("Starting three nodes and three sentinels, with their logs in " + folder);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(group), "shutdown"));
+    out.println("Starting three nodes and three sentinels, with their data and logs in " + folder);
     Map<Member, String> roles = group.awaitReady();
     introduce(roles);
 
@@ -93,14 +95,21 @@ public final class UpCommand implements Callable<Integer> {
   }
 
   private Path makeFolder() throws IOException {
-    if (keptFolder == null) {
-      return Files.createTempDirectory("redoubt-");
-    }
+    Path folder = chosenFolder == null ? defaultFolder() : chosenFolder;
     try {
-      return Files.createDirectories(keptFolder.toAbsolutePath());
+      return Files.createDirectories(folder.toAbsolutePath());
     } catch (FileSystemException e) {
-      throw new StartupException("--dir: cannot make the folder " + keptFolder, e);
+      throw new StartupException("cannot make the folder " + folder + "; choose one with --dir", e);
     }
+  }
+
+  /** Members know each other by address, so a group on other ports is another group. */
+  private Path defaultFolder() {
+    String dataHome = Strings.nullToEmpty(System.getenv("XDG_DATA_HOME"));
+    String home =
+        Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+    Path base = dataHome.isEmpty() ? Path.of(home, ".local", "share") : Path.of(dataHome);
+    return base.resolve("redoubt", "up-" + nodePort + "-" + sentinelPort);
   }
 
   private void introduce(Map<Member, String> roles) {
@@ -121,14 +130,11 @@ public final class UpCommand implements Callable<Integer> {
     out.printf("%nReady. Ctrl-C stops everything.%n");
   }
 
-  private void stop(LocalGroup group, Path folder) {
+  private static void stop(LocalGroup group) {
     try {
       group.stop();
-      if (keptFolder == null) {
-        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-      }
-    } catch (IOException | InterruptedException e) {
-      System.err.println("redoubt: could not clean up " + folder + ": " + e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 }

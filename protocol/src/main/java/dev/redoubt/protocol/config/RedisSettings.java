@@ -20,10 +20,10 @@ public final class RedisSettings {
                   active-defrag-max-scan-fields
                   active-defrag-threshold-upper active-expire-effort
                   activerehashing always-show-logo aof-load-corrupt-tail-max-size
-                  aof-load-truncated aof-rewrite-cpulist aof-rewrite-incremental-fsync
-                  aof-timestamp-enabled aof-use-rdb-preamble aof_rewrite_cpulist appenddirname
-                  appendfilename appendfsync array-slice-size array-sparse-kmax array-sparse-kmin
-                  auto-aof-rewrite-min-size auto-aof-rewrite-percentage bgsave-cpulist
+                  aof-rewrite-cpulist aof-rewrite-incremental-fsync
+                  aof-use-rdb-preamble aof_rewrite_cpulist
+                  array-slice-size array-sparse-kmax array-sparse-kmin
+                  bgsave-cpulist
                   bgsave_cpulist bio-cpulist bio_cpulist
                   cluster-allow-pubsubshard-when-down cluster-allow-reads-when-down
                   cluster-allow-replica-migration cluster-announce-bus-port
@@ -35,23 +35,23 @@ public final class RedisSettings {
                   cluster-require-full-coverage cluster-slave-no-failover
                   cluster-slave-validity-factor cluster-slot-migration-handoff-max-lag-bytes
                   cluster-slot-migration-write-pause-timeout cluster-slot-stats-enabled
-                  crash-log-enabled crash-memcheck-enabled dbfilename disable-thp dynamic-hz
-                  enable-module-command enable-protected-configs
+                  crash-log-enabled crash-memcheck-enabled disable-thp dynamic-hz
+                  enable-module-command
                   hide-user-data-from-log hz ignore-warnings
                   io-threads-do-reads jemalloc-bg-thread key-memory-histograms
                   lazyfree-lazy-eviction lazyfree-lazy-expire lazyfree-lazy-server-del
                   lazyfree-lazy-user-del lazyfree-lazy-user-flush
                   list-compress-depth locale-collate lookahead lua-replicate-commands
                   max-new-connections-per-cycle max-new-tls-connections-per-cycle
-                  no-appendfsync-on-rewrite oom-score-adj oom-score-adj-values
+                  oom-score-adj oom-score-adj-values
                   pidfile proc-title-template propagation-error-behavior rdb-del-sync-files
                   rdb-save-incremental-fsync repl-backlog-ttl
                   repl-disable-tcp-nodelay repl-diskless-load repl-diskless-sync
                   repl-diskless-sync-delay repl-diskless-sync-max-replicas
                   replica-full-sync-buffer-limit replica-ignore-disk-write-errors
                   replica-lazy-flush sanitize-dump-payload server-cpulist
-                  server_cpulist set-proc-title shutdown-timeout
-                  slave-lazy-flush stop-writes-on-bgsave-error stream-idmp-duration
+                  server_cpulist set-proc-title
+                  slave-lazy-flush stream-idmp-duration
                   stream-idmp-maxsize syslog-facility syslog-ident tls-auth-clients
                   tls-auth-clients-user tls-ca-cert-dir tls-ca-cert-file tls-cert-file tls-ciphers
                   tls-ciphersuites tls-client-cert-file tls-client-key-file tls-client-key-file-pass

@@ -71,6 +71,11 @@ public final class Settings {
     return Draft.valueIn(values, setting);
   }
 
+  /** Whether the user or the process has set it, if only to its default. */
+  public boolean isGiven(Setting<?> setting) {
+    return values.containsKey(setting);
+  }
+
   /** Calls {@code watcher} now, and after each change on the thread that makes the change. */
   public synchronized <T> void watch(Setting<T> setting, Consumer<? super T> watcher) {
     watchers.put(setting, () -> watcher.accept(get(setting)));
@@ -89,7 +94,12 @@ public final class Settings {
    *
    * @throws SettingException if any of them is refused
    */
-  public synchronized void change(List<Change> changes) {
+  public void change(List<Change> changes) {
+    change(changes, false);
+  }
+
+  /** As {@link #change(List)}, for a client that may be trusted with protected settings. */
+  public synchronized void change(List<Change> changes, boolean evenProtected) {
     var changed = new LinkedHashMap<Change, Setting<?>>();
     var names = new HashSet<String>();
     for (Change change : changes) {
@@ -98,7 +108,9 @@ public final class Settings {
       if (setting == null && !RedisSettings.ignored().contains(name)) {
         throw SettingException.unknown(change.name());
       }
-      if (setting != null && setting.access() != Setting.Access.MUTABLE) {
+      if (setting != null
+          && setting.access() != Setting.Access.MUTABLE
+          && !(evenProtected && setting.access() == Setting.Access.PROTECTED)) {
         String access = Ascii.toLowerCase(setting.access().name());
         throw SettingException.refused(change.name(), "can't set " + access + " config");
       }

@@ -57,6 +57,17 @@ public final class Types {
     return word;
   }
 
+  public static Type<String> fileName() {
+    return new OneWord<>("a file name", Types::parseFileName, word -> word);
+  }
+
+  private static String parseFileName(String word) {
+    if (!word.matches("(?!\\.\\.?$)[^/\\\\\\p{Cntrl}]+")) {
+      throw new IllegalArgumentException("it can't be a path, just a filename");
+    }
+    return word;
+  }
+
   public static Type<Boolean> yesNo() {
     return new OneWord<>("yes or no", Types::parseYesNo, value -> value ? "yes" : "no");
   }

@@ -1,7 +1,9 @@
 package dev.redoubt.replication.log;
 
 import java.security.SecureRandom;
+import java.util.Collections;
 import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,15 @@ public record History(String id, @Nullable Position branchedFrom) {
     byte[] bytes = new byte[ID_LENGTH / 2];
     RANDOM.nextBytes(bytes);
     return HexFormat.of().formatHex(bytes);
+  }
+
+  /** Whether the two are known to begin with the same writes. */
+  public boolean isRelatedTo(History other) {
+    return !Collections.disjoint(ids(), other.ids());
+  }
+
+  private List<String> ids() {
+    return branchedFrom == null ? List.of(id) : List.of(id, branchedFrom.historyId());
   }
 
   History branch(String newId, long offset) {

@@ -51,6 +51,12 @@ public final class ReplicationLog {
     active = true;
   }
 
+  /** The data is what a file held at this place. Nothing may be written under its id anew. */
+  public void restore(History restored, long offset) {
+    activateAt(new Position(restored.id(), offset));
+    history = restored;
+  }
+
   /**
    * What follows is written by another primary: this node once promoted, or its new primary.
    * Readers get none of it, since they would file it under the old id.

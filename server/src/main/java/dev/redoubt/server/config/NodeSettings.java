@@ -147,6 +147,12 @@ public final class NodeSettings {
       Setting.of("enable-debug-command", Types.oneOf(Permission.class), Permission.NO)
           .describe("Who may use `DEBUG`: nobody, everybody, or clients on this machine.");
 
+  public static final Setting<Permission> ENABLE_PROTECTED_CONFIGS =
+      Setting.of("enable-protected-configs", Types.oneOf(Permission.class), Permission.NO)
+          .describe(
+              "Who may change `dir` and `dbfilename`: nobody, everybody, or clients on this"
+                  + " machine.");
+
   public static final Setting<Integer> BUSY_REPLY_THRESHOLD =
       Setting.of("busy-reply-threshold", atLeast(0), 5000)
           .alias("lua-time-limit")
@@ -318,18 +324,6 @@ public final class NodeSettings {
               "How long an acknowledgement lets a primary answer reads, and so how long its"
                   + " successor waits.");
 
-  public static final Setting<List<SaveRule>> SAVE =
-      Setting.of("save", SaveRule.TYPE, List.of())
-          .mutable()
-          .fixed("Redoubt cannot save snapshots yet")
-          .describe("When to save a snapshot. Only the empty value is accepted for now.");
-
-  public static final Setting<Boolean> APPENDONLY =
-      Setting.of("appendonly", yesNo(), false)
-          .mutable()
-          .fixed("Redoubt has no append-only file yet")
-          .describe("Whether writes are logged to a file. Only `no` is accepted for now.");
-
   private NodeSettings() {}
 
   /** As in Redis, a lag of zero turns the requirement off. */
@@ -339,7 +333,12 @@ public final class NodeSettings {
 
   /** Reads the arguments of redis-server: {@code [FILE] [--name value]...}. */
   public static Settings load(List<String> arguments) {
-    return Settings.load(
-        new Catalog(CommonSettings.class, NodeSettings.class, MemorySettings.class), arguments);
+    Settings settings =
+        Settings.load(
+            new Catalog(
+                CommonSettings.class, NodeSettings.class, MemorySettings.class, DiskSettings.class),
+            arguments);
+    DiskSettings.applyDefaults(settings);
+    return settings;
   }
 }

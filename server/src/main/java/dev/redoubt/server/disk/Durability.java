@@ -57,12 +57,11 @@ public final class Durability {
     }
   }
 
-  void beginLoading() {
-    loading = true;
+  void setLoading(boolean loading) {
+    this.loading = loading;
   }
 
-  void endLoading(boolean complete) {
+  void setComplete(boolean complete) {
     this.complete = complete;
-    loading = false;
   }
 }

@@ -17,7 +17,7 @@ public final class Availability {
     ALL
   }
 
-  private static final String LOADING = "LOADING Redis is loading the dataset in memory";
+  public static final String LOADING = "LOADING Redis is loading the dataset in memory";
 
   private final Map<Object, Pause> pauses = new HashMap<>();
   private final Set<Client> waiting = new LinkedHashSet<>();
@@ -27,6 +27,7 @@ public final class Availability {
   private boolean awaitsRoom;
   private @Nullable String dataRefusal;
   private @Nullable String writeRefusal;
+  private @Nullable String diskRefusal;
   private @Nullable String staleRefusal;
 
   /** Set while a long command has the engine reserved. */
@@ -55,6 +56,16 @@ public final class Availability {
   /** Answers writes with this error; null takes them again. */
   public void refuseWrites(@Nullable String error) {
     writeRefusal = error;
+  }
+
+  /** As {@link #refuseWrites}, for when writes cannot be kept. */
+  public void refuseWritesForDisk(@Nullable String error) {
+    diskRefusal = error;
+  }
+
+  /** The error that most commands get while a long one runs, or else null. */
+  public @Nullable String busyRefusal() {
+    return busyRefusal;
   }
 
   /** Answers all but {@link Flag#STALE} commands with this error; null takes them again. */
@@ -114,8 +125,8 @@ public final class Availability {
       return busyRefusal;
     }
     // The node may have changed since the transaction's commands were queued.
-    if (committed != null && committed.writes && writeRefusal != null) {
-      return writeRefusal;
+    if (committed != null && committed.writes && writeRefusal() != null) {
+      return writeRefusal();
     }
     if (committed != null && committed.needsData && (loading || dataRefusal != null)) {
       return loading ? LOADING : dataRefusal;
@@ -134,10 +145,14 @@ public final class Availability {
 
   /** The error that the node's role earns a script, if any. */
   public @Nullable String refusal(boolean writes, boolean mayBeStale) {
-    if (writes && writeRefusal != null) {
-      return writeRefusal;
+    if (writes && writeRefusal() != null) {
+      return writeRefusal();
     }
     return mayBeStale ? null : staleRefusal;
+  }
+
+  private @Nullable String writeRefusal() {
+    return writeRefusal != null ? writeRefusal : diskRefusal;
   }
 
   /** Suspends the client if a pause covers the command, and says whether it did. */

@@ -7,9 +7,11 @@ import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.protocol.resp.RequestReader;
 import dev.redoubt.protocol.session.Handshake;
+import dev.redoubt.server.config.Permission;
 import dev.redoubt.server.storage.Database;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
+import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -65,7 +67,6 @@ public final class Client implements Handshake.Party {
   long unsentAtLastSweep;
   boolean answerIsUnwanted;
   long writtenOffset;
-  boolean hasRefusedWrites;
   @Nullable Command lastCommand;
 
   // The connection's loop reads these two without the engine.
@@ -114,6 +115,16 @@ public final class Client implements Handshake.Party {
     return connection;
   }
 
+  public boolean isGiven(Permission permission) {
+    return switch (permission) {
+      case NO -> false;
+      case YES -> true;
+      case LOCAL ->
+          connection.channel().remoteAddress() instanceof InetSocketAddress peer
+              && peer.getAddress().isLoopbackAddress();
+    };
+  }
+
   /** Only the connection's own loop may touch it, and it needs no engine to. */
   public RequestReader requests() {
     return requests;
@@ -153,11 +164,6 @@ public final class Client implements Handshake.Party {
   /** The journal's offset after this client's last write. */
   public long writtenOffset() {
     return writtenOffset;
-  }
-
-  /** Whether it is a primary, and one of its commands has failed here. */
-  public boolean hasRefusedWrites() {
-    return hasRefusedWrites;
   }
 
   public @Nullable Command lastCommand() {

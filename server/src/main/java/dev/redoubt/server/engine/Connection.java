@@ -31,6 +31,9 @@ public interface Connection {
   /** Writes what was sent, moves the socket to another loop and gives it to {@code heir} there. */
   void handOver(EventLoop to, Consumer<Channel> heir);
 
+  /** A command of a {@link Client.Kind#PRIMARY primary} has failed, and no script has caught it. */
+  default void refused(String error) {}
+
   /** As {@code host:port}. */
   default String remoteAddress() {
     return address(channel().remoteAddress());

@@ -5,7 +5,9 @@ import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.session.InfoReport;
 import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Keyspace;
+import dev.redoubt.server.storage.Libraries;
 import dev.redoubt.server.storage.memory.CheckedAllocator;
 import dev.redoubt.server.storage.memory.SlabAllocator;
 import java.util.concurrent.ScheduledExecutorService;
@@ -48,6 +50,7 @@ public final class Engine {
   private final Housekeeping housekeeping;
   private volatile long maxStringBytes;
   private boolean seeksExpiredKeys = true;
+  private Command.Handler flushAllAnswer = call -> call.reply().ok();
 
   /** Background work runs on {@code loop}. */
   public Engine(Settings settings, ScheduledExecutorService loop) {
@@ -137,6 +140,7 @@ public final class Engine {
   /** As {@link Nesting#serveOthers}. */
   boolean lend(String busyError, Runnable meanwhile) {
     availability.busyRefusal = busyError;
+    journal.flush();
     custody.lend(meanwhile);
     return !custody.isStopping();
   }
@@ -163,6 +167,23 @@ public final class Engine {
     LoggerFactory.getLogger(Engine.class).error("Stopping after a fault in {}", during, cause);
     Runtime.getRuntime().halt(EXIT_BROKEN);
     return new AssertionError(cause);
+  }
+
+  /** Empties the node with no command, so that nothing is logged. */
+  public void deleteAllData() {
+    keyspace.databases().forEach(Database::flush);
+    observers.cleared();
+    keyspace.libraries().ifPresent(Libraries::clear);
+    keyspace.closeEntries();
+  }
+
+  /** {@code answer} gives the reply to each {@code FLUSHALL}, once the keys are gone. */
+  public void answerFlushAllWith(Command.Handler answer) {
+    flushAllAnswer = answer;
+  }
+
+  public void answerFlushAll(Call call) {
+    flushAllAnswer.run(call);
   }
 
   /** While off, an expired key is deleted only when a command meets it. */

@@ -36,6 +36,7 @@ public final class Journal {
   private final Effect effect = new Effect();
   private final Slice view = new Slice();
   private @Nullable Reader reader;
+  private @Nullable Reader mutedReader;
   private long flushedOffset;
   private int database = NO_DATABASE;
 
@@ -72,19 +73,42 @@ public final class Journal {
   }
 
   /**
-   * Hands over what is pending, unless that ends in half a unit. It happens by itself whenever the
-   * engine is let go.
+   * Hands over the whole units that are pending. It happens by itself whenever the engine is let
+   * go.
    */
   public void flush() {
     NativeBuffer bytes = pending.buffer();
-    if (reader != null && bytes.size() > 0 && unitCommands == 0) {
-      flushedOffset += bytes.size();
-      for (long from = 0; from < bytes.size(); from += Integer.MAX_VALUE) {
-        int length = (int) Math.min(bytes.size() - from, Integer.MAX_VALUE);
-        reader.append(view.set(bytes.address() + from, length));
-      }
+    long whole = unitCommands == 0 ? bytes.size() : unitStart;
+    if (reader == null || whole == 0) {
+      return;
+    }
+    for (long from = 0; from < whole; from += Integer.MAX_VALUE) {
+      int length = (int) Math.min(whole - from, Integer.MAX_VALUE);
+      reader.append(view.set(bytes.address() + from, length));
+    }
+    flushedOffset += whole;
+    unitStart = 0;
+    bytes.dropFirst(whole);
+    if (bytes.size() == 0) {
       bytes.reset(2 * PENDING_BYTES);
     }
+  }
+
+  /** Takes the reader away for writes that only restore what it has seen, and gives it back. */
+  public void setMuted(boolean muted) {
+    flush();
+    Reader returning = mutedReader;
+    mutedReader = muted ? reader : null;
+    reader = muted ? null : returning;
+  }
+
+  /** Whether the node is stopping in the middle of a unit, so that its data must not be saved. */
+  public boolean isHalfWritten() {
+    return abandoned;
+  }
+
+  boolean hasReader() {
+    return reader != null;
   }
 
   /** Logs an encoded command that changes no data, such as a ping for the replicas. */

@@ -8,6 +8,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,10 +18,11 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The way out for replies. While a {@link ReplyGate} is set, replies that show data are held until
- * it admits them, and a connection's later replies wait behind them. The engine never waits.
+ * it admits them, and while the node keeps a log, replies to writes are held until the log has
+ * them. A connection's later replies wait behind them. The engine never waits.
  */
 public final class Outbox {
-  record Held(ByteBuf replies, long offset, long ranAtNanos) {}
+  record Held(ByteBuf replies, long offset, long ranAtNanos, long logOffset) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
 
@@ -31,13 +33,17 @@ public final class Outbox {
   private static final int POOLED_BYTES = 16 * 1024 * 1024;
 
   private static final int KEPT_POST_BYTES = 4096;
+  private static final long NO_LOG = Long.MAX_VALUE;
 
   final LastWrites lastWrites = new LastWrites();
   private final Engine engine;
   private final Set<Client> holding = new LinkedHashSet<>();
   private final List<Client> posted = new ArrayList<>();
+  private final List<Client> released = new ArrayList<>();
   private volatile OutputLimits limits = NodeSettings.CLIENT_OUTPUT_BUFFER_LIMIT.defaultValue();
   private @Nullable ReplyGate gate;
+  private long loggedOffset = NO_LOG;
+  private boolean readsAwaitLog;
 
   Outbox(Engine engine) {
     this.engine = engine;
@@ -51,17 +57,52 @@ public final class Outbox {
    */
   public void setGate(@Nullable ReplyGate gate) {
     releaseHeld();
-    List.copyOf(holding).forEach(Client::close);
+    if (this.gate != null) {
+      List.copyOf(holding).forEach(Client::close);
+    }
     this.gate = gate;
     lastWrites.restartAt(engine.journal().offset());
   }
 
-  /** Sends what the gate now admits. */
+  /**
+   * Holds the replies to writes that end past {@code offset} in the journal, and sends the others.
+   *
+   * @param readsToo whether to hold every reply that shows such a write
+   */
+  public void awaitLog(long offset, boolean readsToo) {
+    if (readsToo && !hasGate()) {
+      lastWrites.restartAt(engine.journal().offset());
+    }
+    readsAwaitLog = readsToo;
+    if (offset != loggedOffset) {
+      loggedOffset = offset;
+      releaseHeld();
+    }
+  }
+
+  public void awaitNoLog() {
+    awaitLog(NO_LOG, false);
+  }
+
+  /** An error would invite a retry of a write that has been applied, and may yet be kept. */
+  public void closeUnloggedWriters() {
+    holding.stream()
+        .filter(client -> client.writtenOffset > loggedOffset)
+        .toList()
+        .forEach(Client::close);
+  }
+
+  /** Sends what the gate and the log now admit. */
   public void releaseHeld() {
-    List<Client> released = holding.stream().filter(this::release).toList();
-    for (Client client : released) {
-      holding.remove(client);
-      finishIfAsked(client);
+    for (Iterator<Client> clients = holding.iterator(); clients.hasNext(); ) {
+      Client client = clients.next();
+      if (release(client)) {
+        clients.remove();
+        released.add(client);
+      }
+    }
+    while (!released.isEmpty()) {
+      finishIfAsked(released.removeLast());
     }
   }
 
@@ -69,8 +110,9 @@ public final class Outbox {
     return !holding.isEmpty();
   }
 
+  /** Whether it needs to know how much of the log each reply reveals. */
   boolean hasGate() {
-    return gate != null;
+    return gate != null || readsAwaitLog;
   }
 
   /** The most that the client may leave unread. */
@@ -160,19 +202,31 @@ public final class Outbox {
 
   private void sendOrHold(Client client, ByteBuf replies, long offset) {
     long now = gate == null ? 0 : System.nanoTime();
-    if (client.held.isEmpty() && admits(offset, now)) {
+    long logOffset = logOffset(client, offset);
+    if (client.held.isEmpty() && admits(offset, now) && logOffset <= loggedOffset) {
       client.connection().send(replies);
     } else {
-      client.held.add(new Held(replies, offset, now));
+      client.held.add(new Held(replies, offset, now, logOffset));
       client.heldBytes += replies.readableBytes();
       holding.add(client);
     }
   }
 
+  /** How far the log must reach before the client hears more. */
+  private long logOffset(Client client, long revealed) {
+    Journal journal = engine.journal();
+    if (loggedOffset == NO_LOG || !journal.hasReader()) {
+      return LastWrites.NOTHING;
+    }
+    // The client may have last written in a history that has since been replaced.
+    long written = Math.min(client.writtenOffset, journal.offset());
+    return readsAwaitLog ? Math.max(written, revealed) : written;
+  }
+
   /** Says whether nothing is held for the client any longer. */
   private boolean release(Client client) {
     for (Held held; (held = client.held.peek()) != null; client.held.remove()) {
-      if (!admits(held.offset, held.ranAtNanos)) {
+      if (held.logOffset > loggedOffset || !admits(held.offset, held.ranAtNanos)) {
         return false;
       }
       client.heldBytes -= held.replies.readableBytes();

@@ -71,25 +71,45 @@ final class Runner {
     reply.buffer().limitGrowth(Long.MAX_VALUE);
     call.command.failedCalls++;
     switch (failure) {
-      case CommandException e when e.isCounted() -> reply.error(String.valueOf(e.getMessage()));
+      case CommandException e when e.isCounted() -> {
+        tellPrimary(call, String.valueOf(e.getMessage()));
+        reply.error(String.valueOf(e.getMessage()));
+      }
       case CommandException _, WrongTypeException _ ->
-          fail(call.client, String.valueOf(failure.getMessage()));
+          fail(call, String.valueOf(failure.getMessage()));
       case BufferOverflowException _ -> {
         outbox.dropSlowReader(call.client);
-        fail(call.client, "ERR reply exceeds client-output-buffer-limit");
+        fail(call, "ERR reply exceeds client-output-buffer-limit");
       }
       default -> {
         LOG.error("{} failed before it changed anything", call.command.name(), failure);
-        fail(call.client, "ERR internal error, see the node's log");
+        fail(call, "ERR internal error, see the node's log");
       }
+    }
+  }
+
+  private void fail(Call call, String error) {
+    tellPrimary(call, error);
+    answer(error);
+  }
+
+  /** A script answers for the errors of its own commands. */
+  private static void tellPrimary(Call call, String error) {
+    Call outer = call.outer();
+    if (call.client.kind() == Client.Kind.PRIMARY
+        && (outer == null || !outer.command.isScripting())) {
+      call.client.connection().refused(error);
     }
   }
 
   void fail(Client client, String error) {
     if (client.kind() == Client.Kind.PRIMARY) {
-      client.hasRefusedWrites = true;
-      LOG.error("A write from the primary was refused, so the data may differ: {}", error);
+      client.connection().refused(error);
     }
+    answer(error);
+  }
+
+  private void answer(String error) {
     engine.stats().countError(error);
     reply.error(error);
   }

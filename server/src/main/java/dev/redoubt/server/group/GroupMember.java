@@ -126,10 +126,12 @@ public final class GroupMember implements NodeHost, AutoCloseable {
     engine
         .housekeeping()
         .once(
-            () -> {
-              duties.assume(duty);
-              membership.assumed(duty);
-            });
+            () ->
+                replication.whenLoaded(
+                    () -> {
+                      duties.assume(duty);
+                      membership.assumed(duty);
+                    }));
   }
 
   @Override

@@ -13,12 +13,11 @@ import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.function.Consumer;
 
 /** {@code DEBUG}, as far as it helps to test an application against a node in trouble. */
-final class DebugCommands {
+public final class DebugCommands {
   private DebugCommands() {}
 
   static void declare(CommandTable table) {
@@ -38,12 +37,19 @@ final class DebugCommands {
 
   private static void debug(
       CommandFamily server, String usage, String summary, Consumer<Call> action) {
+    add(server, usage, summary, action.andThen(call -> call.reply().ok()));
+  }
+
+  /** Declares a subcommand, which gives its own reply. */
+  public static void add(
+      CommandFamily server, String usage, String summary, Consumer<Call> action) {
     server
         .command("DEBUG|" + usage, summary)
         .flags(ADMIN, NOSCRIPT, LOADING, STALE)
         .runs(
             call -> {
-              if (!isAllowed(call)) {
+              if (!call.client()
+                  .isGiven(call.engine().settings().get(NodeSettings.ENABLE_DEBUG_COMMAND))) {
                 throw new CommandException(
                     "ERR DEBUG command not allowed. If the enable-debug-command option is set to"
                         + " \"local\", you can run it from a local connection, otherwise you need"
@@ -51,18 +57,7 @@ final class DebugCommands {
                         + " server.");
               }
               action.accept(call);
-              call.reply().ok();
             });
-  }
-
-  private static boolean isAllowed(Call call) {
-    return switch (call.engine().settings().get(NodeSettings.ENABLE_DEBUG_COMMAND)) {
-      case NO -> false;
-      case YES -> true;
-      case LOCAL ->
-          call.client().connection().channel().remoteAddress() instanceof InetSocketAddress peer
-              && peer.getAddress().isLoopbackAddress();
-    };
   }
 
   private static void sleep(Call call) {

@@ -87,6 +87,10 @@ final class RdbInput {
     return Crc64.update(checksum, bytes.address(), committed);
   }
 
+  long uncommittedBytes() {
+    return bytes.size() - committed;
+  }
+
   boolean hasUnreadBytes() {
     return position < bytes.size();
   }

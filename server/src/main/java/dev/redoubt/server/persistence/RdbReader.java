@@ -50,6 +50,7 @@ public final class RdbReader {
   private final Map<String, String> notes = new HashMap<>();
   private Next next = Next.HEADER;
   private int type;
+  private boolean mayBeFollowed;
   private long deadline = Entry.NEVER;
 
   public RdbReader(Keyspace keyspace) {
@@ -65,7 +66,7 @@ public final class RdbReader {
   public void read(long address, int length) {
     input.append(address, length);
     try {
-      while (input.hasUnreadBytes()) {
+      while (input.hasUnreadBytes() && !(mayBeFollowed && hasEnded())) {
         step();
         input.commit();
       }
@@ -84,6 +85,21 @@ public final class RdbReader {
     if (next != Next.NOTHING) {
       throw new RdbException("the data ends too soon");
     }
+  }
+
+  /** As {@link #read}, but leaves unread what follows the data, as commands do in a log. */
+  public void readUpToEnd(long address, int length) {
+    mayBeFollowed = true;
+    read(address, length);
+  }
+
+  public boolean hasEnded() {
+    return next == Next.NOTHING;
+  }
+
+  /** How many of the bytes so far come after the last whole item. */
+  public long unreadBytes() {
+    return input.uncommittedBytes();
   }
 
   /** The value of an auxiliary field. */

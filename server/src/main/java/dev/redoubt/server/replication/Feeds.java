@@ -14,6 +14,7 @@ import dev.redoubt.replication.log.Position;
 import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.config.RdbDialect;
+import dev.redoubt.server.disk.Bookmark;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.Engine;
@@ -28,9 +29,6 @@ import org.slf4j.LoggerFactory;
 
 /** The replicas of this node. Those that need a snapshot get one each, in turn. */
 public final class Feeds {
-  /** The note in a snapshot that says which database the stream has selected. */
-  static final String STREAM_DATABASE = "repl-stream-db";
-
   private static final Logger LOG = LoggerFactory.getLogger(Feeds.class);
   private static final Slice PING = Slice.constant("*1\r\n$4\r\nPING\r\n");
   private static final Slice GETACK =
@@ -183,7 +181,7 @@ public final class Feeds {
     /** A primary's stream selects its database anew. A replica passes on a stream that will not. */
     @Override
     public Map<String, String> notes() {
-      return Map.of(STREAM_DATABASE, Integer.toString(replay.selectedDatabase()));
+      return Bookmark.notes(log, replay.selectedDatabase(), replay.hasDiverged());
     }
 
     @Override

@@ -7,7 +7,13 @@ import io.netty.channel.EventLoop;
 import java.util.function.Consumer;
 
 /** Lets a link stand among the clients, to be listed and killed. It takes no replies. */
-record LinkConnection(Channel channel, Runnable onClose) implements Connection {
+record LinkConnection(Channel channel, Runnable onClose, Consumer<String> onRefusal)
+    implements Connection {
+  @Override
+  public void refused(String error) {
+    onRefusal.accept(error);
+  }
+
   @Override
   public void send(ByteBuf replies) {
     replies.release();

@@ -3,7 +3,6 @@ package dev.redoubt.server.replication;
 import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.replication.link.PrimaryLink;
-import dev.redoubt.replication.log.Backlog;
 import dev.redoubt.server.engine.Batch;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.Engine;
@@ -11,6 +10,8 @@ import dev.redoubt.server.storage.Database;
 import io.netty.buffer.ByteBuf;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs a primary's stream as the requests of a client, and appends the bytes of each command that
@@ -18,10 +19,11 @@ import org.jspecify.annotations.Nullable;
  * selected is part of a position.
  */
 final class Replay {
+  private static final Logger LOG = LoggerFactory.getLogger(Replay.class);
   private static final int KEPT_BYTES = 256 * 1024;
 
   private final Engine engine;
-  private final Backlog backlog;
+  private final Recorder recorder;
   private final Batch batch;
 
   /** What has arrived and has not run. */
@@ -31,9 +33,12 @@ final class Replay {
   private @Nullable Client client;
   private boolean diverged;
 
-  Replay(Engine engine, Backlog backlog) {
+  /** Malformed bytes end the client, which then forgets the transaction that it had queued. */
+  private long unfinishedAtRefusal;
+
+  Replay(Engine engine, Recorder recorder) {
     this.engine = engine;
-    this.backlog = backlog;
+    this.recorder = recorder;
     batch = new Batch(engine, () -> {});
     database = engine.keyspace().databases().getFirst();
   }
@@ -65,11 +70,12 @@ final class Replay {
     batch.add(primary);
     batch.run();
     database = primary.database();
-    diverged |= primary.hasRefusedWrites();
+
     // Half a transaction has not run, and must not count as held if the link breaks now.
-    long ran = unfinished.size() - primary.unfinishedBytes();
+    long ran =
+        unfinished.size() - (primary.isReady() ? primary.unfinishedBytes() : unfinishedAtRefusal);
     if (ran > 0) {
-      backlog.append(unfinished.address(), ran);
+      recorder.append(unfinished.address(), ran);
       unfinished.dropFirst(ran);
     }
     if (unfinished.size() == 0) {
@@ -81,7 +87,7 @@ final class Replay {
   /** Makes a client for the link's present connection. Killing it makes the link reconnect. */
   Client admitClient(PrimaryLink link) {
     dismissClient();
-    var connection = new LinkConnection(link.channel(), () -> disconnect(link));
+    var connection = new LinkConnection(link.channel(), () -> disconnect(link), this::noteRefusal);
     Client primary = engine.clients().add(Client.Kind.PRIMARY, connection);
     primary.select(database);
     primary.requests().append(unfinished.view(new Slice()));
@@ -100,6 +106,15 @@ final class Replay {
 
   boolean isListed() {
     return client != null;
+  }
+
+  private void noteRefusal(String error) {
+    LOG.error("A write from the primary was refused, so the data may differ: {}", error);
+    unfinishedAtRefusal = client == null ? unfinished.size() : client.unfinishedBytes();
+    if (!diverged) {
+      diverged = true;
+      recorder.disk().noteChange();
+    }
   }
 
   private void dismissClient() {

@@ -11,15 +11,22 @@ import dev.redoubt.replication.link.LinkSettings;
 import dev.redoubt.replication.link.LinkThread;
 import dev.redoubt.replication.link.PrimaryLink;
 import dev.redoubt.replication.link.ReplicaFeed;
-import dev.redoubt.replication.log.Backlog;
 import dev.redoubt.replication.log.History;
 import dev.redoubt.replication.log.ReplicationLog;
+import dev.redoubt.server.config.DiskSettings;
 import dev.redoubt.server.config.NodeSettings;
+import dev.redoubt.server.disk.Disk;
+import dev.redoubt.server.disk.Drive;
 import dev.redoubt.server.disk.Durability;
+import dev.redoubt.server.disk.WriteStream;
+import dev.redoubt.server.engine.Availability;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.persistence.Snapshots;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,29 +42,34 @@ import org.slf4j.LoggerFactory;
  * <p>Either way the log ends exactly where the data stands whenever the engine is free. A change of
  * role applies writes, so it must not be made from within a command.
  */
-public final class Replication implements AutoCloseable {
+public final class Replication {
   private static final Logger LOG = LoggerFactory.getLogger(Replication.class);
-  private static final Duration LONGEST_CATCH_UP = Duration.ofSeconds(5);
 
   private final Engine engine;
   private final Settings settings;
   private final LinkSettings linkSettings;
   private final LinkThread linkThread = new LinkThread();
-  private final ReplicationLog log = new ReplicationLog(new Backlog());
-  private final Durability durability = new Durability();
-  private final Retention retention = new Retention(log.backlog());
+  private final Recorder recorder;
+  private final ReplicationLog log;
+  private final Durability durability;
+  private final Retention retention;
   private final Replay replay;
   private final Feeds feeds;
   private final Handover handover;
+  private final List<Runnable> afterLoading = new ArrayList<>();
   private volatile @Nullable Upstream upstream;
   private @Nullable Management management;
 
   /** Declares the commands. It needs no engine held, and nor do {@link #start} and closing. */
-  public Replication(Engine engine, Snapshots snapshots) {
+  public Replication(Engine engine, Snapshots snapshots, Drive drive) {
     this.engine = engine;
     settings = engine.settings();
+    recorder = new Recorder(engine, snapshots, drive);
+    log = recorder.log();
+    durability = recorder.disk().durability();
+    retention = new Retention(log.backlog());
     linkSettings = new NodeLinkSettings(settings, durability);
-    replay = new Replay(engine, log.backlog());
+    replay = recorder.replay();
     Waits waits = new Waits(engine);
     feeds =
         new Feeds(engine, snapshots, log, linkThread, linkSettings, replay, waits::noteProgress);
@@ -88,7 +100,31 @@ public final class Replication implements AutoCloseable {
 
   /** Takes on the role that the settings give. The node's port must be known by now. */
   public void start() {
-    settings.get(NodeSettings.REPLICAOF).ifPresent(primary -> engine.run(() -> follow(primary)));
+    settings
+        .get(NodeSettings.REPLICAOF)
+        .ifPresent(primary -> engine.run(() -> whenLoaded(() -> follow(primary))));
+  }
+
+  /** A node takes no role while it loads its files. Changes wait, and keep their order. */
+  public void whenLoaded(Runnable roleChange) {
+    if (durability.isLoading()) {
+      afterLoading.add(roleChange);
+    } else {
+      roleChange.run();
+    }
+  }
+
+  /** The files have been loaded. A node that nobody has other plans for is a primary. */
+  public void endLoading() {
+    if (settings.get(NodeSettings.REPLICAOF).isEmpty() && roleChangeRefusal() == null) {
+      lead();
+    }
+    afterLoading.forEach(Runnable::run);
+    afterLoading.clear();
+  }
+
+  public Disk disk() {
+    return recorder.disk();
   }
 
   /** Any thread may ask. */
@@ -123,6 +159,9 @@ public final class Replication implements AutoCloseable {
   }
 
   @Nullable String roleChangeRefusal() {
+    if (durability.isLoading()) {
+      return Availability.LOADING;
+    }
     return management().roleChangeRefusal(settings.get(NodeSettings.SENTINEL_MANAGED));
   }
 
@@ -145,18 +184,24 @@ public final class Replication implements AutoCloseable {
     return log.backlog().end();
   }
 
-  /** Becomes a primary, having applied all that the old one was told had arrived. */
+  /**
+   * Becomes a primary, having applied all that the old one was told had arrived. It takes a new id
+   * even after a restart, since replicas may hold writes that its files have lost.
+   */
   public void lead() {
-    if (upstream == null) {
+    if (recorder.role() == WriteStream.Role.PRIMARY) {
       return;
     }
     stopFollowing();
+    if (replay.hasDiverged()) {
+      // One more id in between keeps the old primary's other replicas from resuming.
+      feeds.branch(History.randomId());
+    }
     replay.forgetDivergence();
     engine.availability().setLoading(false);
     feeds.branch(History.randomId());
-    if (log.isActive()) {
-      recordWrites();
-    }
+    recorder.lead();
+    disk().endFullSync(null);
     settings.set(NodeSettings.REPLICAOF, Optional.empty());
     LOG.info("Now a primary, at offset {}", log.backlog().end());
   }
@@ -181,14 +226,13 @@ public final class Replication implements AutoCloseable {
   public void follow(Endpoint primary, @Nullable LinkIdentity identity, Duration delay) {
     Allegiance allegiance = identity == null ? null : management().allegiance(identity);
     stopFollowing();
-    engine.journal().detach();
+    recorder.follow();
     engine.blocking().failAll(Waits.DEMOTED);
     upstream =
         new Upstream(
             engine,
-            log,
+            recorder,
             feeds,
-            replay,
             delay,
             identity != null,
             held ->
@@ -206,34 +250,57 @@ public final class Replication implements AutoCloseable {
 
   /** Makes a primary log its writes from now on, if it does not already. */
   public void activateLog() {
-    if (upstream == null && !log.isActive()) {
-      log.activate();
-      recordWrites();
-    }
+    recorder.activateLog();
   }
 
-  @Override
-  public void close() {
-    letReplicasCatchUp();
+  /** Whether a replica that is being fed has yet to acknowledge the end of the log. */
+  public boolean hasLaggingReplicas() {
+    long end = offset();
+    return feeds.all().stream()
+        .anyMatch(feed -> feed.phase() == ReplicaFeed.Phase.STREAMING && feed.acknowledged() < end);
+  }
+
+  public void askForAcknowledgements() {
+    feeds.askForAcknowledgements();
+  }
+
+  /** Their snapshots would keep a last save waiting. */
+  public void dropSyncingReplicas() {
+    feeds.all().stream()
+        .filter(feed -> feed.phase() != ReplicaFeed.Phase.STREAMING)
+        .forEach(feed -> feed.close("this node is stopping"));
+  }
+
+  /**
+   * Ends the stream and the files, when no client is left.
+   *
+   * @param secures whether to wait for the replicas and to save, which SHUTDOWN has done already
+   */
+  public void close(boolean secures) {
+    if (secures) {
+      letReplicasCatchUp();
+    }
     engine.run(
         () -> {
           stopFollowing();
           engine.journal().detach();
           feeds.closeAll("this node is stopping");
+          if (secures) {
+            disk().secure(disk().savesOnShutdown());
+          }
+          disk().stop();
           log.deactivate();
           replay.release();
         });
+    disk().close();
     linkThread.close();
   }
 
   /** Without sentinels, replies have left for writes that may still be on their way. */
   private void letReplicasCatchUp() {
-    long end = log.backlog().end();
-    long deadline = System.nanoTime() + LONGEST_CATCH_UP.toNanos();
-    while (feeds.all().stream()
-            .anyMatch(
-                feed -> feed.phase() == ReplicaFeed.Phase.STREAMING && feed.acknowledged() < end)
-        && System.nanoTime() - deadline < 0) {
+    long patience = TimeUnit.SECONDS.toNanos(settings.get(DiskSettings.SHUTDOWN_TIMEOUT));
+    long deadline = System.nanoTime() + patience;
+    while (engine.call(this::hasLaggingReplicas) && System.nanoTime() - deadline < 0) {
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(5));
     }
   }
@@ -255,12 +322,5 @@ public final class Replication implements AutoCloseable {
       upstream.close();
       upstream = null;
     }
-  }
-
-  private void recordWrites() {
-    Backlog backlog = log.backlog();
-    engine
-        .journal()
-        .attach(bytes -> backlog.append(bytes.address(), bytes.length()), backlog.end());
   }
 }

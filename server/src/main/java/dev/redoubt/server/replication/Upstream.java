@@ -2,17 +2,16 @@ package dev.redoubt.server.replication;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.primitives.Ints;
 import dev.redoubt.replication.link.Delivery;
 import dev.redoubt.replication.link.PrimaryLink;
 import dev.redoubt.replication.log.Position;
 import dev.redoubt.replication.log.ReplicationLog;
+import dev.redoubt.server.disk.Bookmark;
+import dev.redoubt.server.disk.Disk;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.engine.Housekeeping;
 import dev.redoubt.server.persistence.RdbException;
 import dev.redoubt.server.persistence.RdbReader;
-import dev.redoubt.server.storage.Database;
-import dev.redoubt.server.storage.Libraries;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.function.Function;
@@ -24,7 +23,9 @@ import org.slf4j.LoggerFactory;
  * Follows one primary: acts on what the link delivers, as background work of the engine.
  *
  * <p>From the first byte of a snapshot until one has been loaded whole, the log is inactive and
- * clients are told that the node is loading. What a failed load had stored is thrown away.
+ * clients are told that the node is loading. What a failed load had stored is thrown away. Nothing
+ * else discards data or its position, because a primary sends a snapshot only to a node that has
+ * left the in-sync set.
  */
 final class Upstream implements Housekeeping.Job {
   private static final Logger LOG = LoggerFactory.getLogger(Upstream.class);
@@ -36,6 +37,7 @@ final class Upstream implements Housekeeping.Job {
   private final ReplicationLog log;
   private final Feeds feeds;
   private final Replay replay;
+  private final Disk disk;
   private final boolean isMember;
   private final Function<@Nullable Position, PrimaryLink> linkFrom;
   private volatile PrimaryLink link;
@@ -52,16 +54,16 @@ final class Upstream implements Housekeeping.Job {
    */
   Upstream(
       Engine engine,
-      ReplicationLog log,
+      Recorder recorder,
       Feeds feeds,
-      Replay replay,
       Duration delay,
       boolean isMember,
       Function<@Nullable Position, PrimaryLink> linkFrom) {
     this.engine = engine;
-    this.log = log;
+    this.log = recorder.log();
+    this.disk = recorder.disk();
     this.feeds = feeds;
-    this.replay = replay;
+    this.replay = recorder.replay();
     this.isMember = isMember;
     this.linkFrom = linkFrom;
     link = linkFrom.apply(log.isActive() && !needsRepair() ? log.position() : null);
@@ -118,6 +120,7 @@ final class Upstream implements Housekeeping.Job {
       case Delivery.Resumed(String historyId) -> {
         if (!historyId.equals(log.history().id())) {
           feeds.branch(historyId);
+          disk.noteChange();
         }
         replay.admitClient(link);
       }
@@ -134,24 +137,28 @@ final class Upstream implements Housekeeping.Job {
   }
 
   private void beginLoad() {
+    disk.beginFullSync();
     forgetHistory();
     engine.availability().setLoading(true);
-    deleteAllKeys();
+    engine.deleteAllData();
     load = new RdbReader(engine.keyspace());
   }
 
   private void continueLoad(ByteBuf bytes) {
     requireNonNull(load).read(bytes.memoryAddress() + bytes.readerIndex(), bytes.readableBytes());
+    disk.receiveSnapshot(bytes);
   }
 
   private void finishLoad(Position position) {
     RdbReader finished = requireNonNull(load);
     finished.finish();
-    replay.select(finished.note(Feeds.STREAM_DATABASE).map(Ints::tryParse).orElse(0));
+    replay.select(Bookmark.databaseIn(finished::note));
+    Bookmark noted = Bookmark.in(finished::note);
     finished.release();
     load = null;
     log.activateAt(position);
     engine.availability().setLoading(false);
+    disk.endFullSync(noted == null ? log.history() : noted.history());
     LOG.info("Loaded the snapshot of the primary {}", link.primary());
   }
 
@@ -159,7 +166,8 @@ final class Upstream implements Housekeeping.Job {
     if (load != null) {
       load.release();
       load = null;
-      deleteAllKeys();
+      disk.dropSnapshot();
+      engine.deleteAllData();
     }
   }
 
@@ -170,7 +178,7 @@ final class Upstream implements Housekeeping.Job {
       unused.release();
     }
     abandonLoad();
-    forgetHistory();
+    replay.discardUnfinished();
     askForSnapshot();
   }
 
@@ -189,12 +197,5 @@ final class Upstream implements Housekeeping.Job {
     log.deactivate();
     replay.forgetDivergence();
     replay.discardUnfinished();
-  }
-
-  private void deleteAllKeys() {
-    engine.keyspace().databases().forEach(Database::flush);
-    engine.observers().cleared();
-    engine.keyspace().libraries().ifPresent(Libraries::clear);
-    engine.keyspace().closeEntries();
   }
 }

@@ -8,6 +8,7 @@ import dev.redoubt.protocol.resp.RequestBuilder;
 import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.engine.Access;
 import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.engine.Room;
@@ -140,6 +141,10 @@ final class CommandBridge {
     String denied = engine.access().refusalInScript(execution.call().client(), command, args);
     if (denied != null) {
       return denied;
+    }
+    if (execution.call().client().kind() == Client.Kind.PRIMARY) {
+      // An old Redis logs and replicates whole scripts, which are obeyed in any state.
+      return null;
     }
     if (engine.availability().refusal(false, command.has(Flag.STALE)) != null) {
       return "ERR Can not execute the command on a stale replica";

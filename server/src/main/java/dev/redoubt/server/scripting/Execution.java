@@ -7,6 +7,7 @@ import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.lua.library.BaseLibrary;
@@ -180,7 +181,7 @@ final class Execution {
     boolean forbidsWrites = caller.command().has(Flag.READONLY);
     String refusal =
         caller.engine().availability().refusal(declaresWrites, started.has(ScriptFlag.ALLOW_STALE));
-    if (refusal != null) {
+    if (refusal != null && caller.client().kind() != Client.Kind.PRIMARY) {
       throw new CommandException(refusal);
     }
     if (declaresWrites && forbidsWrites) {

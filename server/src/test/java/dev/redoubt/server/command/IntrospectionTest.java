@@ -35,7 +35,7 @@ class IntrospectionTest {
           COMMAND DOCS nope;                        []
           CONFIG GET TIMEOUT time*;                 [TIMEOUT, 0]
           CONFIG GET HASH-*-entries;                [hash-max-listpack-entries, 512, hash-max-ziplist-entries, 512]
-          CONFIG GET save appendonly maxmemory;     [appendonly, no, maxmemory, 0, save, ]
+          CONFIG GET save appendonly maxmemory;     [appendonly, yes, maxmemory, 0, save, 3600 1 300 100 60 10000]
           CONFIG SET hz 100;                        OK
           CONFIG SET timeout 1 x;                   ERR syntax error
           CONFIG SET nope 1;                        ERR Unknown option or number of arguments for CONFIG SET - 'nope'
@@ -100,7 +100,7 @@ class IntrospectionTest {
           proto-max-bulk-len; big; argument must be a memory value
           slave-read-only;    1;   argument must be 'yes' or 'no'
           save;               60;  Invalid save parameters
-          appendonly;         yes; Redoubt has no append-only file yet, so the value must be "no"
+          appendonly;         2;   argument must be 'yes' or 'no'
           maxmemory-clients;  1gb; Redoubt bounds each client by its own limits only, so the value must be "0"
           """)
   void aRefusedConfigSetChangesNothing(String name, String value, String reason) {

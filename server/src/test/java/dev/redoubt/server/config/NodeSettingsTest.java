@@ -1,9 +1,10 @@
 package dev.redoubt.server.config;
 
+import static dev.redoubt.server.config.DiskSettings.APPENDONLY;
+import static dev.redoubt.server.config.DiskSettings.SAVE;
 import static dev.redoubt.server.config.NodeSettings.CLIENT_OUTPUT_BUFFER_LIMIT;
 import static dev.redoubt.server.config.NodeSettings.REPLICAOF;
 import static dev.redoubt.server.config.NodeSettings.REPL_BACKLOG_SIZE;
-import static dev.redoubt.server.config.NodeSettings.SAVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -52,14 +53,15 @@ class NodeSettingsTest {
   }
 
   @Test
-  void persistenceMayOnlyBeOff() {
+  void theLogIsOnUnlessSavingIsTurnedOffAndNothingElseIsSaid() {
     assertThat(load("--save", "900 1", "--save", "", "--appendonly", "no").get(SAVE)).isEmpty();
     assertThat(load("--save", "--appendonly", "no").get(SAVE)).isEmpty();
-    assertThatThrownBy(() -> load("--save", "", "--save", "900", "1"))
-        .hasMessage(
-            "command line: save: Redoubt cannot save snapshots yet, so the value must be \"\"");
-    assertThatThrownBy(() -> load("--appendonly", "yes"))
-        .hasMessageContaining("appendonly: Redoubt has no append-only file yet");
+    assertThat(load().get(APPENDONLY)).isTrue();
+    assertThat(load("--save", "").get(APPENDONLY)).isFalse();
+    assertThat(load("--save", "", "--appendonly", "yes").get(APPENDONLY)).isTrue();
+    assertThat(load("--save", "", "--save", "900", "1").get(APPENDONLY)).isTrue();
+    assertThatThrownBy(() -> load("--dbfilename", "../dump.rdb"))
+        .hasMessageContaining("can't be a path");
   }
 
   @Test

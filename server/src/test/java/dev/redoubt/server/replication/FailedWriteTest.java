@@ -6,10 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.replication.link.LinkThread;
 import dev.redoubt.replication.link.PrimaryLink;
-import dev.redoubt.replication.log.Backlog;
-import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.BareEngine;
 import dev.redoubt.server.TestNode;
+import dev.redoubt.server.disk.Drive;
 import dev.redoubt.server.disk.Durability;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.persistence.Snapshots;
@@ -42,13 +41,12 @@ class FailedWriteTest {
 
   private Upstream followAsMember() {
     var settings = new NodeLinkSettings(engine.settings(), new Durability());
-    var log = new ReplicationLog(new Backlog());
-    var replay = new Replay(engine, log.backlog());
+    var snapshots = new Snapshots(engine);
+    var recorder = new Recorder(engine, snapshots, new Drive());
     return new Upstream(
         engine,
-        log,
-        new Feeds(engine, new Snapshots(engine), log, thread, settings, replay, () -> {}),
-        replay,
+        recorder,
+        new Feeds(engine, snapshots, recorder.log(), thread, settings, recorder.replay(), () -> {}),
         Duration.ZERO,
         true,
         held ->

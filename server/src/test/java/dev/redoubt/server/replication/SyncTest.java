@@ -19,7 +19,8 @@ class SyncTest {
   private static final String[] TIGHT_LIMIT = {"client-output-buffer-limit", "replica 1mb 0 0"};
 
   @RegisterExtension final Nodes nodes = new Nodes();
-  private final TestNode primary = nodes.start("--repl-backlog-size", "1mb");
+  private final TestNode primary =
+      nodes.start("--repl-backlog-size", "1mb", "--rdbcompression", "no");
 
   @Test
   void fullSyncUnderMoreWritesThanTheLimitFinishesOnceWithTheSameData() throws IOException {
@@ -125,7 +126,7 @@ class SyncTest {
   void aReplicaThatMissedMoreThanTheBacklogReloads() throws IOException {
     Cable cable = nodes.cableTo(primary);
     primary.ask("SET gone soon");
-    TestNode replica = nodes.replicaOf(cable.endpoint());
+    TestNode replica = nodes.replicaOf(cable.endpoint(), "--appendonly", "no");
     cable.cut();
     awaitInfo(primary, "connected_slaves", "0");
     primary.ask("DEL gone");

@@ -10,6 +10,7 @@ import dev.redoubt.protocol.config.SettingException;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.server.command.Help;
 import dev.redoubt.server.command.Names;
+import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Command;
@@ -76,7 +77,9 @@ final class ConfigCommands {
       changes.add(new Settings.Change(call.arg(i).toLatin1(), call.arg(i + 1).toBytes()));
     }
     try {
-      call.engine().settings().change(changes);
+      Settings settings = call.engine().settings();
+      settings.change(
+          changes, call.client().isGiven(settings.get(NodeSettings.ENABLE_PROTECTED_CONFIGS)));
     } catch (SettingException e) {
       throw new CommandException(String.valueOf(e.getMessage()));
     }

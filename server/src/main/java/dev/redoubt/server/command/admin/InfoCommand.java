@@ -43,7 +43,6 @@ final class InfoCommand {
     engine.housekeeping().add(info::sample);
     report.add(Section.CLIENTS, info::clients);
     report.add(Section.MEMORY, info::memory);
-    report.add(Section.PERSISTENCE, info::persistence);
     report.add(Section.STATS, info::stats);
     report.add(Section.CPU, InfoCommand::cpu);
     report.add(Section.CLUSTER, fields -> fields.put("cluster_enabled", false));
@@ -85,12 +84,6 @@ final class InfoCommand {
     fields.put("allocator_active", engine.keyspace().heldBytes());
     putBytes(fields, "maxmemory", engine.settings().get(MemorySettings.MAXMEMORY));
     fields.put("maxmemory_policy", engine.settings().render(MemorySettings.MAXMEMORY_POLICY));
-  }
-
-  private void persistence(Fields fields) {
-    fields.put("loading", engine.availability().isLoading());
-    fields.put("rdb_changes_since_last_save", engine.stats().writes);
-    fields.put("aof_enabled", engine.settings().get(NodeSettings.APPENDONLY));
   }
 
   private void stats(Fields fields) {

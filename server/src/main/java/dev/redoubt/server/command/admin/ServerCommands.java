@@ -1,18 +1,14 @@
 package dev.redoubt.server.command.admin;
 
 import static dev.redoubt.server.declaration.Flag.ADMIN;
-import static dev.redoubt.server.declaration.Flag.ALLOW_BUSY;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.Flag.LOADING;
 import static dev.redoubt.server.declaration.Flag.NOSCRIPT;
-import static dev.redoubt.server.declaration.Flag.NO_MULTI;
 import static dev.redoubt.server.declaration.Flag.STALE;
 
-import com.google.common.base.Ascii;
 import dev.redoubt.protocol.session.Handshake;
 import dev.redoubt.server.command.Help;
 import dev.redoubt.server.declaration.Category;
-import dev.redoubt.server.engine.Availability;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.CommandException;
@@ -21,21 +17,15 @@ import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Engine;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** All the commands about connections and the node itself. */
 public final class ServerCommands {
-  private static final Logger LOG = LoggerFactory.getLogger(ServerCommands.class);
   private static final String NO_CLUSTER = "ERR This instance has cluster support disabled";
 
   private ServerCommands() {}
 
-  /** {@code shutdown} asks the node's owner to close it, and must not wait. */
-  public static void declare(Engine engine, Runnable shutdown) {
+  public static void declare(Engine engine) {
     CommandTable table = engine.commands();
     Handshake handshake = declareConnection(engine);
     ClientCommands.declare(table, handshake);
@@ -49,10 +39,6 @@ public final class ServerCommands {
         .command("TIME", "Tells the node's clock, as Unix seconds and microseconds.")
         .flags(LOADING, STALE, FAST)
         .runs(ServerCommands::time);
-    server
-        .command("SHUTDOWN [NOSAVE|SAVE] [NOW] [FORCE] [ABORT]", "Stops the node.")
-        .flags(ADMIN, NOSCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY)
-        .runs(call -> shutDown(call, shutdown));
     declareModules(server);
     LolwutCommand.declare(server);
     declareCluster(table);
@@ -102,28 +88,5 @@ public final class ServerCommands {
     call.reply().array(2);
     call.reply().bulk(now.getEpochSecond());
     call.reply().bulk(now.getLong(ChronoField.MICRO_OF_SECOND));
-  }
-
-  /** Success has no reply: the client sees its connection close. */
-  private static void shutDown(Call call, Runnable shutdown) {
-    Set<String> options = new HashSet<>();
-    call.args().texts(1).forEach(word -> options.add(Ascii.toUpperCase(word)));
-    boolean save = options.contains("SAVE");
-    boolean abort = options.contains("ABORT");
-    if (!Set.of("NOSAVE", "SAVE", "NOW", "FORCE", "ABORT").containsAll(options)
-        || (save && options.contains("NOSAVE"))
-        || (abort && options.size() > 1)) {
-      throw CommandException.syntax();
-    }
-    if (abort) {
-      throw new CommandException("ERR No shutdown in progress.");
-    }
-    if (save && !options.contains("FORCE")) {
-      throw new CommandException(
-          "ERR Redoubt cannot save snapshots yet. SHUTDOWN NOSAVE stops it without one.");
-    }
-    LOG.info("Shutting down, as client {} asked", call.client().id());
-    call.engine().availability().pause(shutdown, Availability.Pause.ALL);
-    shutdown.run();
   }
 }

@@ -42,11 +42,19 @@ public final class DatabaseCommands {
     server
         .write("FLUSHDB [ASYNC|SYNC]", "Deletes all keys of the database.")
         .categories(DANGEROUS)
-        .runs(call -> flush(call, List.of(call.database())));
+        .runs(
+            call -> {
+              flush(call, List.of(call.database()));
+              call.reply().ok();
+            });
     server
         .write("FLUSHALL [ASYNC|SYNC]", "Deletes all keys of all databases.")
         .categories(DANGEROUS)
-        .runs(call -> flush(call, call.keyspace().databases()));
+        .runs(
+            call -> {
+              flush(call, call.keyspace().databases());
+              call.engine().answerFlushAll(call);
+            });
     server
         .write("SWAPDB index1 index2", "Exchanges the keys of two databases.")
         .flags(FAST)
@@ -103,7 +111,6 @@ public final class DatabaseCommands {
     }
     databases.forEach(Database::flush);
     call.engine().housekeeping().wake();
-    call.reply().ok();
   }
 
   private static void swapdb(Call call) {

@@ -42,7 +42,6 @@ class ConnectionCommandsTest {
           VADD k;           ERR unknown command 'VADD': Redoubt does not support vector sets
           ARGETRANGE k;     ERR unknown command 'ARGETRANGE': Redoubt does not support arrays
           SHUTDOWN ABORT;   ERR No shutdown in progress.
-          SHUTDOWN SAVE;    ERR Redoubt cannot save snapshots yet. SHUTDOWN NOSAVE stops it without one.
           SHUTDOWN later;   ERR syntax error
           """)
   void answers(String request, String reply) {

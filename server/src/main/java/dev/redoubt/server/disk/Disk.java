@@ -1,0 +1,330 @@
+package dev.redoubt.server.disk;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.redoubt.protocol.StartupException;
+import dev.redoubt.protocol.config.Catalog;
+import dev.redoubt.protocol.config.Setting;
+import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.session.InfoReport;
+import dev.redoubt.replication.log.Backlog;
+import dev.redoubt.replication.log.History;
+import dev.redoubt.replication.log.ReplicationLog;
+import dev.redoubt.server.config.DiskSettings;
+import dev.redoubt.server.engine.Command;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.persistence.Snapshots;
+import dev.redoubt.server.storage.Database;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A node's files, as the rest of the node deals with them. */
+public final class Disk {
+  private static final Logger LOG = LoggerFactory.getLogger(Disk.class);
+  private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** Less than this loads so quickly that clients are better kept waiting than turned away. */
+  private static final long QUICK_LOAD_BYTES = 1024 * 1024;
+
+  /** What the files held when a full sync began to replace the data. */
+  private record Replaced(@Nullable History history, boolean hadData) {}
+
+  final Saver saver;
+  final Rewriter rewriter;
+  private final Engine engine;
+  private final Settings settings;
+  private final WriteStream stream;
+  private final Durability durability = new Durability();
+  private final Home home;
+  private final Worker worker;
+  private final Appender appender;
+  private volatile @Nullable Startup startup;
+  private @Nullable Replaced replaced;
+  private long checkedAtNanos = System.nanoTime();
+  private long loadedKeys;
+
+  /** Touches neither a file nor {@code stream}. */
+  public Disk(Engine engine, Snapshots snapshots, WriteStream stream, Drive drive) {
+    this.engine = engine;
+    this.stream = stream;
+    settings = engine.settings();
+    home = new Home(drive, settings);
+    worker = new Worker(engine.housekeeping()::wake);
+    appender = new Appender(engine, drive, stream, durability, this::guardWrites);
+    rewriter = new Rewriter(engine, snapshots, home, worker, appender, durability);
+    saver = new Saver(engine, snapshots, home, worker, stream, appender::isUnderWay);
+    engine.info().add(InfoReport.Section.PERSISTENCE, this::describe);
+  }
+
+  /** Any thread may ask. */
+  public Durability durability() {
+    return durability;
+  }
+
+  /**
+   * Claims the files and chooses among them. From now on the node is loading. It needs no engine
+   * held, and nor do {@link #load} and {@link #close}.
+   *
+   * @return whether the load will be over in a moment
+   * @throws StartupException if the user has something to mend
+   */
+  public boolean open() {
+    durability.setLoading(true);
+    durability.setOn(settings.get(DiskSettings.APPENDONLY));
+    engine.run(() -> engine.availability().setLoading(true));
+    try {
+      Startup chosen = new Startup(engine, home, stream);
+      startup = chosen;
+      return chosen.bytes() < QUICK_LOAD_BYTES;
+    } catch (IOException e) {
+      throw new StartupException(
+          "cannot use the files in " + home.dir + ": " + Drive.describe(e), e);
+    }
+  }
+
+  /**
+   * Loads the data, and then runs {@code takeRole} with the engine held, unless the node is
+   * stopping.
+   *
+   * @throws StartupException if a file is damaged
+   */
+  public void load(Runnable takeRole) {
+    Startup chosen = requireNonNull(startup);
+    try {
+      Startup.OpenLog log = chosen.load();
+      durability.setComplete(chosen.isComplete());
+      engine.run(
+          () -> {
+            beginServing(log);
+            takeRole.run();
+          });
+    } catch (IOException e) {
+      throw new StartupException("cannot load the data: " + Drive.describe(e), e);
+    } catch (Loader.Abandoned e) {
+      LOG.info("Stopped loading");
+    }
+  }
+
+  private void beginServing(Startup.@Nullable OpenLog log) {
+    startup = null;
+    loadedKeys = engine.keyspace().databases().stream().mapToLong(Database::size).sum();
+    if (engine.stats().writes > 0) {
+      engine.stats().reset();
+      engine.commands().withSubcommands().forEach(Command::resetCounts);
+    }
+    saver.countAsSaved();
+    engine.availability().setLoading(false);
+    durability.setLoading(false);
+    if (log != null) {
+      rewriter.startAt(log.logBytes());
+      appender.beginIn(log.file(), log.isEmpty());
+      // The last run's mark must be overruled on disk before anything new is acknowledged.
+      appender.syncNow();
+      appender.noteListed();
+    }
+    appender.syncEverySecond(() -> saver.isSaving() || rewriter.isRewriting());
+    engine.housekeeping().add(this::step);
+    for (Setting<?> setting : Catalog.declaredIn(DiskSettings.class)) {
+      settings.watch(setting, _ -> followSettingsSoon());
+    }
+  }
+
+  /** The stream's next bytes, which are whole units. */
+  public void append(long address, long length) {
+    appender.append(address, length);
+  }
+
+  /** The stream's role, history or soundness has changed, and no byte has followed yet. */
+  public void noteChange() {
+    appender.mark();
+  }
+
+  /** The data and its history are about to go. The files stay until a snapshot has loaded whole. */
+  public void beginFullSync() {
+    if (replaced == null) {
+      ReplicationLog log = stream.log();
+      boolean hasData =
+          engine.keyspace().databases().stream().anyMatch(database -> database.size() > 0)
+              || engine.keyspace().libraries().filter(all -> !all.sources().isEmpty()).isPresent();
+      replaced = new Replaced(log.isActive() ? log.history() : null, hasData);
+    }
+    rewriter.cancel();
+    appender.suspend();
+    rewriter.beginReceiving();
+  }
+
+  public void receiveSnapshot(ByteBuf bytes) {
+    rewriter.receive(bytes.nioBuffer());
+  }
+
+  /** What arrived is of no use, and another snapshot is to come. */
+  public void dropSnapshot() {
+    rewriter.cancel();
+  }
+
+  /**
+   * The data is whole again.
+   *
+   * @param history where it comes from; null if the node gave up and is empty
+   */
+  public void endFullSync(@Nullable History history) {
+    Replaced old = replaced;
+    if (old == null) {
+      return;
+    }
+    replaced = null;
+    boolean related = old.history != null && history != null && history.isRelatedTo(old.history);
+    if (old.hadData && !related && (durability.isOn() || saver.hasRules())) {
+      var _ =
+          worker.submit(
+              () -> {
+                try {
+                  home.keepAllAside("the node's data has been replaced by another history's");
+                } catch (IOException e) {
+                  LOG.error("Cannot keep the old files aside: {}", Drive.describe(e));
+                }
+              });
+    }
+    rewriter.endReceiving();
+    rewriter.rewriteIfDue();
+    if (!durability.isOn() && saver.hasRules()) {
+      saver.saveThen(() -> {});
+    }
+  }
+
+  /** Whether a node that is told no more than to stop saves a snapshot first. */
+  public boolean savesOnShutdown() {
+    return saver.hasRules();
+  }
+
+  /**
+   * Keeps the engine until the log, and a snapshot if one is asked for, are on disk. Half-loaded or
+   * half-changed data is never saved.
+   *
+   * @return false if the snapshot could not be saved; the cause has been logged
+   */
+  public boolean secure(boolean saves) {
+    engine.journal().flush();
+    boolean isWhole = !engine.availability().isLoading() && !engine.journal().isHalfWritten();
+    if (isWhole && durability.isOn() && !appender.isCurrent()) {
+      rewriter.finish();
+    }
+    appender.syncNow();
+    return !isWhole || !saves || saver.saveNow() == null;
+  }
+
+  /** The stream has ended. */
+  public void stop() {
+    rewriter.cancel();
+    appender.stop();
+  }
+
+  public void close() {
+    worker.close();
+    appender.close();
+    try {
+      home.release();
+    } catch (IOException e) {
+      LOG.warn("Could not give up the claim on the files: {}", Drive.describe(e));
+    }
+  }
+
+  /** Replaces the data with what the snapshot or the log holds, which must be the same. */
+  void reload(boolean fromLog) throws IOException {
+    List<Path> files = fromLog ? requireNonNull(home.log()).files() : List.of(saver.target());
+    Loader loader = new Loader(engine, Startup.sizeOf(files));
+    engine.journal().setMuted(true);
+    engine.availability().setLoading(true);
+    engine.deleteAllData();
+    if (fromLog) {
+      loader.loadLog(files, new PlaceFinder(new ReplicationLog(new Backlog())));
+    } else {
+      var _ = loader.loadSnapshot(files.getFirst());
+    }
+    engine.availability().setLoading(false);
+    engine.journal().setMuted(false);
+  }
+
+  /** Whether the listed files hold all the data, once any rewrite has ended. */
+  boolean completeLog() {
+    followSettings();
+    rewriter.finish();
+    engine.journal().flush();
+    return appender.isCurrent();
+  }
+
+  private boolean step() {
+    saver.settle();
+    rewriter.settle();
+    if (System.nanoTime() - checkedAtNanos >= CHECK_NANOS && !engine.isStopping()) {
+      checkedAtNanos = System.nanoTime();
+      appender.retry();
+      rewriter.rewriteIfDue();
+      saver.saveIfDue();
+    }
+    guardWrites();
+    return false;
+  }
+
+  private void followSettingsSoon() {
+    guardWrites();
+    engine.housekeeping().once(this::followSettings);
+  }
+
+  private void followSettings() {
+    engine.journal().flush();
+    appender.followSettings();
+    boolean on = settings.get(DiskSettings.APPENDONLY);
+    if (on == durability.isOn()) {
+      return;
+    }
+    LOG.info("The log is now {}", on ? "on" : "off");
+    rewriter.cancel();
+    durability.setOn(on);
+    if (on) {
+      stream.activateLog();
+      rewriter.rewriteIfDue();
+    } else {
+      appender.turnOff();
+    }
+  }
+
+  void guardWrites() {
+    String failure = appender.failure();
+    engine
+        .availability()
+        .refuseWritesForDisk(
+            failure == null
+                ? saver.writeRefusal()
+                : "MISCONF Errors writing to the AOF file: " + failure);
+  }
+
+  private void describe(InfoReport.Fields fields) {
+    boolean wanted = settings.get(DiskSettings.APPENDONLY);
+    boolean beginning = wanted && !durability.isOn();
+    fields.put("loading", engine.availability().isLoading());
+    fields.put("async_loading", false);
+    saver.describe(fields);
+    fields.put("rdb_last_load_keys_loaded", loadedKeys);
+    fields.put("aof_enabled", wanted);
+    fields.put("aof_rewrite_in_progress", rewriter.isRewriting() || beginning);
+    fields.put(
+        "aof_rewrite_scheduled",
+        wanted && appender.needsNewLog() && !rewriter.isRewriting() && !beginning);
+    fields.put("aof_last_write_status", appender.failure() == null ? "ok" : "err");
+    rewriter.describe(fields);
+    if (wanted) {
+      appender.describe(fields);
+    }
+    Startup loading = startup;
+    if (loading != null) {
+      loading.loader().describe(fields);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.redoubt.server.disk;
+
+import static dev.redoubt.server.disk.Folders.awaitInfo;
+import static dev.redoubt.server.disk.Folders.eventually;
+import static dev.redoubt.server.disk.Folders.increment;
+import static dev.redoubt.server.disk.Folders.run;
+import static dev.redoubt.server.disk.Folders.start;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.redoubt.protocol.resp.RespClient;
+import dev.redoubt.server.TestNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DiskFaultsTest {
+  private record PowerLoss(long acknowledged, Map<Path, byte[]> files) {}
+
+  private final FaultyDrive drive = new FaultyDrive();
+
+  @TempDir Path dir;
+  @TempDir Path elsewhere;
+
+  @Test
+  void underAlwaysNoLossOfPowerLosesAnAcknowledgedWrite() throws IOException {
+    long seed = Long.getLong("seed", 1);
+    Random random = new Random(seed);
+    AtomicLong acknowledged = new AtomicLong();
+    List<PowerLoss> losses = new ArrayList<>();
+    drive.afterChange =
+        () -> losses.add(new PowerLoss(acknowledged.get(), drive.afterPowerLoss(random)));
+    try (TestNode node = start(drive, dir, "--appendfsync", "always")) {
+      for (int i = 1; i <= 12; i++) {
+        node.call("EVAL", "redis.call('incr', 'a') redis.call('incr', 'b')", "0");
+        acknowledged.set(i);
+        if (i % 3 == 0) {
+          node.ask(i % 2 == 0 ? "BGSAVE" : "BGREWRITEAOF");
+        }
+      }
+    }
+
+    for (int i = 0; i < losses.size(); i++) {
+      Path folder = Files.createDirectories(elsewhere.resolve(i + "/appendonlydir")).getParent();
+      for (Map.Entry<Path, byte[]> file : losses.get(i).files.entrySet()) {
+        Files.write(folder.resolve(dir.relativize(file.getKey())), file.getValue());
+      }
+      try (TestNode node = start(new FaultyDrive(), folder, "--save", "", "--appendonly", "yes")) {
+        String a = node.ask("INCRBY a 0");
+        assertThat(Long.parseLong(a))
+            .as("seed %d, loss %d", seed, i)
+            .isGreaterThanOrEqualTo(losses.get(i).acknowledged);
+        assertThat(node.ask("INCRBY b 0")).isEqualTo(a);
+      }
+    }
+  }
+
+  @Test
+  void underAlwaysAStalledSyncHoldsOnlyWhatWouldRevealTheWrite() throws IOException {
+    try (TestNode node = start(drive, dir, "--appendfsync", "always")) {
+      node.ask("SET other 1");
+      drive.syncsMayEnd = new CountDownLatch(1);
+      try {
+        RespClient writer = send(node, "SET", "k", "v");
+        awaitInfo(node, "aof_pending_bio_fsync:1", "rdb_changes_since_last_save:2");
+        RespClient reader = send(node, "GET", "k");
+        eventually(
+            () -> assertThat(node.ask("CLIENT LIST")).containsPattern("omem=[1-9].* cmd=get"));
+        assertThat(node.ask("CLIENT LIST")).containsPattern("omem=[1-9].* cmd=set");
+        assertThat(node.ask("GET other")).isEqualTo("1");
+        drive.syncsMayEnd.countDown();
+        assertThat(writer.receive().text()).isEqualTo("OK");
+        assertThat(reader.receive().text()).isEqualTo("v");
+      } finally {
+        drive.syncsMayEnd.countDown();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"always", "everysec", "no"})
+  void aFullDiskRefusesWritesServesReadsAndRecovers(String fsync) throws IOException {
+    try (TestNode node = start(drive, dir, "--appendfsync", fsync)) {
+      node.ask("SET k kept");
+      drive.full = true;
+      assertThatThrownBy(send(node, "SET", "unanswered", "1")::receive)
+          .isInstanceOf(IOException.class);
+      assertRefusesWritesUntil(node, "No space left on device", () -> drive.full = false);
+    }
+    assertThat(run(dir, "MGET k unanswered after")).isEqualTo("[kept, 1, 1]");
+  }
+
+  @Test
+  void afterAFailedSyncTheOldFilesAreNotTrustedAgain() throws IOException {
+    try (TestNode node = start(drive, dir)) {
+      Path old = increment(dir);
+      drive.failsSyncs = true;
+      send(node, "SET", "k", "kept");
+      awaitInfo(node, "aof_last_write_status:err", "rdb_changes_since_last_save:1");
+      assertRefusesWritesUntil(node, "Input/output error", () -> drive.failsSyncs = false);
+      assertThat(old).doesNotExist();
+    }
+    assertThat(run(dir, "MGET k after")).isEqualTo("[kept, 1]");
+  }
+
+  @Test
+  void aFailingSaveKeepsTheOldSnapshotAndStopsWritesAndShutdown()
+      throws IOException, InterruptedException {
+    try (TestNode node = start(drive, dir, "--appendonly", "no")) {
+      node.ask("SET k kept");
+      node.ask("SAVE");
+      byte[] old = Files.readAllBytes(dir.resolve("dump.rdb"));
+      drive.full = true;
+      assertThat(node.ask("SAVE")).contains("No space left");
+      assertThat(node.ask("SHUTDOWN")).isEqualTo("ERR Errors trying to SHUTDOWN. Check logs.");
+      assertThat(dir.resolve("dump.rdb")).hasBinaryContent(old);
+      assertRefusesWritesUntil(node, "stop-writes-on-bgsave-error", () -> drive.full = false);
+      drive.full = true;
+      send(node, "SHUTDOWN", "FORCE");
+      node.service().awaitShutdown();
+    }
+  }
+
+  private static void assertRefusesWritesUntil(TestNode node, String cause, Runnable mend) {
+    assertThat(node.ask("SET refused 1")).startsWith("MISCONF").contains(cause);
+    assertThat(node.ask("EVAL redis.call('set','refused',1) 0")).contains("MISCONF");
+    assertThat(node.ask("MGET k refused")).isEqualTo("[kept, nil]");
+    mend.run();
+    eventually(() -> assertThat(node.ask("SET after 1")).isEqualTo("OK"));
+  }
+
+  private static RespClient send(TestNode node, String... words) throws IOException {
+    RespClient client = node.connect();
+    client.send(words);
+    client.flush();
+    return client;
+  }
+}
