@@ -39,6 +39,7 @@ final class UsersTest {
       assertThat(client.call("SUBSCRIBE", "+sdown").text()).startsWith("NOPERM");
       assertThat(client.call("SUBSCRIBE", "+switch-master").texts()).contains("subscribe");
       assertThat(sentinel.call("ACL LOG").elements()).hasSize(2);
+      assertThat(sentinel.call("INFO stats").text()).contains("acl_access_denied_cmd:1");
 
       assertThat(sentinel.call("ACL DELUSER app").number()).isOne();
       assertThatThrownBy(client::receive).isInstanceOf(IOException.class);

@@ -35,10 +35,10 @@ public final class DenialLog {
   private final Deque<Entry> newestFirst = new ArrayDeque<>();
   private final Map<Denial.Reason, Long> counts = new EnumMap<>(Denial.Reason.class);
   private long nextId;
-  private long capacity;
+  private volatile long capacity;
 
   public DenialLog(Settings settings) {
-    settings.watch(CommonSettings.ACLLOG_MAX_LEN, this::resize);
+    settings.watch(CommonSettings.ACLLOG_MAX_LEN, entries -> capacity = entries);
   }
 
   /** {@code client} describes the connection, as {@code CLIENT INFO} does. */
@@ -59,7 +59,9 @@ public final class DenialLog {
     }
     newestFirst.addFirst(
         new Entry(event, earlier.id, earlier.count + 1, earlier.createdMillis, now, client));
-    resize(capacity);
+    while (newestFirst.size() > capacity) {
+      newestFirst.removeLast();
+    }
   }
 
   /** Adds the counts to {@code INFO stats}. */
@@ -82,13 +84,6 @@ public final class DenialLog {
     int shown = Math.clamp(most, 0, newestFirst.size());
     reply.array(shown);
     newestFirst.stream().limit(shown).forEach(entry -> show(entry, reply));
-  }
-
-  private synchronized void resize(long entries) {
-    capacity = entries;
-    while (newestFirst.size() > capacity) {
-      newestFirst.removeLast();
-    }
   }
 
   private static void show(Entry entry, Reply reply) {

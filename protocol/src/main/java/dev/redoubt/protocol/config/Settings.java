@@ -112,7 +112,9 @@ public final class Settings {
           && setting.access() != Setting.Access.MUTABLE
           && !(evenProtected && setting.access() == Setting.Access.PROTECTED)) {
         String access = Ascii.toLowerCase(setting.access().name());
-        throw SettingException.refused(change.name(), "can't set " + access + " config");
+        String hint =
+            setting.access() == Setting.Access.PROTECTED ? " (see enable-protected-configs)" : "";
+        throw SettingException.refused(change.name(), "can't set " + access + " config" + hint);
       }
       if (!names.add(name)) {
         throw SettingException.refused(change.name(), "duplicate parameter");

@@ -15,7 +15,7 @@ final class Commands {
   private final Admission admission;
 
   Commands(Gate gate, SentinelParts parts, Collection<Session> sessions) {
-    var info = new SentinelInfo(parts, sessions);
+    var info = new SentinelInfo(parts, sessions, gate.denials());
     new SessionCommands(gate).addTo(table);
     new ClientCommands(sessions, gate.users()).addTo(table);
     UserCommands.addTo(table, gate);

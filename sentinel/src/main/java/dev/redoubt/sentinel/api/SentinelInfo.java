@@ -1,5 +1,6 @@
 package dev.redoubt.sentinel.api;
 
+import dev.redoubt.protocol.acl.DenialLog;
 import dev.redoubt.protocol.session.InfoReport;
 import dev.redoubt.protocol.session.InfoReport.Section;
 import dev.redoubt.sentinel.group.GroupView;
@@ -12,9 +13,10 @@ import java.util.List;
 final class SentinelInfo {
   private final InfoReport report;
 
-  SentinelInfo(SentinelParts parts, Collection<Session> sessions) {
+  SentinelInfo(SentinelParts parts, Collection<Session> sessions, DenialLog denials) {
     report = new InfoReport(parts.settings(), SessionCommands.MODE);
     report.add(Section.CLIENTS, fields -> describeClients(fields, sessions));
+    report.add(Section.STATS, fields -> denials.describe(fields::put));
     report.add(Section.SENTINEL, fields -> describeGroups(fields, parts));
   }
 

@@ -93,7 +93,7 @@ class IntrospectionTest {
       textBlock =
           """
           databases;          3;   can't set immutable config
-          dir;                .;   can't set protected config
+          dir;                .;   can't set protected config (see enable-protected-configs)
           timeout;            2;   duplicate parameter
           maxclients;         01;  argument couldn't be parsed into an integer
           maxclients;         0;   argument must be between 1 and 2147483647 inclusive

@@ -179,6 +179,7 @@ class AccessTest {
 
     node.ask("CONFIG SET acllog-max-len 1");
     node.ask("CONFIG RESETSTAT");
+    client.ask("PING");
     assertThat(node.call("ACL", "LOG").elements()).hasSize(1);
     assertThat(node.ask("INFO stats")).contains("denied_key:0");
   }
