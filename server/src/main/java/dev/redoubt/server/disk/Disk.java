@@ -98,7 +98,7 @@ public final class Disk {
     Startup chosen = requireNonNull(startup);
     try {
       Startup.OpenLog log = chosen.load();
-      durability.setComplete(chosen.isComplete());
+      durability.setLoadedLog(chosen.loadedLog());
       engine.run(
           () -> {
             beginServing(log);

@@ -1,5 +1,6 @@
 package dev.redoubt.server.disk;
 
+import dev.redoubt.replication.group.LoadedLog;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -12,7 +13,7 @@ public final class Durability {
   private volatile boolean on;
   private volatile long syncedOffset = NOTHING;
   private volatile boolean loading;
-  private volatile boolean complete;
+  private volatile LoadedLog loadedLog = LoadedLog.DOUBTFUL;
 
   /** Whether writes are being logged. While they are, a primary's replication log is active. */
   public boolean isOn() {
@@ -37,13 +38,13 @@ public final class Durability {
     return loading;
   }
 
-  /**
-   * Whether the log that was loaded at start-up held all that this node had acknowledged: it had
-   * stopped cleanly, or it was a primary, under this boot of the system or {@code appendfsync
-   * always}.
-   */
-  public boolean wasComplete() {
-    return complete;
+  /** How far the files that were loaded at start-up hold all that this node had acknowledged. */
+  public LoadedLog loadedLog() {
+    return loadedLog;
+  }
+
+  boolean wasComplete() {
+    return loadedLog != LoadedLog.DOUBTFUL;
   }
 
   void setOn(boolean on) {
@@ -61,7 +62,7 @@ public final class Durability {
     this.loading = loading;
   }
 
-  void setComplete(boolean complete) {
-    this.complete = complete;
+  void setLoadedLog(LoadedLog loadedLog) {
+    this.loadedLog = loadedLog;
   }
 }

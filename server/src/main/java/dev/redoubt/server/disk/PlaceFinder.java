@@ -1,6 +1,7 @@
 package dev.redoubt.server.disk;
 
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.replication.group.LoadedLog;
 import dev.redoubt.replication.log.History;
 import dev.redoubt.replication.log.ReplicationLog;
 import org.jspecify.annotations.Nullable;
@@ -75,8 +76,11 @@ final class PlaceFinder {
     return last != null && last.isDiverged();
   }
 
-  boolean isComplete() {
-    return last != null && last.provesComplete() && log.isActive();
+  LoadedLog loadedLog() {
+    if (last == null || !last.provesComplete() || !log.isActive()) {
+      return LoadedLog.DOUBTFUL;
+    }
+    return last.isStop() ? LoadedLog.CLEANLY_STOPPED : LoadedLog.ALL_WRITTEN;
   }
 
   private void distrust() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.replication.group.LoadedLog;
 import dev.redoubt.server.config.DiskSettings;
 import dev.redoubt.server.engine.Engine;
 import java.io.IOException;
@@ -84,8 +85,8 @@ final class Startup {
     return loader;
   }
 
-  boolean isComplete() {
-    return source == Source.LOG && places.isComplete();
+  LoadedLog loadedLog() {
+    return source == Source.LOG ? places.loadedLog() : LoadedLog.DOUBTFUL;
   }
 
   /** Returns null if the log is off. */

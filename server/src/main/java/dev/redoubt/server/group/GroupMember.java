@@ -69,7 +69,17 @@ public final class GroupMember implements NodeHost, AutoCloseable {
     membership = new Membership(this, stored, waits, new SecureRandom());
     replication.submitTo(new Management(membership, file.path()));
     GroupInfo.declare(engine, membership);
-    engine.run(() -> duties.assume(membership.duty()));
+    membership.beginLoading();
+    engine.run(
+        () -> {
+          duties.assume(membership.duty());
+          replication.whenLoaded(this::finishLoading);
+        });
+  }
+
+  private void finishLoading() {
+    vitals.step();
+    membership.finishLoading(replication.durability().loadedLog());
   }
 
   /** Opens the control port. The client port must be known by now. */
@@ -126,12 +136,10 @@ public final class GroupMember implements NodeHost, AutoCloseable {
     engine
         .housekeeping()
         .once(
-            () ->
-                replication.whenLoaded(
-                    () -> {
-                      duties.assume(duty);
-                      membership.assumed(duty);
-                    }));
+            () -> {
+              duties.assume(duty);
+              membership.assumed(duty);
+            });
   }
 
   @Override

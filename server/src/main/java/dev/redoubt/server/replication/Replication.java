@@ -105,12 +105,12 @@ public final class Replication {
         .ifPresent(primary -> engine.run(() -> whenLoaded(() -> follow(primary))));
   }
 
-  /** A node takes no role while it loads its files. Changes wait, and keep their order. */
-  public void whenLoaded(Runnable roleChange) {
+  /** Runs {@code action} once the files have been loaded, which may be now. */
+  public void whenLoaded(Runnable action) {
     if (durability.isLoading()) {
-      afterLoading.add(roleChange);
+      afterLoading.add(action);
     } else {
-      roleChange.run();
+      action.run();
     }
   }
 
