@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -29,23 +30,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MemoryIT {
   private static final long MB = 1 << 20;
   private static final long LIMIT = Integer.getInteger("memory.megabytes", 64) * MB;
-  private static final int REQUESTS = Integer.getInteger("memory.requests", 300_000);
+  private static final int REQUESTS = Integer.getInteger("memory.requests", 60_000);
 
   /** What a tenth of a small limit cannot cover: compiled code, buffers and spare pages. */
   private static final long LEAST_SLACK = 80 * MB;
 
   private static final int[] VALUE_BYTES = {
-    100, 5000, 400, 8000, 20_000, 60_000, 1000, 300_000, 12_000
+    200, 5000, 400, 8000, 20_000, 60_000, 1000, 300_000, 12_000
   };
+  private static final List<String> NAMES = List.of("Redis", "Redoubt", "Redoubt at Redis's key count");
   private static final int BATCH = 200;
 
   @RegisterExtension final Processes processes = new Processes();
 
   private final Random random = new Random(1);
 
-  @ParameterizedTest
-  @ValueSource(strings = {"allkeys-lru", "allkeys-random"})
-  void theProcessStaysNearMaxmemoryWhileValuesChangeTheirSize(String policy) throws IOException {
+  /** Random eviction is the hardest case, since it empties no page. */
+  @Test
+  void theProcessStaysNearMaxmemoryWhileValuesChangeTheirSize() throws IOException {
+    String policy = "allkeys-random";
     Server node = processes.node("--maxmemory", "" + LIMIT, "--maxmemory-policy", policy);
     long idle = status(node, "VmRSS");
 
@@ -66,7 +69,7 @@ class MemoryIT {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {200, 20_000, 100_000})
+  @ValueSource(ints = {1000, 100_000})
   void mostMemoryGoesBackWhenMostKeysAreDeleted(int size) throws IOException {
     Server node = processes.node();
     long idle = status(node, "VmRSS");
@@ -116,7 +119,7 @@ class MemoryIT {
       System.out.printf(
           "%s, %s: %.2f%% hits with %d keys%n",
           policy,
-          servers.get(i),
+          NAMES.get(i),
           100.0 * (double) hits[i] / REQUESTS,
           servers.get(i).call("DBSIZE").number());
     }

@@ -162,6 +162,7 @@ public final class Availability {
         || !(mayWrite || pauses.containsValue(Pause.ALL))) {
       return false;
     }
+    client.awaitsRoom = pauses.isEmpty();
     waiting.add(client);
     client.suspend(() -> waiting.remove(client));
     return true;

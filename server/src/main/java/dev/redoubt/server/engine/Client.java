@@ -66,6 +66,7 @@ public final class Client implements Handshake.Party {
   long unreadBytes;
   long unsentAtLastSweep;
   boolean answerIsUnwanted;
+  boolean awaitsRoom;
   long writtenOffset;
   @Nullable Command lastCommand;
 
@@ -308,6 +309,14 @@ public final class Client implements Handshake.Party {
   public void suspend(Runnable onAbandoned) {
     state = State.SUSPENDED;
     this.onAbandoned = onAbandoned;
+  }
+
+  /**
+   * Whether it has a request that waits only for memory to be freed, which will happen by itself.
+   * Only its own loop may ask.
+   */
+  public boolean awaitsRoom() {
+    return awaitsRoom;
   }
 
   /** Sends the reply that the suspended command owes, and lets the client go on. */

@@ -40,6 +40,7 @@ final class Dispatcher {
   /** The requests until {@link #endTurn} are this client's. */
   void beginTurn(Client client) {
     call.client = client;
+    client.awaitsRoom = false;
     client.lastActiveMillis = engine.keyspace().now();
     reply.useResp3(client.isResp3());
     takePosts();

@@ -23,6 +23,9 @@ final class Compactor {
   /** So much of the allowance is there before any block has moved. */
   private static final double HEAD_START = 0.25;
 
+  /** Past this much growth during a snapshot, writes wait for its end. */
+  private static final int ALLOWANCES_AT_REST = 2;
+
   private static final long NOTABLE_GROWTH_BYTES = 1 << 20;
 
   private final Engine engine;
@@ -71,22 +74,28 @@ final class Compactor {
   }
 
   boolean isBehind() {
-    if (pass == null || mustRest()) {
+    long growth = allocator.heldBytes() - Math.max(lineBytes, heldAtStart);
+    if (growth <= 0) {
       return false;
     }
-    double released = HEAD_START + (1 - HEAD_START) * pass.progress();
-    return allocator.heldBytes() - Math.max(lineBytes, heldAtStart)
-        > (long) (released * (double) allowance());
+    if (mustRest()) {
+      return growth > ALLOWANCES_AT_REST * allowance() && enabled && allocator.surplusBytes() > allowance();
+    }
+    return pass != null
+        && (double) growth > (HEAD_START + (1 - HEAD_START) * pass.progress()) * (double) allowance();
   }
 
   /** Says whether it did something. */
   boolean step() {
     heldAtLastStep = allocator.heldBytes();
-    if (mustRest() || (pass == null && !isWorthwhile())) {
+    if (mustRest()) {
       return false;
     }
     if (pass == null) {
       heldAtStart = allocator.heldBytes();
+      if (!isWorthwhile()) {
+        return false;
+      }
       surplusAtStart = allocator.surplusBytes();
       pass = new Compaction(keyspace, allocator);
     }

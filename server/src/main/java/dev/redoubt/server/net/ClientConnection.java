@@ -24,8 +24,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Joins a socket to its {@link Client}. Input is never stopped, because a client may send a whole
- * pipeline before it reads; both directions are bounded by closing instead.
+ * Joins a socket to its {@link Client}. Unread replies never stop input, because a client may send
+ * a whole pipeline before it reads; both directions are bounded by closing instead. Only a wait for
+ * memory stops it.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel.
 final class ClientConnection extends ChannelInboundHandlerAdapter implements Connection {
@@ -52,6 +53,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
   private volatile Channel channel;
 
   private boolean inputEnded;
+  private boolean inputStopped;
   private boolean removed;
 
   /** With the engine held. */
@@ -113,8 +115,11 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
       LOG.warn("Closing client {}: its requests exceed client-query-buffer-limit", client.id());
       engine.runEvenIfBusy(() -> engine.stats().inputLimitDisconnections++);
       channel.close();
-    } else if (inputEnded) {
+    } else if (inputEnded && !client.awaitsRoom()) {
       engine.runEvenIfBusy(this::finishClient);
+    } else if (inputStopped != client.awaitsRoom()) {
+      inputStopped = client.awaitsRoom();
+      channel.config().setAutoRead(!inputStopped);
     }
   }
 

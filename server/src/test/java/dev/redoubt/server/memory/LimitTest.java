@@ -1,5 +1,9 @@
 package dev.redoubt.server.memory;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
+import java.net.Socket;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -175,6 +179,20 @@ class LimitTest {
     }
 
     eventually(() -> assertThat(info(node, "used_memory")).isBetween(90_000L, 102_400L));
+  }
+
+  @Test
+  void writesThatWaitForRoomAllRunThoughTheirClientHasStoppedSending() throws IOException {
+    repeat(50_000, "redis.call('set', i, i)");
+    String requests =
+        "CONFIG SET maxmemory 200kb maxmemory-policy allkeys-lru maxmemory-eviction-tenacity 0\r\n"
+            + IntStream.range(0, 100).mapToObj(i -> "SETRANGE key" + i + " 99999 x\r\n").collect(joining());
+
+    try (Socket socket = new Socket(node.endpoint().host(), node.endpoint().port())) {
+      socket.getOutputStream().write(requests.getBytes(US_ASCII));
+      socket.shutdownOutput();
+      assertThat(socket.getInputStream()).hasContent("+OK\r\n" + ":100000\r\n".repeat(100));
+    }
   }
 
   @Test
