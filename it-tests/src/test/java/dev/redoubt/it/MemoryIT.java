@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -32,13 +33,17 @@ class MemoryIT {
   private static final long LIMIT = Integer.getInteger("memory.megabytes", 64) * MB;
   private static final int REQUESTS = Integer.getInteger("memory.requests", 60_000);
 
+  /** Off unless asked for, since the log's buffers depend on the speed of the disk. */
+  private static final String APPENDONLY = System.getProperty("memory.appendonly", "no");
+
   /** What a tenth of a small limit cannot cover: compiled code, buffers and spare pages. */
   private static final long LEAST_SLACK = 80 * MB;
 
   private static final int[] VALUE_BYTES = {
     200, 5000, 400, 8000, 20_000, 60_000, 1000, 300_000, 12_000
   };
-  private static final List<String> NAMES = List.of("Redis", "Redoubt", "Redoubt at Redis's key count");
+  private static final List<String> NAMES =
+      List.of("Redis", "Redoubt", "Redoubt at Redis's key count");
   private static final int BATCH = 200;
 
   @RegisterExtension final Processes processes = new Processes();
@@ -49,7 +54,7 @@ class MemoryIT {
   @Test
   void theProcessStaysNearMaxmemoryWhileValuesChangeTheirSize() throws IOException {
     String policy = "allkeys-random";
-    Server node = processes.node("--maxmemory", "" + LIMIT, "--maxmemory-policy", policy);
+    Server node = node("--maxmemory", "" + LIMIT, "--maxmemory-policy", policy);
     long idle = status(node, "VmRSS");
 
     for (int size : VALUE_BYTES) {
@@ -71,7 +76,7 @@ class MemoryIT {
   @ParameterizedTest
   @ValueSource(ints = {1000, 100_000})
   void mostMemoryGoesBackWhenMostKeysAreDeleted(int size) throws IOException {
-    Server node = processes.node();
+    Server node = node();
     long idle = status(node, "VmRSS");
     int keys = (int) (Math.max(LIMIT, 4 * LEAST_SLACK) / size);
     pipe(node, keys, i -> set("key:" + i, size + random.nextInt(size / 8)));
@@ -126,6 +131,11 @@ class MemoryIT {
     assertThat(hits[1]).isGreaterThanOrEqualTo(hits[0]);
   }
 
+  private Server node(String... options) {
+    Stream<String> files = Stream.of("--save", "", "--appendonly", APPENDONLY);
+    return processes.node(Stream.concat(files, Stream.of(options)).toArray(String[]::new));
+  }
+
   private static void matchKeyCount(Server node, Server redis) {
     long keys = node.call("DBSIZE").number();
     if (!redis.info("evicted_keys").equals("0")) {
@@ -151,13 +161,17 @@ class MemoryIT {
     return keys.size() - writes.size();
   }
 
+  /** At most about a megabyte is in flight, because clients' buffers come on top of the limit. */
   private static void pipe(Server node, int count, IntFunction<List<byte[]>> request)
       throws IOException {
     try (RespClient client = node.connect()) {
-      for (int first = 0; first < count; first += BATCH) {
-        exchange(
-            client,
-            IntStream.range(first, Math.min(first + BATCH, count)).mapToObj(request).toList());
+      for (int next = 0; next < count; ) {
+        List<List<byte[]>> batch = new ArrayList<>();
+        for (long bytes = 0; next < count && batch.size() < BATCH && bytes < MB; next++) {
+          batch.add(request.apply(next));
+          bytes += batch.getLast().getLast().length;
+        }
+        exchange(client, batch);
       }
     }
   }

@@ -79,10 +79,13 @@ final class Compactor {
       return false;
     }
     if (mustRest()) {
-      return growth > ALLOWANCES_AT_REST * allowance() && enabled && allocator.surplusBytes() > allowance();
+      return growth > ALLOWANCES_AT_REST * allowance()
+          && enabled
+          && allocator.surplusBytes() > allowance();
     }
     return pass != null
-        && (double) growth > (HEAD_START + (1 - HEAD_START) * pass.progress()) * (double) allowance();
+        && (double) growth
+            > (HEAD_START + (1 - HEAD_START) * pass.progress()) * (double) allowance();
   }
 
   /** Says whether it did something. */

@@ -2,8 +2,6 @@ package dev.redoubt.server.memory;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
-import java.util.stream.IntStream;
-import java.net.Socket;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,8 +10,10 @@ import dev.redoubt.server.TestNode;
 import dev.redoubt.server.config.EvictionPolicy;
 import dev.redoubt.server.engine.Room;
 import java.io.IOException;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -186,7 +186,9 @@ class LimitTest {
     repeat(50_000, "redis.call('set', i, i)");
     String requests =
         "CONFIG SET maxmemory 200kb maxmemory-policy allkeys-lru maxmemory-eviction-tenacity 0\r\n"
-            + IntStream.range(0, 100).mapToObj(i -> "SETRANGE key" + i + " 99999 x\r\n").collect(joining());
+            + IntStream.range(0, 100)
+                .mapToObj(i -> "SETRANGE key" + i + " 99999 x\r\n")
+                .collect(joining());
 
     try (Socket socket = new Socket(node.endpoint().host(), node.endpoint().port())) {
       socket.getOutputStream().write(requests.getBytes(US_ASCII));
