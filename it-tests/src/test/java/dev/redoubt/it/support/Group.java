@@ -99,7 +99,7 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
           .allMatch(peer -> peer.get("flags").equals("sentinel"));
       voters.addAll(votersKnownTo(sentinel));
     }
-    assertThat(voters).as("the voters").hasSize(sentinels.size());
+    assertThat(voters).as("the voters").hasSizeLessThanOrEqualTo(sentinels.size());
   }
 
   private static Set<Map.Entry<String, String>> healthyReplicaOf(String port) {

@@ -75,14 +75,23 @@ final class Duties {
   }
 
   private void seek(Duty.Seek duty) {
+    dismissClientsOfPrimary();
     replication.follow(duty.member(), duty.identity(), Duration.ZERO);
   }
 
   private void follow(Duty.Follow duty) {
     stopLeading();
+    dismissClientsOfPrimary();
     replication.follow(
         duty.primary(), duty.identity(), duty.awaited() ? Duration.ZERO : RIGHT_OF_WAY);
     engine.availability().refuseData(null);
+  }
+
+  /** A node with no link calls itself a primary even while it waits, and clients believed it. */
+  private void dismissClientsOfPrimary() {
+    if (replication.link() == null) {
+      disconnectClients();
+    }
   }
 
   private void lead(CommitPoint commitPoint) {
