@@ -13,6 +13,8 @@ public final class Libc {
   private static final int PROT_READ_WRITE = 0x3;
   private static final int MAP_PRIVATE_ANONYMOUS = 0x2 | (LINUX ? 0x20 : 0x1000);
   private static final int MADV_DONTNEED = 4;
+  private static final int F_SETFL = 4;
+  private static final int O_NONBLOCK = LINUX ? 0x800 : 0x4;
 
   private static final MethodHandle REALLOC =
       link("realloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
@@ -26,6 +28,11 @@ public final class Libc {
       link("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
 
   private static final MethodHandle DUP = link("dup", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+  private static final MethodHandle FCNTL =
+      link(
+          "fcntl",
+          FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT),
+          Linker.Option.firstVariadicArg(2));
   private static final long PAGE_BYTES = pageBytes();
 
   private Libc() {}
@@ -89,10 +96,11 @@ public final class Libc {
     }
   }
 
-  /** Another descriptor of the same file or socket, or -1. */
-  public static int dup(int descriptor) {
+  /** Another descriptor of the same socket, or -1. Neither blocks from now on. */
+  public static int dupNonBlocking(int descriptor) {
     try {
-      return (int) DUP.invokeExact(descriptor);
+      int result = (int) FCNTL.invokeExact(descriptor, F_SETFL, O_NONBLOCK);
+      return result < 0 ? result : (int) DUP.invokeExact(descriptor);
     } catch (Throwable e) {
       throw new LinkageError("dup", e);
     }

@@ -50,9 +50,13 @@ public enum ClientTransport {
     }
 
     // Other loops cannot drive a ring's channel, so the socket goes on under a new descriptor.
+    // A ring accepts blocking sockets, on which an epoll loop would stop whenever the peer does.
     @Override
     void detach(Channel channel, Consumer<Channel> heir) {
-      int copy = channel.isOpen() ? Libc.dup(((IoUringSocketChannel) channel).fd().intValue()) : -1;
+      int copy =
+          channel.isOpen()
+              ? Libc.dupNonBlocking(((IoUringSocketChannel) channel).fd().intValue())
+              : -1;
       channel
           .close()
           .addListener(
