@@ -5,6 +5,7 @@ import dev.redoubt.protocol.Service;
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.control.Halt;
 import dev.redoubt.protocol.logging.Logging;
 import dev.redoubt.server.command.DataCommands;
 import dev.redoubt.server.command.admin.ServerCommands;
@@ -156,7 +157,7 @@ public final class Node implements Service {
       loadFailure = e;
       closeRequested.countDown();
     } catch (RuntimeException | Error e) {
-      throw Engine.halt("loading", e);
+      throw Halt.after("loading", e);
     }
   }
 

@@ -96,7 +96,7 @@ final class FailoverIT {
     for (Server node : group.nodes()) {
       assertThat(node.call("REPLICAOF", "NO", "ONE").text())
           .startsWith("ERR Sentinels manage this node")
-          .contains("SENTINEL FAILOVER", "redoubt-node-" + node.port() + ".state");
+          .contains("SENTINEL FAILOVER", "DETACH");
     }
   }
 

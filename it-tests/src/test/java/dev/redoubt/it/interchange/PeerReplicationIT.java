@@ -17,6 +17,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Links with a real Redis or Valkey at the other end. */
 @NeedsPeers
@@ -79,6 +80,20 @@ class PeerReplicationIT {
     Samples.write(ours, "again");
     assertConverges(peer, ours);
     assertThat(ours.info("sync_full")).isEqualTo("1");
+  }
+
+  @ParameterizedTest(name = "we lead: {0}")
+  @ValueSource(booleans = {true, false})
+  void waitaofCountsTheLogsOfBothEnds(boolean weLead) throws IOException {
+    Server ours = processes.node("--appendonly", "yes");
+    Server redis = processes.redis("--appendonly", "yes", "--repl-diskless-sync-delay", "0");
+    Server primary = weLead ? ours : redis;
+    follow(weLead ? redis : ours, primary);
+
+    try (RespClient client = primary.connect()) {
+      client.call("SET", "a", "b");
+      assertThat(client.call("WAITAOF", "1", "1", "0").texts()).containsExactly("1", "1");
+    }
   }
 
   private static void failOver(Server from, Server to) {

@@ -78,7 +78,6 @@ public final class RedisSettings {
         only("loadmodule", "", "Redoubt loads no modules"),
         only("maxmemory-clients", "0", "Redoubt bounds each client by its own limits only"),
         only("rename-command", "", "Redoubt cannot rename commands yet"),
-        only("replica-announced", "yes", "Redoubt's sentinels list every replica"),
         only("shutdown-on-sigint", "default", "Redoubt has one way to shut down"),
         only("shutdown-on-sigterm", "default", "Redoubt has one way to shut down"),
         only("socket-mark-id", "0", "Redoubt cannot mark sockets"),

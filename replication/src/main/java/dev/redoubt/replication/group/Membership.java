@@ -46,6 +46,7 @@ public final class Membership {
   private final boolean waitsForSentinel;
 
   private Address announced = Address.getDefaultInstance();
+  private boolean unlisted;
   private boolean loading;
   private boolean instructed;
   private boolean hasFollowed;
@@ -121,6 +122,11 @@ public final class Membership {
     announced = Address.newBuilder().setHost(hostName).setPort(port).build();
   }
 
+  /** Whether sentinels leave this node out when clients ask for the replicas. */
+  public synchronized void setUnlisted(boolean unlisted) {
+    this.unlisted = unlisted;
+  }
+
   /** The node has begun to read its data from disk. It has no position and takes no role. */
   public synchronized void beginLoading() {
     loading = true;
@@ -184,6 +190,10 @@ public final class Membership {
       report();
     }
     return true;
+  }
+
+  public synchronized boolean isDetached() {
+    return !self.leftGroupId().isEmpty();
   }
 
   /** To be called every {@link AwakeClock#TICK_MILLIS}. */
@@ -298,7 +308,8 @@ public final class Membership {
             .setPriority(condition.priority())
             .setStalledMillis(condition.stalledMillis())
             .setUpstreamLinked(condition.upstreamLinked())
-            .setAnnounced(announced);
+            .setAnnounced(announced)
+            .setUnlisted(unlisted);
     if (condition.upstream() != null) {
       status.setUpstream(Records.address(condition.upstream()));
     }

@@ -34,11 +34,13 @@ final class Handshake {
   /**
    * Prepares what to say.
    *
+   * @param localHost this end of the socket
    * @param held null if the replica has nothing to resume from
    * @param promotes whether to tell the other end to become a primary first
    */
   Handshake(
       LinkSettings settings,
+      String localHost,
       @Nullable Allegiance allegiance,
       @Nullable Position held,
       boolean promotes,
@@ -56,6 +58,10 @@ final class Handshake {
     introduce(_ -> true, "REPLCONF", "listening-port", Integer.toString(announced.port()));
     if (!announced.host().isEmpty()) {
       introduce(_ -> true, "REPLCONF", "ip-address", announced.host());
+    }
+    if (!announced.host().isEmpty() || announced.port() != settings.listeningPort()) {
+      String port = Integer.toString(settings.listeningPort());
+      introduce(_ -> true, "REPLCONF", "local-ip", localHost, "local-port", port);
     }
     introduce(_ -> true, "REPLCONF", "capa", "eof", "capa", "psync2", "capa", "redoubt");
     // Valkey sends deadlines of hash fields only to a replica that reads the files of this version.

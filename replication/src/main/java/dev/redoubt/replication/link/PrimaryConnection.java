@@ -8,6 +8,8 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -50,8 +52,11 @@ final class PrimaryConnection extends ChannelInboundHandlerAdapter {
     this.settings = settings;
     this.channel = channel;
     boolean promotes = link.promotion() == PrimaryLink.Promotion.OFFERED;
+    String localHost =
+        NetUtil.toAddressString(((InetSocketAddress) channel.localAddress()).getAddress());
     this.handshake =
-        new Handshake(settings, allegiance, held, promotes, text -> Wire.send(channel, text));
+        new Handshake(
+            settings, localHost, allegiance, held, promotes, text -> Wire.send(channel, text));
     this.frames =
         allegiance == null
             ? null

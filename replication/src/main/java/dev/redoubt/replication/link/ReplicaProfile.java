@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a replica has said of itself by the time it asks for data.
  *
- * @param address where it takes clients
+ * @param address where clients find it
+ * @param peerAddress where sentinels and other nodes do
  * @param usesPsync false for {@code SYNC}, whose users neither resume nor acknowledge
  * @param takesEofMark whether it can read a snapshot without being told the length first
  * @param takesNewId whether it can resume under another history's id
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ReplicaProfile(
     Endpoint address,
+    Endpoint peerAddress,
     boolean usesPsync,
     boolean takesEofMark,
     boolean takesNewId,

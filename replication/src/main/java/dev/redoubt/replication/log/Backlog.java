@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.redoubt.bytes.Memory;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Backlog {
   private static final int CHUNK_BYTES = 64 * 1024;
 
-  private final ByteBufAllocator allocator;
+  private final IntFunction<ByteBuf> allocator;
   private final int chunkBytes;
   private final List<Cursor> cursors = new CopyOnWriteArrayList<>();
   private long keptBytes;
@@ -50,10 +50,10 @@ public final class Backlog {
   }
 
   public Backlog() {
-    this(ByteBufAllocator.DEFAULT, CHUNK_BYTES);
+    this(ChunkBuffer::new, CHUNK_BYTES);
   }
 
-  Backlog(ByteBufAllocator allocator, int chunkBytes) {
+  Backlog(IntFunction<ByteBuf> allocator, int chunkBytes) {
     this.allocator = allocator;
     this.chunkBytes = chunkBytes;
   }
@@ -79,7 +79,7 @@ public final class Backlog {
       int used = (int) (end + copied - tail.start);
       int count = (int) Math.min(length - copied, chunkBytes - used);
       if (tail.bytes == null) {
-        tail.bytes = allocator.directBuffer(chunkBytes, chunkBytes);
+        tail.bytes = allocator.apply(chunkBytes);
       }
       Memory.copy(address + copied, tail.bytes.memoryAddress() + used, count);
       copied += count;

@@ -20,7 +20,7 @@ class BacklogTest {
   private static final int KEPT_BYTES = 100;
 
   private final UnpooledByteBufAllocator allocator = new UnpooledByteBufAllocator(true);
-  private final Backlog backlog = new Backlog(allocator, CHUNK_BYTES);
+  private final Backlog backlog = new Backlog(allocator::directBuffer, CHUNK_BYTES);
   private final ReplicationLog log = new ReplicationLog(backlog);
   private final NativeBuffer stream = new NativeBuffer();
   private final byte[] model = new byte[100_000];

@@ -77,7 +77,7 @@ final class Fields {
 
   List<Map<String, Object>> ofReplicas() {
     return Stream.concat(
-            view.replicas().stream().map(this::ofReplica),
+            view.replicas().stream().filter(Instance::isListed).map(this::ofReplica),
             group.redisReplicas().stream().map(this::ofRedisReplica))
         .toList();
   }

@@ -61,7 +61,12 @@ public record GroupView(
       boolean down,
       long silenceMillis,
       boolean inSync,
-      @Nullable NodeStatus status) {}
+      @Nullable NodeStatus status) {
+    /** False for a replica that has asked, with {@code replica-announced}, not to be shown. */
+    public boolean isListed() {
+      return status == null || !status.getUnlisted();
+    }
+  }
 
   static GroupView searching(GroupConfig config) {
     var entry = new Instance("", config.entry(), true, 0, false, null);

@@ -284,6 +284,12 @@ public final class NodeSettings {
           .mutable()
           .describe("The port that clients are told for this node; 0 for `port`.");
 
+  public static final Setting<Boolean> REPLICA_ANNOUNCED =
+      Setting.of("replica-announced", yesNo(), true)
+          .mutable()
+          .describe(
+              "Whether sentinels list this replica to clients. It can be promoted either way.");
+
   public static final Setting<Boolean> REPLICA_SERVE_STALE_DATA =
       Setting.of("replica-serve-stale-data", yesNo(), true)
           .alias("slave-serve-stale-data")
@@ -310,6 +316,13 @@ public final class NodeSettings {
       Setting.of("sentinel-managed", yesNo(), false)
           .describe(
               "Acknowledge no write after starting until a sentinel has given this node its role.");
+
+  public static final Setting<CommitMode> REPLICATION_COMMIT =
+      Setting.of("replication-commit", Types.oneOf(CommitMode.class), CommitMode.SYNC)
+          .mutable()
+          .describe(
+              "Whether a group's primary holds each reply until its in-sync replicas have the"
+                  + " write. With `async`, a failover may lose writes.");
 
   public static final Setting<Integer> IN_SYNC_TIMEOUT_MILLISECONDS =
       Setting.of("in-sync-timeout-milliseconds", atLeast(100), 250)

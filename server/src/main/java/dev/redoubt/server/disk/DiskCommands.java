@@ -1,5 +1,6 @@
 package dev.redoubt.server.disk;
 
+import dev.redoubt.protocol.control.Halt;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.declaration.Flag;
@@ -123,7 +124,7 @@ public final class DiskCommands {
               try {
                 disk.reload(fromLog);
               } catch (IOException e) {
-                throw Engine.halt("reloading", e);
+                throw Halt.after("reloading", e);
               } catch (Loader.Abandoned e) {
                 return;
               }

@@ -1,8 +1,8 @@
 package dev.redoubt.server.disk;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.redoubt.protocol.control.Halt;
 import dev.redoubt.replication.link.SnapshotSource;
-import dev.redoubt.server.engine.Engine;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,7 +44,7 @@ final class Worker {
           } catch (IOException | UncheckedIOException e) {
             outcome.complete(Drive.describe(e));
           } catch (RuntimeException | Error e) {
-            throw Engine.halt("writing files", e);
+            throw Halt.after("writing files", e);
           }
           onDone.run();
         });

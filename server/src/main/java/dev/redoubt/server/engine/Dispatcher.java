@@ -1,6 +1,7 @@
 package dev.redoubt.server.engine;
 
 import dev.redoubt.protocol.auth.Gate;
+import dev.redoubt.protocol.control.Halt;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.protocol.session.WebRequests;
@@ -179,7 +180,7 @@ final class Dispatcher {
       runner.run(call, command, args, handler);
     } catch (RuntimeException | Error e) {
       // With the unit left open, later writes would be acknowledged and never replicated.
-      throw Engine.halt(command.name(), e);
+      throw Halt.after(command.name(), e);
     }
     if (hasReserved) {
       hasReserved = false;

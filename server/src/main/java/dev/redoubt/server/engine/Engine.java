@@ -13,7 +13,6 @@ import dev.redoubt.server.storage.memory.SlabAllocator;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * The node's data, and the right to touch it.
@@ -25,8 +24,6 @@ import org.slf4j.LoggerFactory;
 public final class Engine {
   /** What {@code HELLO} and {@code INFO} call a server that is neither sentinel nor cluster. */
   public static final String MODE = "standalone";
-
-  private static final int EXIT_BROKEN = 70;
 
   private final Custody custody = new Custody();
   private final Settings settings;
@@ -160,13 +157,6 @@ public final class Engine {
     if (!journal.isInUnit()) {
       keyspace.setNow(System.currentTimeMillis());
     }
-  }
-
-  /** Stops the process, because data that may be half-changed must not be served or replicated. */
-  public static Error halt(String during, Throwable cause) {
-    LoggerFactory.getLogger(Engine.class).error("Stopping after a fault in {}", during, cause);
-    Runtime.getRuntime().halt(EXIT_BROKEN);
-    return new AssertionError(cause);
   }
 
   /** Empties the node with no command, so that nothing is logged. */

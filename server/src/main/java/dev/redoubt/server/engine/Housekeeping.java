@@ -1,5 +1,6 @@
 package dev.redoubt.server.engine;
 
+import dev.redoubt.protocol.control.Halt;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -91,7 +92,7 @@ public final class Housekeeping {
       } while (more && System.nanoTime() - deadline < 0);
       return more;
     } catch (RuntimeException | Error e) {
-      throw Engine.halt("background work", e);
+      throw Halt.after("background work", e);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.redoubt.server.engine;
 
+import dev.redoubt.protocol.control.Halt;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.storage.Database;
@@ -65,7 +66,7 @@ final class Runner {
 
   private void recover(Call call, long replyStart, Throwable failure) {
     if (keyspace.changes() != call.loggedChanges) {
-      throw Engine.halt(call.command.name(), failure);
+      throw Halt.after(call.command.name(), failure);
     }
     reply.discardFrom(replyStart);
     reply.buffer().limitGrowth(Long.MAX_VALUE);

@@ -40,7 +40,7 @@ final class Duties {
   void assume(Duty duty) {
     engine.availability().setManaged(!(duty instanceof Duty.Unmanaged));
     switch (duty) {
-      case Duty.Unmanaged() -> {}
+      case Duty.Unmanaged() -> standAlone();
       case Duty.Wait() -> stand();
       case Duty.Seek seek -> seek(seek);
       case Duty.Follow follow -> follow(follow);
@@ -62,6 +62,20 @@ final class Duties {
         client.close();
       }
     }
+  }
+
+  /** The node has been detached. Clients whose writes it could not commit are closed. */
+  private void standAlone() {
+    gate = null;
+    engine.outbox().setGate(null);
+    replication.lead();
+    serve();
+    engine.availability().resume(this);
+  }
+
+  private void serve() {
+    engine.availability().refuseData(null);
+    engine.availability().setOwnsExpiry(true);
   }
 
   private void stand() {
@@ -101,8 +115,7 @@ final class Duties {
       replication.activateLog();
       gate = new CommitGate(commitPoint);
       engine.outbox().setGate(gate);
-      engine.availability().refuseData(null);
-      engine.availability().setOwnsExpiry(true);
+      serve();
     }
   }
 

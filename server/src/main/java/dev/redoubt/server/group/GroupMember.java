@@ -14,7 +14,6 @@ import dev.redoubt.replication.group.NodeHost;
 import dev.redoubt.replication.group.Probe;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Engine;
-import dev.redoubt.server.replication.Management;
 import dev.redoubt.server.replication.Replication;
 import java.security.SecureRandom;
 import java.util.Optional;
@@ -41,6 +40,7 @@ public final class GroupMember implements NodeHost, AutoCloseable {
   private final Duties duties;
   private final Vitals vitals;
   private final Membership membership;
+  private final Readiness readiness;
   private final Watchers watchers = new Watchers();
   private final AtomicBoolean releaseRequested = new AtomicBoolean();
   private final Runnable release = this::releaseHeldReplies;
@@ -67,19 +67,18 @@ public final class GroupMember implements NodeHost, AutoCloseable {
         settings.get(NodeSettings.SENTINEL_MANAGED)
             && settings.get(NodeSettings.REPLICAOF).isEmpty();
     membership = new Membership(this, stored, waits, new SecureRandom());
-    replication.submitTo(new Management(membership, file.path()));
-    GroupInfo.declare(engine, membership);
+    readiness =
+        new Readiness(
+            membership, settings.get(NodeSettings.SENTINEL_MANAGED), engine.housekeeping()::wake);
+    var management = new GroupManagement(membership, readiness, replication.linkThread().loop());
+    management.follow(settings);
+    replication.submitTo(management);
+    new MemberCommands(membership).declare(engine);
     membership.beginLoading();
-    engine.run(
-        () -> {
-          duties.assume(membership.duty());
-          replication.whenLoaded(this::finishLoading);
-        });
-  }
-
-  private void finishLoading() {
-    vitals.step();
-    membership.finishLoading(replication.durability().loadedLog());
+    engine.run(() -> replication.whenLoaded(this::finishLoading));
+    if (!(membership.duty() instanceof Duty.Unmanaged)) {
+      engine.run(() -> duties.assume(membership.duty()));
+    }
   }
 
   /** Opens the control port. The client port must be known by now. */
@@ -95,7 +94,7 @@ public final class GroupMember implements NodeHost, AutoCloseable {
             ControlPolicy.forNode(engine.gate()));
     watchers.coverForDelaysOn(controlPort.loop());
     // On the thread that reads acknowledgements, so that its delays never count against a replica.
-    replication.linkThread().every(AwakeClock.TICK_MILLIS, () -> Halt.ifItFails(membership::tick));
+    replication.linkThread().every(AwakeClock.TICK_MILLIS, () -> Halt.ifItFails(this::tick));
   }
 
   @Override
@@ -133,13 +132,7 @@ public final class GroupMember implements NodeHost, AutoCloseable {
 
   @Override
   public void assume(Duty duty) {
-    engine
-        .housekeeping()
-        .once(
-            () -> {
-              duties.assume(duty);
-              membership.assumed(duty);
-            });
+    engine.housekeeping().once(() -> carryOut(duty));
   }
 
   @Override
@@ -172,6 +165,22 @@ public final class GroupMember implements NodeHost, AutoCloseable {
   @Override
   public void persistSoon(NodeState state) {
     file.writeSoon(state);
+  }
+
+  private void carryOut(Duty duty) {
+    duties.assume(duty);
+    membership.assumed(duty);
+    readiness.refresh();
+  }
+
+  private void finishLoading() {
+    vitals.step();
+    membership.finishLoading(replication.durability().loadedLog());
+  }
+
+  private void tick() {
+    membership.tick();
+    readiness.refresh();
   }
 
   private void releaseHeldReplies() {

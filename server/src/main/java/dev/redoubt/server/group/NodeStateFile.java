@@ -5,7 +5,6 @@ import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.control.StateFile;
 import dev.redoubt.protocol.control.wire.NodeState;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -32,10 +31,6 @@ final class NodeStateFile implements AutoCloseable {
     file =
         new StateFile<>(
             settings.get(CommonSettings.DIR).resolve(name), KIND, VERSION, NodeState.parser());
-  }
-
-  Path path() {
-    return file.path();
   }
 
   Optional<NodeState> read() {

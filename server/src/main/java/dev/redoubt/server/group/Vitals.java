@@ -42,7 +42,7 @@ final class Vitals implements Housekeeping.Job {
     for (ReplicaFeed feed : replication.feeds().all()) {
       // Tools such as redis-cli --replica name no port.
       if (feed.profile().address().port() > 0) {
-        replicas.add(feed.profile().address());
+        replicas.add(feed.profile().peerAddress());
       }
     }
     PrimaryLink link = replication.link();

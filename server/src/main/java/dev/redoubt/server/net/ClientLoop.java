@@ -1,5 +1,6 @@
 package dev.redoubt.server.net;
 
+import dev.redoubt.protocol.control.Halt;
 import dev.redoubt.server.engine.Batch;
 import dev.redoubt.server.engine.Engine;
 import io.netty.channel.IoEventLoopGroup;
@@ -79,7 +80,7 @@ final class ClientLoop extends ManualIoEventLoop {
         LOG.error("A fault in serving clients", e);
       } catch (Error e) {
         // Without this thread the node would look healthy while its clients hang.
-        throw Engine.halt("serving clients", e);
+        throw Halt.after("serving clients", e);
       }
     }
     batch.release();

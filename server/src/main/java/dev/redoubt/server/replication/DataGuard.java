@@ -55,6 +55,9 @@ final class DataGuard implements Housekeeping.Job {
   }
 
   int goodReplicas() {
+    if (replication.management().isManaged()) {
+      return replication.management().goodReplicas();
+    }
     int good = 0;
     for (ReplicaFeed feed : replication.feeds().all()) {
       boolean online = feed.phase() == ReplicaFeed.Phase.STREAMING;
@@ -77,6 +80,9 @@ final class DataGuard implements Housekeeping.Job {
   private @Nullable String writeRefusal() {
     if (isReplica) {
       return readOnly ? READ_ONLY : null;
+    }
+    if (replication.management().isManaged()) {
+      return replication.management().writeRefusal();
     }
     return needsReplicas() && goodReplicas() < neededReplicas ? TOO_FEW : null;
   }

@@ -37,20 +37,25 @@ final class FailoverCommand {
       return;
     }
     Handover.Request request = parse(call);
-    check(request);
-    String refusal = replication.roleChangeRefusal();
-    if (refusal != null) {
-      throw new CommandException(refusal);
+    if (replication.management().isManaged()) {
+      require(!request.force(), "FORCE could lose writes, so only SENTINEL FAILOVER offers it.");
+      replication.management().requestFailover(request.target(), request.timeoutMillis());
+    } else {
+      check(request);
+      handover.begin(request);
     }
-    handover.begin(request);
     call.reply().ok();
   }
 
   private void abort(Call call) {
-    if (!handover.isUnderWay()) {
+    if (handover.isUnderWay()) {
+      RoleCommands.changeRole(call, () -> handover.abort("FAILOVER ABORT was sent"));
+    } else if (replication.management().isFailingOver()) {
+      replication.management().abortFailover();
+      call.reply().ok();
+    } else {
       throw new CommandException("ERR No failover in progress.");
     }
-    RoleCommands.changeRole(call, () -> handover.abort("FAILOVER ABORT was sent"));
   }
 
   private static Handover.Request parse(Call call) {

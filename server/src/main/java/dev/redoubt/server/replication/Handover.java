@@ -90,7 +90,10 @@ final class Handover implements Housekeeping.Job {
   @Override
   public boolean step() {
     PrimaryLink link = replication.link();
-    if (link != null) {
+    if (replication.management().isManaged()) {
+      LOG.warn("The failover is given up: sentinels have taken charge of this node");
+      finish();
+    } else if (link != null) {
       awaitAnswer(link);
     } else if (request != null) {
       awaitCatchUp(request);

@@ -1,62 +1,43 @@
 package dev.redoubt.server.replication;
 
-import dev.redoubt.replication.group.Duty;
+import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.replication.group.LinkIdentity;
-import dev.redoubt.replication.group.Membership;
-import dev.redoubt.replication.group.ReplicaTicket;
 import dev.redoubt.replication.link.Allegiance;
 import dev.redoubt.replication.link.ReplicaFeed;
 import dev.redoubt.replication.link.ReplicaProfile;
 import dev.redoubt.server.engine.CommandException;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The say that a node's group has in whom the node follows and feeds. */
-public final class Management {
-  private final Membership membership;
-  private final Path stateFile;
+/** The say that a node's group has in its role, its writes, and whom it follows and feeds. */
+public interface Management {
+  /** Whether the node's role is for sentinels to set, and not for its user. */
+  boolean isManaged();
 
-  public Management(Membership membership, Path stateFile) {
-    this.membership = membership;
-    this.stateFile = stateFile;
-  }
+  /** Returns the error for a managed primary's writes, or null if they can commit. */
+  @Nullable String writeRefusal();
+
+  /** How many of a managed primary's replicas count toward {@code min-replicas-to-write}. */
+  int goodReplicas();
 
   /**
-   * Returns the error for {@code REPLICAOF}, or null while the node's role is its user's to set.
+   * Asks the sentinels for a planned failover.
+   *
+   * @param target null to leave the choice to them
+   * @param timeoutMillis after which the request is withdrawn; 0 for the group's own limit
+   * @throws CommandException if there cannot be one
    */
-  @Nullable String roleChangeRefusal(boolean awaitsSentinels) {
-    if (membership.duty() instanceof Duty.Unmanaged && !awaitsSentinels) {
-      return null;
-    }
-    return "ERR Sentinels manage this node. Use SENTINEL FAILOVER to change the primary. To detach"
-        + " the node, stop it, delete "
-        + stateFile.getFileName()
-        + " and start it with sentinel-managed no, at an address that they do not watch.";
-  }
+  void requestFailover(@Nullable Endpoint target, long timeoutMillis);
 
-  Allegiance allegiance(LinkIdentity identity) {
-    return new Allegiance(identity, probe -> membership.grant(identity, probe));
-  }
+  boolean isFailingOver();
+
+  void abortFailover();
+
+  Allegiance allegiance(LinkIdentity identity);
 
   /**
    * Returns who is to hear a member's acknowledgements, or null for a replica outside any group.
    *
    * @throws CommandException if the replica may not be fed just now
    */
-  ReplicaFeed.@Nullable Witness admit(ReplicaProfile replica, boolean fullSync) {
-    LinkIdentity identity = replica.identity();
-    if (identity == null) {
-      if (membership.duty() instanceof Duty.Wait || membership.duty() instanceof Duty.Seek) {
-        throw new CommandException("NOMASTERLINK This node is waiting for its role");
-      }
-      return null;
-    }
-    ReplicaTicket ticket = membership.admit(identity, replica.address(), fullSync);
-    if (ticket == null) {
-      throw new CommandException(
-          "NOMASTERLINK This node is not that epoch's primary, or the replica has yet to leave"
-              + " the in-sync set");
-    }
-    return (offset, leaseExpiry) -> membership.acknowledged(ticket, offset, leaseExpiry);
-  }
+  ReplicaFeed.@Nullable Witness admit(ReplicaProfile replica, boolean fullSync);
 }

@@ -14,6 +14,7 @@ import dev.redoubt.replication.link.ReplicaFeed;
 import dev.redoubt.replication.log.History;
 import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.config.DiskSettings;
+import dev.redoubt.server.config.MemorySettings;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.disk.Disk;
 import dev.redoubt.server.disk.Drive;
@@ -45,6 +46,10 @@ import org.slf4j.LoggerFactory;
 public final class Replication {
   private static final Logger LOG = LoggerFactory.getLogger(Replication.class);
 
+  private static final String MANAGED =
+      "ERR Sentinels manage this node. Use SENTINEL FAILOVER to change the primary, or DETACH to"
+          + " take the node out of its group.";
+
   private final Engine engine;
   private final Settings settings;
   private final LinkSettings linkSettings;
@@ -57,6 +62,7 @@ public final class Replication {
   private final Feeds feeds;
   private final Handover handover;
   private final List<Runnable> afterLoading = new ArrayList<>();
+  private final DataGuard guard;
   private volatile @Nullable Upstream upstream;
   private @Nullable Management management;
 
@@ -83,9 +89,9 @@ public final class Replication {
     settings.watch(
         NodeSettings.REPLICAOF,
         primary -> engine.run(() -> engine.availability().setOwnsExpiry(primary.isEmpty())));
+    settings.watch(MemorySettings.MAXMEMORY, bytes -> engine.run(() -> retention.fitInto(bytes)));
     handover = new Handover(engine, this);
-    DataGuard guard = new DataGuard(engine, this);
-    guard.start();
+    guard = new DataGuard(engine, this);
     new RoleCommands(this).declare(engine.commands());
     new WaitCommands(this, waits).declare(engine.commands());
     new FailoverCommand(this, handover).declare(engine.commands());
@@ -96,6 +102,7 @@ public final class Replication {
   /** Must be called before the first client connects. */
   public void submitTo(Management management) {
     this.management = management;
+    guard.start();
   }
 
   /** Takes on the role that the settings give. The node's port must be known by now. */
@@ -162,7 +169,7 @@ public final class Replication {
     if (durability.isLoading()) {
       return Availability.LOADING;
     }
-    return management().roleChangeRefusal(settings.get(NodeSettings.SENTINEL_MANAGED));
+    return management().isManaged() ? MANAGED : null;
   }
 
   /** Null on a primary. Any thread may ask. */

@@ -60,7 +60,9 @@ final class ReplicationInfo {
     for (int i = 0; i < feeds.size(); i++) {
       fields.put("slave" + i, describe(feeds.get(i)));
     }
-    String failover = replication.handover().state().name();
+    boolean asked = replication.management().isFailingOver();
+    String failover =
+        (asked ? Handover.State.WAITING_FOR_SYNC : replication.handover().state()).name();
     fields.put("master_failover_state", Ascii.toLowerCase(failover).replace('_', '-'));
     writeLog(fields, replication.log());
   }
@@ -81,7 +83,7 @@ final class ReplicationInfo {
         link.secondsSinceUpOrDown());
     fields.put("slave_priority", settings.get(NodeSettings.REPLICA_PRIORITY));
     fields.put("slave_read_only", settings.get(NodeSettings.REPLICA_READ_ONLY));
-    fields.put("replica_announced", true);
+    fields.put("replica_announced", settings.get(NodeSettings.REPLICA_ANNOUNCED));
   }
 
   private void writeLog(Fields fields, ReplicationLog log) {

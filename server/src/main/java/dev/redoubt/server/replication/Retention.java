@@ -31,6 +31,7 @@ final class Retention {
   private final Backlog backlog;
   private final Queue<Mark> marks = new ArrayDeque<>();
   private long chosenBytes;
+  private long mostBytes = Long.MAX_VALUE;
   private long keptBytes;
   private long markedSecond = Long.MIN_VALUE;
   private long awaitingUntilSecond = Long.MIN_VALUE;
@@ -44,6 +45,11 @@ final class Retention {
   void choose(long bytes) {
     chosenBytes = bytes;
     keep(bytes > 0 ? bytes : Math.max(keptBytes, LEAST_BYTES));
+  }
+
+  /** Keeps the automatic size in proportion to {@code maxmemory}, which is 0 if there is none. */
+  void fitInto(long maxMemoryBytes) {
+    mostBytes = maxMemoryBytes == 0 ? Long.MAX_VALUE : Math.max(LEAST_BYTES, maxMemoryBytes / 8);
   }
 
   /** The most that is kept just now. */
@@ -66,7 +72,8 @@ final class Retention {
       markedSecond = second;
       forgetOldWrites(second);
     }
-    keep(second < awaitingUntilSecond ? AWAITING_BYTES : links > 0 ? LINKED_BYTES : LEAST_BYTES);
+    long usualBytes = links > 0 ? LINKED_BYTES : LEAST_BYTES;
+    keep(Math.min(mostBytes, second < awaitingUntilSecond ? AWAITING_BYTES : usualBytes));
   }
 
   private void forgetOldWrites(long second) {

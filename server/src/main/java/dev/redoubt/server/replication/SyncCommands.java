@@ -9,6 +9,7 @@ import static dev.redoubt.server.declaration.Flag.STALE;
 
 import com.google.common.base.Ascii;
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.config.Types;
 import dev.redoubt.replication.group.LinkIdentity;
 import dev.redoubt.replication.link.PrimaryLink;
 import dev.redoubt.replication.link.ReplicaProfile;
@@ -30,6 +31,8 @@ final class SyncCommands {
   private static final class Introduction {
     @Nullable String host;
     int port;
+    @Nullable String localHost;
+    int localPort;
     boolean takesEofMark;
     boolean takesNewId;
     boolean snapshotOnly;
@@ -85,6 +88,8 @@ final class SyncCommands {
       switch (Ascii.toLowerCase(option)) {
         case "listening-port" -> said.port = (int) call.integer(i + 1);
         case "ip-address" -> said.host = RoleCommands.host(call.arg(i + 1).toString());
+        case "local-ip" -> said.localHost = call.arg(i + 1).toLatin1();
+        case "local-port" -> said.localPort = (int) call.integer(i + 1, 0, Types.MAX_PORT);
         case "rdb-only" -> said.snapshotOnly = call.integer(i + 1, 0, 1) == 1;
         case "capa" -> {
           said.takesEofMark |= call.arg(i + 1).is("EOF");
@@ -187,9 +192,13 @@ final class SyncCommands {
 
   private static ReplicaProfile profile(Client client, Introduction said, boolean usesPsync) {
     var peer = (InetSocketAddress) client.connection().channel().remoteAddress();
-    String host = said.host != null ? said.host : NetUtil.toAddressString(peer.getAddress());
+    String seenHost = NetUtil.toAddressString(peer.getAddress());
+    var announced = new Endpoint(said.host != null ? said.host : seenHost, said.port);
+    // Seen through NAT, a replica's own port may be another server's.
+    boolean direct = seenHost.equals(said.localHost);
     return new ReplicaProfile(
-        new Endpoint(host, said.port),
+        announced,
+        direct ? new Endpoint(seenHost, said.localPort) : announced,
         usesPsync,
         said.takesEofMark,
         said.takesNewId,

@@ -143,6 +143,10 @@ public final class Keyspace {
     return wideRead;
   }
 
+  public void forgetWideRead() {
+    wideRead = false;
+  }
+
   /** Whether this unit of work has changed keys that it did not open. */
   public boolean hasChangedWidely() {
     return wideChange;

@@ -34,6 +34,12 @@ class RetentionTest {
   }
 
   @Test
+  void aSmallNodeKeepsLess() {
+    retention.fitInto(80 * MB);
+    assertThat(megabytesKeptAfter(1, 2, 20)).isEqualTo(10);
+  }
+
+  @Test
   void aChosenSizeIsKeptWhateverHappens() {
     retention.choose(8 * MB);
     assertThat(megabytesKeptAfter(1, 2, 20)).isEqualTo(8);

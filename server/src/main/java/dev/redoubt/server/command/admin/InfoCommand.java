@@ -37,7 +37,13 @@ final class InfoCommand {
         .family("server", Category.DANGEROUS)
         .command("INFO [section...]", "Reports the node's state and counts.")
         .flags(LOADING, STALE)
-        .runs(call -> call.reply().verbatim(report.render(call.args().texts(1))));
+        .runs(
+            call -> {
+              call.reply().verbatim(report.render(call.args().texts(1)));
+              // It is needed most when nothing can commit, so its counts of keys must not hold it
+              // back.
+              call.keyspace().forgetWideRead();
+            });
 
     InfoCommand info = new InfoCommand(engine);
     engine.housekeeping().add(info::sample);
