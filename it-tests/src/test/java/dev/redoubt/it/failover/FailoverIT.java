@@ -1,6 +1,7 @@
 package dev.redoubt.it.failover;
 
 import static dev.redoubt.it.support.Patience.eventually;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -100,11 +101,14 @@ final class FailoverIT {
     }
   }
 
-  /** Returns what both clients had acknowledged before, during and after the fault. */
+  /** Returns what the clients had acknowledged before, during and after the fault. */
   private Set<String> writeAcross(Runnable fault) throws Exception {
     try (Writer jedis = Writer.jedis(group);
-        Writer lettuce = Writer.lettuce(group)) {
-      List.of(jedis, lettuce).forEach(Writer::awaitMoreWrites);
+        Writer lettuce = Writer.lettuce(group);
+        Writer redisson = Writer.redisson(group);
+        Writer spring = Writer.spring(group)) {
+      List<Writer> writers = List.of(jedis, lettuce, redisson, spring);
+      writers.forEach(Writer::awaitMoreWrites);
       try (RespClient events = group.sentinels().getFirst().connect()) {
         events.call("SUBSCRIBE", "+switch-master");
         fault.run();
@@ -118,8 +122,8 @@ final class FailoverIT {
                 Server.HOST,
                 "" + group.primary().port());
       }
-      List.of(jedis, lettuce).forEach(Writer::awaitMoreWrites);
-      return Sets.union(jedis.acknowledged(), lettuce.acknowledged());
+      writers.forEach(Writer::awaitMoreWrites);
+      return writers.stream().flatMap(writer -> writer.acknowledged().stream()).collect(toSet());
     }
   }
 

@@ -12,6 +12,16 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.redisson.Redisson;
+import org.redisson.api.RSet;
+import org.redisson.api.RedissonClient;
+import org.redisson.client.codec.StringCodec;
+import org.redisson.config.Config;
+import org.redisson.config.SentinelServersConfig;
+import org.springframework.dao.DataAccessException;
+import org.springframework.data.redis.connection.RedisSentinelConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.core.StringRedisTemplate;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.RedisSentinelClient;
 import redis.clients.jedis.exceptions.JedisException;
@@ -51,6 +61,25 @@ final class Writer implements AutoCloseable {
     return new Writer("Lettuce", value -> commands.sadd(KEY, value), client::shutdown);
   }
 
+  static Writer redisson(Group group) {
+    var config = new Config();
+    SentinelServersConfig servers = config.useSentinelServers().setMasterName(Group.NAME);
+    group.sentinelAddresses().forEach(address -> servers.addSentinelAddress("redis://" + address));
+    RedissonClient client = Redisson.create(config);
+    RSet<String> values = client.getSet(KEY, StringCodec.INSTANCE);
+    return new Writer("Redisson", values::add, client::shutdown);
+  }
+
+  static Writer spring(Group group) {
+    var connections =
+        new LettuceConnectionFactory(
+            new RedisSentinelConfiguration(Group.NAME, group.sentinelAddresses()));
+    connections.start();
+    var template = new StringRedisTemplate(connections);
+    return new Writer(
+        "Spring", value -> template.opsForSet().add(KEY, value), connections::destroy);
+  }
+
   Set<String> acknowledged() {
     return Set.copyOf(acknowledged);
   }
@@ -73,7 +102,10 @@ final class Writer implements AutoCloseable {
       try {
         add.accept(value);
         acknowledged.add(value);
-      } catch (JedisException | RedisException _) {
+      } catch (JedisException
+          | RedisException
+          | org.redisson.client.RedisException
+          | DataAccessException _) {
         // Nothing is promised of this value, and the next goes to whoever leads.
       }
     }

@@ -112,7 +112,8 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
     return sentinel.call("SENTINEL", kind, NAME).elements().stream().map(Group::fields).toList();
   }
 
-  private static Map<String, String> fields(RespValue pairs) {
+  /** Reads a reply of names and values. */
+  public static Map<String, String> fields(RespValue pairs) {
     return Lists.partition(pairs.texts(), 2).stream().collect(toMap(List::getFirst, List::getLast));
   }
 

@@ -58,6 +58,13 @@ public final class Processes implements BeforeAllCallback, AfterEachCallback, Af
     return peer("redis-server", options);
   }
 
+  /** Real Redis Sentinel, for a test marked {@link NeedsPeers}. */
+  public Server redisSentinel(String... configLines) {
+    List<String> program = List.of(Programs.peer("redis-sentinel"), "sentinel.conf");
+    return launch(Host.LOOPBACK, Map.of(), sentinelFolder(List.of(configLines)), program, List.of())
+        .awaitReady();
+  }
+
   /** Real Valkey, for a test marked {@link NeedsPeers}. */
   public Server valkey(String... options) {
     return peer("valkey-server", options);
@@ -94,14 +101,18 @@ public final class Processes implements BeforeAllCallback, AfterEachCallback, Af
   }
 
   Server launchSentinel(Host host, Map<String, String> environment, List<String> configLines) {
+    List<String> program = List.of(Programs.redoubt(), "sentinel", "sentinel.conf");
+    return launch(host, environment, sentinelFolder(configLines), program, List.of());
+  }
+
+  private Path sentinelFolder(List<String> configLines) {
     Path folder = newFolder();
     try {
       Files.write(folder.resolve("sentinel.conf"), configLines, UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    List<String> program = List.of(Programs.redoubt(), "sentinel", "sentinel.conf");
-    return launch(host, environment, folder, program, List.of());
+    return folder;
   }
 
   private Server launch(

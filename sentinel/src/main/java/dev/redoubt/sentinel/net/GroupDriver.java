@@ -234,9 +234,7 @@ public final class GroupDriver implements MonitorHost {
 
   private void noteUnusable(Endpoint address, String reason) {
     complaint = "cannot use " + address + ": " + CharMatcher.is('.').trimTrailingFrom(reason);
-    if (!leaving) {
-      redisReplicas.sighted(address);
-    }
+    redisReplicas.sighted(address);
   }
 
   private String primaryInWords() {

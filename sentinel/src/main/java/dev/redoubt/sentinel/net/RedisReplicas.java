@@ -18,8 +18,10 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -55,6 +57,7 @@ final class RedisReplicas {
 
   private final Map<Endpoint, Contact> contacts =
       new TreeMap<>(Comparator.comparing(Endpoint::host).thenComparingInt(Endpoint::port));
+  private final Set<Endpoint> strangers = new HashSet<>();
   private final GroupDriver group;
   private final SentinelConfig config;
   private final Surroundings around;
@@ -89,12 +92,9 @@ final class RedisReplicas {
     return contact != null && contact.info != null;
   }
 
-  /** Something other than Redoubt answers at an address. */
+  /** No control stream can be had at an address. It is polled once the primary lists it. */
   void sighted(Endpoint address) {
-    if (isFedByPrimary(address) && !isMember(address) && !contacts.containsKey(address)) {
-      contacts.put(address, new Contact(address));
-      remember();
-    }
+    strangers.add(address);
   }
 
   /** Forgets them all. Those that still follow the primary are found again. */
@@ -104,6 +104,7 @@ final class RedisReplicas {
   }
 
   void tick() {
+    strangers.stream().filter(this::isFedByPrimary).findAny().ifPresent(this::adopt);
     if (contacts.isEmpty() || group.view().phase() == GroupView.Phase.SEARCHING) {
       return;
     }
@@ -117,6 +118,13 @@ final class RedisReplicas {
       } else if (!contact.polling && now() >= contact.pollDueAt) {
         poll(contact, null);
       }
+    }
+  }
+
+  private void adopt(Endpoint address) {
+    strangers.remove(address);
+    if (!isMember(address) && contacts.putIfAbsent(address, new Contact(address)) == null) {
+      remember();
     }
   }
 
