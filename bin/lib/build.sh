@@ -2,7 +2,7 @@
 # Keeps what the checkout at $home runs as new as its sources.
 
 jar=$home/cli/target/lib/redoubt.jar
-archive=$home/target/classes.jsa
+archive=$home/target/classes.aot
 lock=$home/target/build.lock
 
 # ensure TEST STEP: runs STEP unless TEST holds. Of several launchers, one does and the rest wait.
@@ -58,14 +58,15 @@ build_jars() {
   touch -r "$started" "$jar"
 }
 
-# Has the JVM save the classes that a group loads, ready parsed, which makes later starts and
-# failovers quicker. The JVM ignores an archive that is empty or does not fit, so a failure here is
-# harmless.
+# Has the JVM save the classes that a group loads, ready linked, which makes later starts and
+# failovers quicker. It saves no profiles, which would be of the rehearsal and not of real work. The
+# JVM ignores an archive that is empty or does not fit, so a failure here is harmless.
 build_archive() {
   folder=$(mktemp -d)
   rm -f "$archive.new"
   REDOUBT_STOP_AT_END_OF_INPUT=yes "$JAVA_HOME/bin/java" "@$home/bin/jvm/server.options" \
-    -XX:TieredStopAtLevel=1 "-XX:ArchiveClassesAtExit=$archive.new" -jar "$jar" \
+    -XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining \
+    "-XX:AOTCacheOutput=$archive.new" -jar "$jar" \
     rehearse "$folder" >/dev/null 2>&1 || true
   touch "$archive.new"
   mv -f "$archive.new" "$archive"

@@ -1,19 +1,32 @@
 package dev.redoubt.cli.service;
 
 import dev.redoubt.protocol.Service;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.IModelTransformer;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Unmatched;
 
 /** A command whose arguments are Redis's, and so reach the service unparsed. */
-@Command(modelTransformer = ServiceCommand.PassThrough.class)
-abstract class ServiceCommand implements Callable<Integer> {
-  @Unmatched List<String> arguments = new ArrayList<>();
+public abstract class ServiceCommand implements Callable<Integer> {
+  private static final Set<String> QUESTIONS = Set.of("-h", "--help", "-V", "--version");
+
+  private List<String> arguments = List.of();
+
+  /** Empty unless the command line starts a service. */
+  public static Optional<ServiceCommand> of(List<String> words) {
+    if (words.isEmpty() || (words.size() > 1 && QUESTIONS.contains(words.get(1)))) {
+      return Optional.empty();
+    }
+    Optional<ServiceCommand> named =
+        switch (words.getFirst()) {
+          case "server" -> Optional.of(new ServerCommand());
+          case "sentinel" -> Optional.of(new SentinelCommand());
+          default -> Optional.empty();
+        };
+    named.ifPresent(command -> command.arguments = words.subList(1, words.size()));
+    return named;
+  }
 
   abstract Service start(List<String> arguments);
 
@@ -21,13 +34,5 @@ abstract class ServiceCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     ServiceProcess.run(() -> start(arguments));
     return ExitCode.OK;
-  }
-
-  static final class PassThrough implements IModelTransformer {
-    @Override
-    public CommandSpec transform(CommandSpec command) {
-      command.parser().stopAtUnmatched(true);
-      return command;
-    }
   }
 }
