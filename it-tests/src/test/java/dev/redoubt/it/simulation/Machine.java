@@ -7,8 +7,17 @@ import java.util.Queue;
 
 /** A process that can crash and pause, with a clock of its own that drifts. */
 abstract class Machine {
+  /** Two clocks may be as far apart as a lease allows for. */
+  private static final double DRIFT = 0.03;
+
   final World world;
-  final Endpoint address;
+  final int number;
+
+  /** A host name, which follows the machine when its address changes. */
+  final Endpoint name;
+
+  Endpoint address;
+
   private final Queue<Runnable> backlog = new ArrayDeque<>();
   private final double clockRate;
   private final long clockOrigin;
@@ -16,11 +25,13 @@ abstract class Machine {
   private boolean running;
   private boolean paused;
 
-  Machine(World world, String name) {
+  Machine(World world, String hostName) {
     this.world = world;
-    this.address = new Endpoint(name, 1);
-    this.clockRate = world.random.nextDouble(0.98, 1.02);
-    this.clockOrigin = world.random.nextLong(-1L << 50, 1L << 50);
+    number = world.network.connect();
+    name = new Endpoint(hostName, 1);
+    address = world.network.newAddress();
+    clockRate = world.random.nextDouble(1 - DRIFT, 1 + DRIFT);
+    clockOrigin = world.random.nextLong(-1L << 50, 1L << 50);
   }
 
   abstract void boot();
@@ -28,7 +39,7 @@ abstract class Machine {
   abstract void tick();
 
   /** Empties the folder of a process that is not running. */
-  abstract void wipe();
+  abstract void emptyFolder();
 
   public long nowNanos() {
     return clockOrigin + (long) (world.nowNanos() * clockRate);
@@ -42,8 +53,15 @@ abstract class Machine {
     return running && !paused;
   }
 
+  /** Makes the machine's name and address lead to it. */
+  void plugIn() {
+    world.network.point(name, this);
+    world.network.point(address, this);
+  }
+
   void start() {
     if (!running) {
+      world.note(this, "starts");
       run++;
       running = true;
       boot();
@@ -51,17 +69,40 @@ abstract class Machine {
     }
   }
 
+  /** Kills the process. */
   void crash() {
+    if (running) {
+      world.note(this, "ends");
+    }
     running = false;
     paused = false;
     backlog.clear();
   }
 
+  void wipe() {
+    crash();
+    world.note(this, "loses its folder");
+    emptyFolder();
+  }
+
+  /** Kills the process, which will start again at another address. */
+  void moveTo(Endpoint next) {
+    crash();
+    world.note(this, "moves to " + next);
+    world.network.point(address, null);
+    address = next;
+    plugIn();
+  }
+
   void pause() {
+    world.note(this, "pauses");
     paused = running;
   }
 
   void resume() {
+    if (paused) {
+      world.note(this, "resumes");
+    }
     paused = false;
     while (!backlog.isEmpty()) {
       backlog.remove().run();
@@ -77,9 +118,10 @@ abstract class Machine {
     int intended = run;
     return () -> {
       if (running && run == intended) {
-        backlog.add(action);
-        if (!paused) {
-          resume();
+        if (paused) {
+          backlog.add(action);
+        } else {
+          action.run();
         }
       }
     };
@@ -92,6 +134,6 @@ abstract class Machine {
 
   @Override
   public String toString() {
-    return address.host();
+    return name.host();
   }
 }

@@ -3,15 +3,16 @@ package dev.redoubt.it.simulation;
 import dev.redoubt.replication.group.LinkIdentity;
 import dev.redoubt.replication.group.Probe;
 import dev.redoubt.replication.group.ReplicaTicket;
-import java.util.ArrayList;
-import java.util.List;
 
 /** One replication connection. As with TCP, nothing arrives after a message that was lost. */
 final class SimulatedLink {
   private static final long TIMEOUT_NANOS = 1_000_000_000;
+  private static final long RETRY_NANOS = 40_000_000;
 
-  final SimulatedNode primary;
   final SimulatedNode replica;
+
+  /** Null if the address leads nowhere. */
+  private final SimulatedNode primary;
 
   /** Null for a replica that is in no group. */
   private final LinkIdentity identity;
@@ -22,14 +23,19 @@ final class SimulatedLink {
   private boolean closedByReplica;
   private long heardAt;
   private long echo = Probe.NO_LEASE;
+  private long lastArrivalUp;
+  private long lastArrivalDown;
 
   SimulatedLink(SimulatedNode primary, SimulatedNode replica, LinkIdentity identity) {
     this.primary = primary;
     this.replica = replica;
     this.identity = identity;
     heardAt = replica.nowNanos();
-    List<Long> held = List.copyOf(replica.log);
-    toPrimary(() -> sync(held));
+    closedByReplica = primary == null || !primary.isRunning();
+    if (!closedByReplica) {
+      Log held = replica.log;
+      toPrimary(() -> sync(held));
+    }
   }
 
   boolean isLinked() {
@@ -37,68 +43,65 @@ final class SimulatedLink {
   }
 
   boolean needsRetry() {
-    return closedByReplica || replica.nowNanos() - heardAt > TIMEOUT_NANOS;
-  }
-
-  void closeAtReplica() {
-    closedByReplica = true;
+    return replica.nowNanos() - heardAt > (closedByReplica ? RETRY_NANOS : TIMEOUT_NANOS);
   }
 
   void closeAtPrimary() {
     primary.feeds.remove(this);
-    toReplica(this::closeAtReplica);
+    toReplica(() -> closedByReplica = true);
   }
 
-  void feed(long write) {
-    toReplica(() -> receive(List.of(write)));
+  void feed(Log log) {
+    toReplica(() -> receive(log));
   }
 
   void probe(Probe probe) {
-    if (ticket != null) {
-      toReplica(
-          () -> {
-            if (replica.membership.grant(identity, probe)) {
-              echo = probe.expiry();
-              receive(List.of());
-            }
-          });
-    }
+    toReplica(
+        () -> {
+          heardAt = replica.nowNanos();
+          if (ticket != null && replica.membership.grant(identity, probe)) {
+            echo = probe.expiry();
+            receive(replica.log);
+          }
+        });
   }
 
-  private void sync(List<Long> held) {
-    List<Long> log = primary.log;
-    boolean full = held.size() > log.size() || !log.subList(0, held.size()).equals(held);
+  private void sync(Log held) {
+    Log log = primary.log;
+    boolean full = !log.startsWith(held);
     ticket = identity == null ? null : primary.membership.admit(identity, replica.address, full);
-    if (identity == null ? !primary.feedsStrangers() : ticket == null) {
+    if (identity == null ? primary.gate() == null : ticket == null) {
       closeAtPrimary();
       return;
     }
     primary.feeds.removeIf(other -> other.replica == replica);
     primary.feeds.add(this);
-    List<Long> missing = List.copyOf(log.subList(full ? 0 : held.size(), log.size()));
+    if (full) {
+      // The old data goes before the new arrives.
+      toReplica(replica::discardData);
+      lastArrivalDown += replica.world.random.nextLong(50_000_000);
+    }
     toReplica(
         () -> {
-          replica.log = full ? new ArrayList<>() : replica.log;
           linked = true;
-          receive(missing);
+          receive(log);
         });
   }
 
-  private void receive(List<Long> writes) {
-    replica.log.addAll(writes);
+  private void receive(Log log) {
+    replica.log = log;
     heardAt = replica.nowNanos();
-    long offset = replica.log.size();
     long expiry = echo;
     toPrimary(
         () -> {
-          if (ticket != null && !primary.membership.acknowledged(ticket, offset, expiry)) {
+          if (ticket != null && !primary.membership.acknowledged(ticket, log.length(), expiry)) {
             closeAtPrimary();
           }
         });
   }
 
   private void toPrimary(Runnable message) {
-    broken = broken || !primary.world.send(replica, primary, message);
+    lastArrivalUp = send(replica, primary, lastArrivalUp, message);
   }
 
   private void toReplica(Runnable message) {
@@ -108,6 +111,16 @@ final class SimulatedLink {
             message.run();
           }
         };
-    broken = broken || !primary.world.send(primary, replica, ifOpen);
+    lastArrivalDown = send(primary, replica, lastArrivalDown, ifOpen);
+  }
+
+  private long send(Machine from, Machine to, long notBefore, Runnable message) {
+    Network network = replica.world.network;
+    broken |= network.isCut(from, to);
+    long arrival = Math.max(notBefore, network.arrival());
+    if (!broken) {
+      replica.world.at(arrival, to.inThisRun(message));
+    }
+    return arrival;
   }
 }

@@ -3,8 +3,11 @@ package dev.redoubt.it.simulation;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.control.wire.NodeState;
 import dev.redoubt.protocol.control.wire.NodeStatus;
+import dev.redoubt.replication.group.Awaited;
 import dev.redoubt.replication.group.CommitPoint;
 import dev.redoubt.replication.group.Duty;
+import dev.redoubt.replication.group.LinkIdentity;
+import dev.redoubt.replication.group.LoadedLog;
 import dev.redoubt.replication.group.Membership;
 import dev.redoubt.replication.group.NodeHost;
 import dev.redoubt.replication.group.Probe;
@@ -14,50 +17,141 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 
-/**
- * A real {@link Membership} on a model of a {@code sentinel-managed} node. Its log is a list of
- * unique writes, which survives a crash unless the folder is wiped.
- */
+/** A real {@link Membership} on a model of a {@code sentinel-managed} node. */
 final class SimulatedNode extends Machine implements NodeHost {
-  private record HeldReply(CommitPoint gate, List<Long> log, int offset, long at, int known) {}
+  private static final int LONGEST_LOST_TAIL = 20;
+
+  private record HeldReply(CommitPoint gate, long term, Log log, long at, Log known) {}
 
   final List<SimulatedLink> feeds = new ArrayList<>();
-  List<Long> log = new ArrayList<>();
+  SimulatedDisk disk = new SimulatedDisk();
+  Log log = Log.EMPTY;
   Membership membership;
   SimulatedLink upstreamLink;
 
-  private final Deployment deployment;
-  private final Endpoint replicaOf;
-  private final Queue<Duty> pendingDuties = new ArrayDeque<>();
-  private final List<HeldReply> held = new ArrayList<>();
-  private NodeState disk;
-  private Duty duty;
+  Endpoint replicaOf;
+  Endpoint announced = new Endpoint("", 0);
+  boolean keepsLog = true;
+  int loadMillis = 20;
+  int priority = 100;
+  int minReplicas;
+  boolean asynchronous;
 
-  SimulatedNode(Deployment deployment, String name, Endpoint replicaOf) {
-    super(deployment.world, name);
-    this.deployment = deployment;
+  int fullSyncs;
+  int disconnections;
+
+  private final Promise promise;
+  private final Queue<Duty> pendingDuties = new ArrayDeque<>();
+  private final Queue<HeldReply> held = new ArrayDeque<>();
+  private NodeState unwritten;
+  private Duty duty;
+  private CommitPoint gate;
+  private long incarnation;
+  private Log loaded;
+  private int written;
+  private long busySince;
+  private long busyUntil;
+
+  SimulatedNode(World world, Promise promise, String name, Endpoint replicaOf) {
+    super(world, name);
+    this.promise = promise;
     this.replicaOf = replicaOf;
+  }
+
+  /** Null unless the data path acts as a primary. */
+  CommitPoint gate() {
+    return isRunning() ? gate : null;
   }
 
   /** Whether a read that arrived now could be answered at once. */
   boolean holdsLease() {
-    return isRunning() && gate() != null && gate().covers(Long.MIN_VALUE, nowNanos());
+    return gate() != null && gate.covers(Long.MIN_VALUE, nowNanos());
   }
 
-  boolean feedsStrangers() {
-    return gate() != null;
+  long term() {
+    return Promise.termOf(membership.record());
+  }
+
+  /** Whether that run's memory, or its complete log, is still there. */
+  boolean keeps(long run) {
+    return (isRunning() && incarnation == run)
+        || (disk.completeRun == run && (!isRunning() || loaded == null || loaded == log));
   }
 
   /** Serves a client, if this node believes that it may. */
   void serve(boolean write) {
-    if (write ? duty instanceof Duty.Lead : gate() != null) {
-      if (write) {
-        log.add(deployment.history.newWrite());
-        List.copyOf(feeds).forEach(feed -> feed.feed(log.getLast()));
-      }
-      held.add(new HeldReply(gate(), log, log.size(), nowNanos(), deployment.history.size()));
-      commitPointAdvanced();
+    if (gate() == null || !isAwake() || world.nowMillis() < busyUntil) {
+      return;
     }
+    if (write && duty instanceof Duty.Lead && !lacksReplicas()) {
+      log = log.withNewWrite();
+      feeds.forEach(feed -> feed.feed(log));
+    }
+    held.add(new HeldReply(gate, term(), log, nowNanos(), promise.shown()));
+    commitPointAdvanced();
+  }
+
+  /** Keeps the engine, and only that, from making progress. */
+  void beBusyFor(long millis) {
+    world.note(this, "is busy for " + millis);
+    busySince = world.nowMillis();
+    busyUntil = busySince + millis;
+  }
+
+  /** Passes changed settings on. */
+  void configure() {
+    membership.setMinReplicas(minReplicas);
+    membership.setAsynchronous(asynchronous);
+    membership.announce(announced.host(), announced.port());
+  }
+
+  /** Returns whether the node agreed. Its data is then no longer the group's. */
+  boolean detach() {
+    if (!membership.detach()) {
+      return false;
+    }
+    world.note(this, "is detached");
+    incarnation = membership.status().getIncarnation();
+    disk.completeRun = 0;
+    promise.reconsider();
+    return true;
+  }
+
+  void discardData() {
+    fullSyncs++;
+    log = Log.EMPTY;
+    written = 0;
+  }
+
+  /** Shuts down in good order. */
+  void stop() {
+    if (isRunning()) {
+      world.note(this, "shuts down");
+      writeState();
+      end(log, LoadedLog.CLEANLY_STOPPED, true);
+    }
+  }
+
+  /** The process had written what it replied with, and perhaps no more. */
+  @Override
+  void crash() {
+    if (isRunning()) {
+      Log kept = log.cutTo(Math.max(written, log.length() - lostTail()));
+      end(kept, LoadedLog.ALL_WRITTEN, gate != null && kept.startsWith(promise.shown()));
+    }
+  }
+
+  void losePower() {
+    crash();
+    world.note(this, "loses power");
+    disk.loseTail(lostTail());
+    promise.reconsider();
+  }
+
+  @Override
+  void emptyFolder() {
+    disk = new SimulatedDisk();
+    promise.reconsider();
   }
 
   @Override
@@ -66,8 +160,19 @@ final class SimulatedNode extends Machine implements NodeHost {
     held.clear();
     pendingDuties.clear();
     upstreamLink = null;
-    membership = new Membership(this, Optional.ofNullable(disk), replicaOf == null, world.random);
+    unwritten = null;
+    gate = null;
+    busyUntil = 0;
+    log = Log.EMPTY;
+    loaded = null;
+    written = 0;
+    membership =
+        new Membership(this, Optional.ofNullable(disk.state), replicaOf == null, world.random);
+    membership.beginLoading();
+    incarnation = membership.status().getIncarnation();
     duty = membership.duty();
+    configure();
+    later(world.random.nextInt(loadMillis / 2, loadMillis + 1), this::finishLoading);
   }
 
   @Override
@@ -79,21 +184,17 @@ final class SimulatedNode extends Machine implements NodeHost {
   }
 
   @Override
-  void wipe() {
-    disk = null;
-    log = new ArrayList<>();
-  }
-
-  @Override
   public long logEnd() {
-    return log.size();
+    return log.length();
   }
 
   @Override
   public Condition condition() {
+    var replicas = new ArrayList<Endpoint>(feeds.size());
+    feeds.forEach(feed -> replicas.add(feed.replica.address));
+    long stalled = world.nowMillis() < busyUntil ? world.nowMillis() - busySince : 0;
     boolean linked = upstreamLink != null && upstreamLink.isLinked();
-    List<Endpoint> replicas = feeds.stream().map(feed -> feed.replica.address).toList();
-    return new Condition(!log.isEmpty(), 100, 0, upstream(), linked, replicas);
+    return new Condition(log.length() > 0, priority, stalled, upstream(), linked, replicas);
   }
 
   @Override
@@ -109,7 +210,7 @@ final class SimulatedNode extends Machine implements NodeHost {
   @Override
   public void assume(Duty next) {
     pendingDuties.add(next);
-    later(world.random.nextInt(10), () -> takeOn(pendingDuties.remove()));
+    later(world.random.nextInt(10), this::takeOnNextDuty);
   }
 
   @Override
@@ -119,64 +220,118 @@ final class SimulatedNode extends Machine implements NodeHost {
 
   @Override
   public void commitPointAdvanced() {
-    while (!held.isEmpty()
-        && held.getFirst().gate.covers(held.getFirst().offset, held.getFirst().at)) {
-      HeldReply reply = held.removeFirst();
-      deployment.history.reveal(this, reply.log.subList(0, reply.offset), reply.known);
+    while (!held.isEmpty() && held.peek().gate.covers(held.peek().log.length(), held.peek().at)) {
+      HeldReply reply = held.remove();
+      written = Math.max(written, reply.log.length());
+      promise.reveal(this, reply.term, reply.log, reply.known);
     }
   }
 
   @Override
   public void disconnectClients() {
+    disconnections++;
     held.clear();
   }
 
   @Override
   public void report(NodeStatus status) {
-    deployment.sentinels.forEach(sentinel -> sentinel.hear(this, status));
+    promise.observe(status.getRecord());
+    world.network.sentinels.forEach(sentinel -> sentinel.hear(this, status));
   }
 
   @Override
   public void persist(NodeState state) {
-    disk = state;
+    unwritten = null;
+    disk.state = state;
   }
 
   @Override
   public void persistSoon(NodeState state) {
-    later(1, () -> disk = state);
+    unwritten = state;
+    later(world.random.nextInt(1, 10), this::writeState);
   }
 
-  private void takeOn(Duty next) {
-    duty = next;
+  private boolean lacksReplicas() {
+    return minReplicas > 0 && membership.awaited().reason() == Awaited.Reason.MIN_REPLICAS;
+  }
+
+  private int lostTail() {
+    return world.random.nextInt(LONGEST_LOST_TAIL);
+  }
+
+  private void writeState() {
+    if (unwritten != null) {
+      persist(unwritten);
+    }
+  }
+
+  private void finishLoading() {
+    log = disk.log;
+    loaded = log;
+    written = log.length();
+    membership.finishLoading(disk.quality);
+  }
+
+  private void end(Log kept, LoadedLog quality, boolean complete) {
+    if (!keepsLog) {
+      disk.keep(Log.EMPTY, LoadedLog.DOUBTFUL, 0);
+    } else if (loaded != null) {
+      boolean untouched = log == loaded && !promise.listsRun(incarnation);
+      disk.keep(kept, quality, untouched ? disk.completeRun : complete ? incarnation : 0);
+    }
+    if (gate != null && membership.record().getEpoch() > disk.state.getRecord().getEpoch()) {
+      promise.promotionUnsaved();
+    }
+    super.crash();
+    promise.reconsider();
+  }
+
+  private void takeOnNextDuty() {
+    if (world.nowMillis() < busyUntil) {
+      later(busyUntil - world.nowMillis(), this::takeOnNextDuty);
+      return;
+    }
+    duty = pendingDuties.remove();
+    world.note(this, duty.getClass().getSimpleName());
     upstreamLink = null;
-    if (gate() == null) {
+    CommitPoint before = gate;
+    gate =
+        switch (duty) {
+          case Duty.Lead lead -> lead.commitPoint();
+          case Duty.Drain drain -> drain.commitPoint();
+          default -> null;
+        };
+    if (gate == null && before != null) {
       disconnectClients();
       List.copyOf(feeds).forEach(SimulatedLink::closeAtPrimary);
     }
     if (upstream() != null) {
       connect();
     }
-    membership.assumed(next);
+    membership.assumed(duty);
+    if (gate != null && before == null) {
+      promise.beginsToLead(this);
+    }
+    serve(true);
   }
 
   private void connect() {
-    var identity = duty instanceof Duty.Follow follow ? follow.identity() : null;
-    upstreamLink = new SimulatedLink(deployment.nodeAt(upstream()), this, identity);
+    LinkIdentity identity =
+        switch (duty) {
+          case Duty.Follow follow -> follow.identity();
+          case Duty.Seek seek -> seek.identity();
+          default -> null;
+        };
+    upstreamLink = new SimulatedLink(world.network.nodeAt(upstream()), this, identity);
   }
 
   private Endpoint upstream() {
-    return switch (duty) {
-      case Duty.Follow follow -> follow.primary();
-      case Duty.Unmanaged _ -> replicaOf;
-      case null, default -> null;
-    };
-  }
-
-  private CommitPoint gate() {
-    return switch (duty) {
-      case Duty.Lead lead -> lead.commitPoint();
-      case Duty.Drain drain -> drain.commitPoint();
-      default -> null;
-    };
+    if (duty instanceof Duty.Follow follow) {
+      return follow.primary();
+    }
+    if (duty instanceof Duty.Seek seek) {
+      return seek.member();
+    }
+    return duty instanceof Duty.Unmanaged && loaded != null ? replicaOf : null;
   }
 }

@@ -1,74 +1,64 @@
 package dev.redoubt.it.simulation;
 
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.Random;
-import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 
-/** Time, and a network that keeps each route's order but may be cut in either direction. */
+/** Time and chance. It runs events in order, and the invariants after each. */
 final class World {
-  private static final int SLOW_ONE_IN = 400;
+  private record Event(long at, long sequence, Runnable action) implements Comparable<Event> {
+    @Override
+    public int compareTo(Event other) {
+      return at == other.at ? Long.compare(sequence, other.sequence) : Long.compare(at, other.at);
+    }
+  }
 
-  private record Event(long at, long sequence, Runnable action) {}
+  private record Note(long millis, Object subject, Object text) {}
 
-  private record Route(Machine from, Machine to) {}
-
-  final Random random;
-  private final Queue<Event> events =
-      new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::sequence));
-  private final Set<Route> cuts = new HashSet<>();
-  private final Map<Route, Long> lastArrival = new HashMap<>();
-  private final Runnable invariants;
+  final SplittableRandom random;
+  final Network network = new Network(this);
+  private final Queue<Event> events = new PriorityQueue<>();
+  private final List<Runnable> invariants = new ArrayList<>();
+  private final List<Note> story = new ArrayList<>();
   private long nowNanos;
   private long sequence;
-  private boolean congested;
 
-  World(long seed, Runnable invariants) {
-    this.random = new Random(seed);
-    this.invariants = invariants;
+  World(long seed) {
+    random = new SplittableRandom(seed);
   }
 
   long nowNanos() {
     return nowNanos;
   }
 
+  long nowMillis() {
+    return NANOSECONDS.toMillis(nowNanos);
+  }
+
+  boolean oneIn(int odds) {
+    return random.nextInt(odds) == 0;
+  }
+
+  <T> T pick(List<? extends T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  void require(Runnable invariant) {
+    invariants.add(invariant);
+  }
+
+  void at(long nanos, Runnable action) {
+    events.add(new Event(nanos, sequence++, action));
+  }
+
   void after(long millis, Runnable action) {
-    events.add(new Event(nowNanos + MILLISECONDS.toNanos(millis), sequence++, action));
-  }
-
-  /** Returns false if the route is cut, and the message lost. */
-  boolean send(Machine from, Machine to, Runnable message) {
-    var route = new Route(from, to);
-    if (cuts.contains(route)) {
-      return false;
-    }
-    int longestMicros = congested && random.nextInt(SLOW_ONE_IN) == 0 ? 600_000 : 3_000;
-    long arrival = nowNanos + MICROSECONDS.toNanos(random.nextInt(50, longestMicros));
-    events.add(
-        new Event(lastArrival.merge(route, arrival, Math::max), sequence++, to.inThisRun(message)));
-    return true;
-  }
-
-  void cut(Machine from, Machine to) {
-    cuts.add(new Route(from, to));
-  }
-
-  /** Holds up a message now and then for longer than any of the protocol's timers. */
-  void congest() {
-    congested = true;
-  }
-
-  void mendNetwork() {
-    cuts.clear();
-    congested = false;
+    at(nowNanos + MILLISECONDS.toNanos(millis), action);
   }
 
   void runFor(long millis) {
@@ -86,8 +76,21 @@ final class World {
       Event event = events.remove();
       nowNanos = event.at();
       event.action().run();
-      invariants.run();
+      for (int i = 0; i < invariants.size(); i++) {
+        invariants.get(i).run();
+      }
     }
     return true;
+  }
+
+  /** Adds a line to the story that a failure is told with. */
+  void note(Object subject, Object text) {
+    story.add(new Note(nowMillis(), subject, text));
+  }
+
+  String story() {
+    var text = new StringBuilder();
+    story.forEach(n -> text.append("%6d %s %s%n".formatted(n.millis(), n.subject(), n.text())));
+    return text.toString();
   }
 }

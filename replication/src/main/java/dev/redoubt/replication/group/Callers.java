@@ -16,6 +16,7 @@ final class Callers {
   /** Signs that a node with no group stands at the address of some group's member. */
   private final Recent<String, GroupRecord> groups;
 
+  private long sentinelSeenAt;
   private long governedUntil;
 
   Callers(AwakeClock awake) {
@@ -27,6 +28,11 @@ final class Callers {
 
   void sawSentinel(Watcher sentinel) {
     sentinels.see(sentinel.getId(), sentinel);
+    sentinelSeenAt = awake.millis();
+  }
+
+  long millisWithoutSentinel() {
+    return awake.since(sentinelSeenAt);
   }
 
   void sawLeadership() {

@@ -414,11 +414,9 @@ public final class Membership {
     if (primacy != null) {
       return fenced ? new Duty.Drain(primacy.commitPoint()) : new Duty.Lead(primacy.commitPoint());
     }
-    if (!instructed && !loading) {
-      return seekSentinels();
-    }
-    if (fenced || loading || record.getPrimaryId().equals(self.nodeId())) {
-      return new Duty.Wait();
+    if (!instructed || fenced || loading || record.getPrimaryId().equals(self.nodeId())) {
+      long turn = loading ? 0 : callers.millisWithoutSentinel() / SEEKING_TURN_MILLIS;
+      return turn == 0 ? new Duty.Wait() : seekSentinels(turn);
     }
     return new Duty.Follow(
         Records.endpoint(Records.primary(record).getAddress()),
@@ -426,13 +424,12 @@ public final class Membership {
         self.isInSyncIn(record));
   }
 
-  private Duty seekSentinels() {
-    long turn = awake.millis() / SEEKING_TURN_MILLIS;
+  private Duty seekSentinels(long turn) {
     List<Member> others =
         self.record().getMembersList().stream()
             .filter(member -> !member.getId().equals(self.nodeId()))
             .toList();
-    if (turn == 0 || others.isEmpty()) {
+    if (others.isEmpty()) {
       return new Duty.Wait();
     }
     Member other = others.get((int) ((turn - 1) % others.size()));

@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * calls back nor waits for the engine.
  */
 public interface NodeHost {
-  /** What the node is like at one moment. */
+  /**
+   * What the node is like at one moment.
+   *
+   * @param hasKeys whether it holds any data, be it only functions
+   */
   record Condition(
       boolean hasKeys,
       int priority,

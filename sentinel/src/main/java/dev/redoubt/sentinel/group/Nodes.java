@@ -104,6 +104,10 @@ final class Nodes {
       } else if (isDown(member)) {
         wanted.add(Records.clientEndpoint(member));
         wanted.add(config.entry());
+        Endpoint movedTo = find(member.getId());
+        if (movedTo != null) {
+          wanted.add(movedTo);
+        }
       }
     }
     if (!Records.exists(record)) {
@@ -164,6 +168,13 @@ final class Nodes {
   @Nullable NodeStatus statusOf(Member member) {
     NodeStatus status = answerAt(member.getAddress());
     return status != null && status.getNodeId().equals(member.getId()) ? status : null;
+  }
+
+  /** As {@link #statusOf}, but the member may have moved. */
+  @Nullable NodeStatus statusAnywhere(Member member) {
+    NodeStatus status = statusOf(member);
+    Endpoint movedTo = status == null ? find(member.getId()) : null;
+    return movedTo == null ? status : answerAt(Records.address(movedTo));
   }
 
   /** Returns the status of a member, if the very run of it that is in sync answers. */

@@ -30,7 +30,7 @@ final class Peers {
     boolean listed;
     boolean seenByNodes;
     boolean agreedByNodes;
-    boolean triesOwnAddress;
+    @Nullable Endpoint tried;
     long turnedAt;
     @Nullable Opinion opinion;
     long heardAt;
@@ -143,12 +143,7 @@ final class Peers {
   Set<Endpoint> addressesBesides(String selfId) {
     var addresses = new LinkedHashSet<Endpoint>();
     for (Peer peer : peers.values()) {
-      if (awake.since(Math.max(peer.heardAt, peer.turnedAt)) > ADDRESS_TURN_MILLIS) {
-        peer.triesOwnAddress = !peer.triesOwnAddress;
-        peer.turnedAt = awake.millis();
-      }
-      Endpoint address =
-          peer.triesOwnAddress ? Records.endpoint(peer.listing.getAddress()) : peer.clientAddress();
+      Endpoint address = addressToTry(peer);
       if (!peer.listing.getId().equals(selfId) && !address.host().isEmpty()) {
         addresses.add(address);
       }
@@ -168,6 +163,20 @@ final class Peers {
       }
     }
     return instances;
+  }
+
+  private Endpoint addressToTry(Peer peer) {
+    Endpoint own = Records.endpoint(peer.listing.getAddress());
+    Endpoint announced = peer.clientAddress();
+    Endpoint tried = peer.tried;
+    if (tried == null
+        || !(tried.equals(own) || tried.equals(announced))
+        || awake.since(Math.max(peer.heardAt, peer.turnedAt)) > ADDRESS_TURN_MILLIS) {
+      tried = Objects.equals(tried, announced) ? own : announced;
+      peer.tried = tried;
+      peer.turnedAt = awake.millis();
+    }
+    return tried;
   }
 
   private void sighted(Watcher seen, GroupRecord record) {

@@ -125,7 +125,7 @@ final class Roster {
     boolean ofPrimary = upstream.getId().equals(record.getPrimaryId());
     return isDetached(status, record)
         ? ofPrimary
-            && status.getUpstreamLinked()
+            && status.getUpstreamLinked() && status.getRole() == NodeStatus.Role.REPLICA
             && Records.member(record, status.getNodeId()) == null
         : isNewcomer(status, record) && (ofPrimary || status.getMember());
   }

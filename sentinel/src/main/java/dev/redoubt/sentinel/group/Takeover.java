@@ -62,7 +62,7 @@ final class Takeover {
     long promised = record.getGeneration();
     boolean governed = hasLeader;
     for (Member member : record.getMembersList()) {
-      NodeStatus status = nodes.statusOf(member);
+      NodeStatus status = nodes.statusAnywhere(member);
       if (status != null) {
         promised = Math.max(promised, status.getPromisedGeneration());
         governed |= status.getGoverned();
@@ -124,7 +124,7 @@ final class Takeover {
     }
     boolean any = false;
     for (Member member : record.getMembersList()) {
-      NodeStatus status = nodes.statusOf(member);
+      NodeStatus status = nodes.statusAnywhere(member);
       if (status != null && status.getMember() && status.getPromisedGeneration() != claim) {
         return false;
       }
@@ -145,7 +145,7 @@ final class Takeover {
             && !primary.hasChange()
             && !primary.getFenced();
     for (Member member : record.getMembersList()) {
-      NodeStatus status = nodes.statusOf(member);
+      NodeStatus status = nodes.statusAnywhere(member);
       boolean passes = status != null && test.test(status);
       if (!passes && (Records.isInSync(member) || !setIsKnown)) {
         return member;
@@ -155,13 +155,24 @@ final class Takeover {
   }
 
   private GroupRecord firstRecord(GroupRecord record, Watcher self) {
-    return record.toBuilder()
-        .setGeneration(claim)
-        .setVersion(record.getVersion() + 1)
-        .setFoundingVersion(record.getVersion() + 1)
-        .setFounderId(self.getId())
-        .clearSentinels()
-        .addSentinels(self)
-        .build();
+    GroupRecord.Builder first =
+        record.toBuilder()
+            .setGeneration(claim)
+            .setVersion(record.getVersion() + 1)
+            .setFoundingVersion(record.getVersion() + 1)
+            .setFounderId(self.getId())
+            .clearSentinels()
+            .addSentinels(self);
+    Member primary = Records.primary(record);
+    NodeStatus status = nodes.statusAnywhere(primary);
+    if (status != null && status.getIncarnation() != primary.getInSyncIncarnation()) {
+      // It may have acted on a smaller set that it had not yet saved, so logs must be compared.
+      for (int i = 0; i < record.getMembersCount(); i++) {
+        if (Records.isInSync(record.getMembers(i))) {
+          first.setMembers(i, record.getMembers(i).toBuilder().setInSyncIncarnation(Records.UNKNOWN_RUN));
+        }
+      }
+    }
+    return first.build();
   }
 }
