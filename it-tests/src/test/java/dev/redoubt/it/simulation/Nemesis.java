@@ -72,7 +72,7 @@ final class Nemesis {
 
   private SimulatedNode node() {
     SimulatedNode primary = group.primary();
-    return primary != null && world.oneIn(2) ? primary : world.pick(group.nodes);
+    return group.nodes.contains(primary) && world.oneIn(2) ? primary : world.pick(group.nodes);
   }
 
   private SimulatedSentinel sentinel() {

@@ -1,5 +1,6 @@
 package dev.redoubt.it.simulation;
 
+import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.control.Records;
 import dev.redoubt.protocol.control.wire.Member;
 import dev.redoubt.sentinel.group.Obstacle;
@@ -80,9 +81,25 @@ public final class Simulation implements LongConsumer {
         throw new AssertionError("the group awaits an order for no reason: " + obstacle);
       }
       group.promise.acceptLoss();
+      occupyAnAddress(group);
       var verdict = group.sentinels.getFirst().monitor.demandFailover(true);
       group.world.note("the operator", "accepts loss, since " + obstacle + ": " + verdict);
       group.healAndSettle();
+    }
+  }
+
+  /** Sentinels promote only what answers at a member's address. */
+  private static void occupyAnAddress(Deployment group) {
+    List<Endpoint> addresses =
+        group.promise.newest().getMembersList().stream()
+            .map(member -> Records.endpoint(member.getAddress()))
+            .toList();
+    if (addresses.stream().map(group.world.network::nodeAt).noneMatch(group.nodes::contains)) {
+      SimulatedNode spare = group.nodes.getFirst();
+      spare.replicaOf = null;
+      spare.moveTo(addresses.getFirst());
+      spare.start();
+      group.world.runFor(1_000);
     }
   }
 

@@ -26,6 +26,7 @@ final class Nodes {
   private static final long LONGEST_STALL_MILLIS = 30_000;
 
   private static final long ORDER_REPEAT_MILLIS = 400;
+  private static final long UNHEEDED_ORDER_REPEAT_MILLIS = 50;
 
   private static final class Contact {
     @Nullable NodeStatus status;
@@ -212,7 +213,7 @@ final class Nodes {
     Contact contact = contacts.get(address);
     if (contact == null
         || (Objects.equals(order, contact.lastOrder)
-            && awake.since(contact.orderedAt) < ORDER_REPEAT_MILLIS)) {
+            && awake.since(contact.orderedAt) < repeatMillis(contact.status, order))) {
       return false;
     }
     contact.lastOrder = order;
@@ -233,6 +234,15 @@ final class Nodes {
         || now.hasDemand() != before.hasDemand()
         || !now.getChange().equals(before.getChange())
         || !now.getMember();
+  }
+
+  /** An order that has had no effect may have been lost, and writes may be waiting for it. */
+  private static long repeatMillis(@Nullable NodeStatus status, Order order) {
+    boolean unheeded =
+        status != null
+            && (Records.supersedes(order.getRecord(), status.getRecord())
+                || (order.getFence() && !status.getFenced()));
+    return unheeded ? UNHEEDED_ORDER_REPEAT_MILLIS : ORDER_REPEAT_MILLIS;
   }
 
   private void explore(Endpoint address, Set<Endpoint> found) {
