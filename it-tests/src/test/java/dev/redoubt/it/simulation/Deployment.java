@@ -212,13 +212,25 @@ final class Deployment {
   private String describe() {
     var text = new StringBuilder();
     for (SimulatedNode node : nodes) {
-      text.append("%s at %s: %s, %s%n".formatted(node, node.address, node.membership.duty().getClass().getSimpleName(), node.membership.awaited()));
+      text.append(
+          "%s at %s: %s, %s%n"
+              .formatted(
+                  node,
+                  node.address,
+                  node.membership.duty().getClass().getSimpleName(),
+                  node.membership.awaited()));
     }
     for (SimulatedSentinel each : sentinels) {
       GroupView view = each.view();
       text.append(
           "%s at %s: %s, leader %b, %d other voters, %s%n"
-              .formatted(each, each.address, view.phase(), view.hasLeader(), view.sentinels().size(), view.obstacle()));
+              .formatted(
+                  each,
+                  each.address,
+                  view.phase(),
+                  view.hasLeader(),
+                  view.sentinels().size(),
+                  view.obstacle()));
     }
     return text.toString();
   }

@@ -15,7 +15,8 @@ import javax.tools.ToolProvider;
 /** A copy of the state machines and the simulation, in which one source file has been altered. */
 final class Mutant extends ClassLoader {
   private static final Pattern COPIED =
-      Pattern.compile("dev\\.redoubt\\.(replication\\.group|sentinel\\.(group|raft)|it\\.simulation)\\..*");
+      Pattern.compile(
+          "dev\\.redoubt\\.(replication\\.group|sentinel\\.(group|raft)|it\\.simulation)\\..*");
 
   private final Path classes;
 
@@ -29,7 +30,12 @@ final class Mutant extends ClassLoader {
   Mutant(String type, String right, String wrong, Path scratch) throws IOException {
     super(Mutant.class.getClassLoader());
     classes = scratch;
-    Path source = find(type.split("\\.", -1)[0] + "/src/main/java/dev/redoubt/" + type.replace('.', '/') + ".java");
+    Path source =
+        find(
+            type.split("\\.", -1)[0]
+                + "/src/main/java/dev/redoubt/"
+                + type.replace('.', '/')
+                + ".java");
     String text = Files.readString(source);
     Matcher place = Pattern.compile(Pattern.quote(right).replace(" ", "\\E\\s+\\Q")).matcher(text);
     if (place.results().count() != 1) {
@@ -60,7 +66,8 @@ final class Mutant extends ClassLoader {
     }
   }
 
-  private void call(Object target, Class<?> owner, String name) throws ReflectiveOperationException {
+  private void call(Object target, Class<?> owner, String name)
+      throws ReflectiveOperationException {
     Method method = loadClass(owner.getName()).getDeclaredMethod(name);
     method.setAccessible(true);
     method.invoke(target);

@@ -125,7 +125,8 @@ final class Nemesis {
             ? entryRemembersGroup()
             : machine != group.entry()
                 || world.network.sentinels.stream()
-                    .allMatch(s -> s.remembersGroup() || !(s.isRunning() || group.sentinels.contains(s)));
+                    .allMatch(
+                        s -> s.remembersGroup() || !(s.isRunning() || group.sentinels.contains(s)));
     if (groupStaysKnown) {
       machine.wipe();
     }
@@ -140,7 +141,8 @@ final class Nemesis {
     SimulatedSentinel sentinel = sentinel();
     SimulatedNode node = node();
     if (sentinel.isAwake() && world.oneIn(2)) {
-      world.note(sentinel, "is asked to fail over: " + sentinel.monitor.demandFailover(false, target));
+      world.note(
+          sentinel, "is asked to fail over: " + sentinel.monitor.demandFailover(false, target));
     } else if (node.isAwake()) {
       world.note(node, "is asked to fail over: " + node.membership.requestFailover(target));
     }

@@ -56,7 +56,8 @@ final class OperationsTest extends Scenario {
   void aPlannedFailoverGoesToItsTargetAndDoesNotWaitForLeases() {
     SimulatedNode target = replicas.getLast();
     target.priority = 200;
-    assertThat(sentinel.monitor.demandFailover(false, first.name)).isEqualTo(Verdict.NO_IN_SYNC_REPLICA);
+    assertThat(sentinel.monitor.demandFailover(false, first.name))
+        .isEqualTo(Verdict.NO_IN_SYNC_REPLICA);
     assertThat(sentinel.monitor.demandFailover(false, target.address)).isEqualTo(Verdict.BEGUN);
     assertThat(sentinel.monitor.demandFailover(false)).isEqualTo(Verdict.ALREADY_UNDER_WAY);
     assertThat(world.runUntil(() -> !first.holdsLease(), 100)).isTrue();
@@ -74,8 +75,10 @@ final class OperationsTest extends Scenario {
   @Test
   void aPrimaryCanAskForItsOwnFailover() {
     SimulatedNode target = replicas.getLast();
-    assertThat(target.membership.requestFailover(null)).isEqualTo(FailoverRequest.Verdict.NOT_PRIMARY);
-    assertThat(first.membership.requestFailover(target.address)).isEqualTo(FailoverRequest.Verdict.BEGUN);
+    assertThat(target.membership.requestFailover(null))
+        .isEqualTo(FailoverRequest.Verdict.NOT_PRIMARY);
+    assertThat(first.membership.requestFailover(target.address))
+        .isEqualTo(FailoverRequest.Verdict.BEGUN);
     assertThat(world.runUntil(target::holdsLease, 100)).isTrue();
     world.runFor(2_000);
     assertThat(epoch()).isEqualTo(2);
@@ -142,9 +145,11 @@ final class OperationsTest extends Scenario {
       assertFailsOver();
     }
     while (group.sentinels.size() > 1) {
-      List<SimulatedSentinel> leavers = List.of(group.sentinels.removeFirst(), group.sentinels.removeFirst());
+      List<SimulatedSentinel> leavers =
+          List.of(group.sentinels.removeFirst(), group.sentinels.removeFirst());
       leavers.forEach(leaver -> leaver.monitor.leave());
-      assertThat(world.runUntil(() -> leavers.stream().noneMatch(Machine::isRunning), 2_000)).isTrue();
+      assertThat(world.runUntil(() -> leavers.stream().noneMatch(Machine::isRunning), 2_000))
+          .isTrue();
       assertFailsOver();
     }
     assertThat(group.promise.newest().getGeneration()).isZero();

@@ -195,7 +195,9 @@ final class OperatorFaultsTest extends Scenario {
     first.crash();
     assertThat(group.commitsWithin(300)).isTrue();
     assertThat(sentinel.view().primary().address()).isEqualTo(group.primary().announced);
-    assertThat(sentinel.view().sentinels()).extracting(Instance::address).allMatch(a -> a.host().equals("outside"));
+    assertThat(sentinel.view().sentinels())
+        .extracting(Instance::address)
+        .allMatch(a -> a.host().equals("outside"));
     assertThat(sentinel.events)
         .contains("+switch-master g outside 7000 outside " + group.primary().announced.port());
   }

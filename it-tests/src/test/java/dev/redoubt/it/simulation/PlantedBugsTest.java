@@ -28,9 +28,13 @@ final class PlantedBugsTest {
     STOPS_WAITING_FOR_A_REPLICA_THAT_IT_HAS_PROPOSED(
         "replication.group.Follower",
         "return standing != Standing.OUT;",
-        "return standing == Standing.IN_SYNC || standing == Standing.JOINING;", "aPrimaryWaitsForAJoinerThoughItNeverHearsThatItJoined"),
+        "return standing == Standing.IN_SYNC || standing == Standing.JOINING;",
+        "aPrimaryWaitsForAJoinerThoughItNeverHearsThatItJoined"),
     HANDS_OVER_WITHOUT_GIVING_UP_ITS_LEASE(
-        "replication.group.Membership", "(primacy == null || primacy.tryToYield())", "true", "aPrimaryThatNeverHearsOfItsHandoverHasGivenUpItsLease"),
+        "replication.group.Membership",
+        "(primacy == null || primacy.tryToYield())",
+        "true",
+        "aPrimaryThatNeverHearsOfItsHandoverHasGivenUpItsLease"),
     PROMOTES_WITHOUT_FENCING(
         "sentinel.group.Succession",
         "return new Step.Fence(members(heirs));",
@@ -41,7 +45,8 @@ final class PlantedBugsTest {
     ADMITS_A_LATE_JOINER_THAT_HAS_RESTARTED(
         "sentinel.group.Roster",
         "stale ? Records.OUT_OF_SYNC : incarnation",
-        "stale && incarnation != 0 ? status.getIncarnation() : incarnation", "aLateRequestToAddAReplicaThatHasRestartedIsRefused"),
+        "stale && incarnation != 0 ? status.getIncarnation() : incarnation",
+        "aLateRequestToAddAReplicaThatHasRestartedIsRefused"),
     TRUSTS_A_LOG_AFTER_A_LOSS_OF_POWER(
         "replication.group.Affiliation", "loaded != LoadedLog.DOUBTFUL", "true"),
     TRUSTS_THE_LOG_OF_A_KILLED_REPLICA(
@@ -83,6 +88,7 @@ final class PlantedBugsTest {
               }
             })
         .cause()
-        .hasMessageMatching("two primaries .*|.* an acknowledged write|.* lacks acknowledged writes");
+        .hasMessageMatching(
+            "two primaries .*|.* an acknowledged write|.* lacks acknowledged writes");
   }
 }

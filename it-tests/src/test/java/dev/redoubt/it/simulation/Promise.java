@@ -22,6 +22,7 @@ final class Promise {
   private boolean promotionUnsaved;
   private Log shown = Log.EMPTY;
   private long shownTerm;
+  private long excusedTerm;
   private long replies;
   private boolean lossExcused;
   private boolean suspended;
@@ -56,7 +57,8 @@ final class Promise {
   }
 
   boolean listsRun(long incarnation) {
-    return lastInSync.getMembersList().stream().anyMatch(m -> m.getInSyncIncarnation() == incarnation);
+    return lastInSync.getMembersList().stream()
+        .anyMatch(m -> m.getInSyncIncarnation() == incarnation);
   }
 
   void observe(GroupRecord record) {
@@ -108,7 +110,7 @@ final class Promise {
       return;
     }
     if (lossExcused && node.term() >= termOf(newest)) {
-      shown = node.log.sharedWith(shown);
+      excuseLoss(node.log, node.term());
       lossExcused = !isKept(lastInSync);
     }
     if (!lossExcused) {
@@ -125,7 +127,10 @@ final class Promise {
   void reveal(SimulatedNode node, long term, Log seen, Log known) {
     replies++;
     if (lossExcused && term > shownTerm) {
-      shown = seen.sharedWith(shown);
+      excuseLoss(seen, term);
+    }
+    if (term < excusedTerm) {
+      return; // It was on its way when the loss happened.
     }
     shownTerm = Math.max(shownTerm, term);
     if (suspended) {
@@ -145,6 +150,11 @@ final class Promise {
         checkHeldBy(other);
       }
     }
+  }
+
+  private void excuseLoss(Log survivor, long term) {
+    shown = survivor.sharedWith(shown);
+    excusedTerm = term;
   }
 
   private void checkHeldBy(SimulatedNode primary) {

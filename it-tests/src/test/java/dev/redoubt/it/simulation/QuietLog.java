@@ -31,7 +31,8 @@ final class QuietLog implements AutoCloseable {
     raft.setAdditive(true);
     for (ILoggingEvent event : raftErrors.list) {
       if (event.getThrowableProxy() instanceof ThrowableProxy thrown) {
-        throw new AssertionError("MicroRaft logged " + thrown.getThrowable(), thrown.getThrowable());
+        throw new AssertionError(
+            "MicroRaft logged " + thrown.getThrowable(), thrown.getThrowable());
       }
     }
   }

@@ -55,7 +55,8 @@ final class RacesTest extends Scenario {
     joiner.crash();
     world.runFor(1_000);
     joiner.start();
-    assertThat(world.runUntil(() -> joiner.membership.duty() instanceof Duty.Follow, 1_000)).isTrue();
+    assertThat(world.runUntil(() -> joiner.membership.duty() instanceof Duty.Follow, 1_000))
+        .isTrue();
     return joiner;
   }
 

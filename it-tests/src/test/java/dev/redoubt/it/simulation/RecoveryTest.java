@@ -72,7 +72,8 @@ final class RecoveryTest extends Scenario {
     first.crash();
     first.start();
     world.runFor(1_000);
-    assertAwaits(Kind.MAY_HOLD_DATA, network.nodeAt(sentinel.view().replicas().getFirst().address()));
+    assertAwaits(
+        Kind.MAY_HOLD_DATA, network.nodeAt(sentinel.view().replicas().getFirst().address()));
     assertThat(group.heal().kind()).isEqualTo(Kind.HOLDS_MORE);
   }
 

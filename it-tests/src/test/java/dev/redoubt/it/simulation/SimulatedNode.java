@@ -223,7 +223,9 @@ final class SimulatedNode extends Machine implements NodeHost {
     while (!held.isEmpty() && held.peek().gate.covers(held.peek().log.length(), held.peek().at)) {
       HeldReply reply = held.remove();
       written = Math.max(written, reply.log.length());
-      promise.reveal(this, reply.term, reply.log, reply.known);
+      boolean leads =
+          membership.duty() instanceof Duty.Lead lead && lead.commitPoint() == reply.gate;
+      promise.reveal(this, leads ? term() : reply.term, reply.log, reply.known);
     }
   }
 

@@ -64,7 +64,7 @@ final class SimulatedSentinel extends Machine implements MonitorHost {
     List<Machine> speakers = watchedSentinels.stream().map(world.network::resolve).toList();
     streams.removeIf(stream -> !speakers.contains(stream.speaker));
     for (Machine speaker : speakers) {
-      if (speaker != null && streams.stream().noneMatch(stream -> stream.speaker == speaker)) {
+      if (speaker != null && streams.stream().noneMatch(stream -> stream.speaker.equals(speaker))) {
         streams.add(new Stream(speaker, monitor.sentinelId()));
       }
     }

@@ -14,6 +14,7 @@ import java.util.function.LongConsumer;
  */
 public final class Simulation implements LongConsumer {
   private static final int MOST_STRIKES = 14;
+  private static final int MOST_ORDERS = 2;
 
   /** Runs {@code COUNT} seeds from {@code FIRST}. A single seed's failure comes with its story. */
   public static void main(String[] args) {
@@ -75,8 +76,12 @@ public final class Simulation implements LongConsumer {
       node.asynchronous = group.entry().asynchronous;
       node.configure();
     }
-    Obstacle obstacle = group.heal();
-    if (obstacle != null) {
+    // Sentinels that were given up may still be running, and take an order with them when they end.
+    for (int orders = 0; orders < MOST_ORDERS; orders++) {
+      Obstacle obstacle = group.heal();
+      if (obstacle == null) {
+        return;
+      }
       if (!mayAwaitOrder(group, obstacle)) {
         throw new AssertionError("the group awaits an order for no reason: " + obstacle);
       }
@@ -84,8 +89,8 @@ public final class Simulation implements LongConsumer {
       occupyAnAddress(group);
       var verdict = group.sentinels.getFirst().monitor.demandFailover(true);
       group.world.note("the operator", "accepts loss, since " + obstacle + ": " + verdict);
-      group.healAndSettle();
     }
+    group.healAndSettle();
   }
 
   /** Sentinels promote only what answers at a member's address. */

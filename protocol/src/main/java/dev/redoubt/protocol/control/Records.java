@@ -15,7 +15,9 @@ public final class Records {
   /** The incarnation of a member that is not in sync. */
   public static final long OUT_OF_SYNC = 0;
 
-  /** The incarnation of a member that may have been in sync, but none of whose runs counts as so. */
+  /**
+   * The incarnation of a member that may have been in sync, but none of whose runs counts as so.
+   */
   public static final long UNKNOWN_RUN = -1;
 
   private static final int ID_BYTES = 20;

@@ -125,7 +125,8 @@ final class Roster {
     boolean ofPrimary = upstream.getId().equals(record.getPrimaryId());
     return isDetached(status, record)
         ? ofPrimary
-            && status.getUpstreamLinked() && status.getRole() == NodeStatus.Role.REPLICA
+            && status.getUpstreamLinked()
+            && status.getRole() == NodeStatus.Role.REPLICA
             && Records.member(record, status.getNodeId()) == null
         : isNewcomer(status, record) && (ofPrimary || status.getMember());
   }

@@ -169,7 +169,8 @@ final class Takeover {
       // It may have acted on a smaller set that it had not yet saved, so logs must be compared.
       for (int i = 0; i < record.getMembersCount(); i++) {
         if (Records.isInSync(record.getMembers(i))) {
-          first.setMembers(i, record.getMembers(i).toBuilder().setInSyncIncarnation(Records.UNKNOWN_RUN));
+          first.setMembers(
+              i, record.getMembers(i).toBuilder().setInSyncIncarnation(Records.UNKNOWN_RUN));
         }
       }
     }

@@ -38,12 +38,21 @@ public final class MicroRaftConsensus implements Consensus {
           .setRaftNodeReportPublishPeriodSecs(3_600)
           .build();
 
+  /**
+   * Half of an even number of voters keeps a MicroRaft leader in office, but cannot commit a change
+   * of members, which then blocks all others. A leader that is stuck for this long falls silent, so
+   * that it is deposed and everyone sees that there is no majority.
+   */
+  private static final long LONGEST_CHANGE_MILLIS = 2_000;
+
   private final RecordRegister register = new RecordRegister();
   private final String groupId;
   private final Peer self;
+  private final AwakeClock awake;
   private final FastTime time;
   private final RaftNode node;
   private @Nullable RaftGroupMembers members;
+  private long unhinderedAt;
   private List<String> voters = List.of();
   private List<String> learners = List.of();
   private Future<?> change = CompletableFuture.completedFuture(null);
@@ -62,6 +71,7 @@ public final class MicroRaftConsensus implements Consensus {
       RandomGenerator random) {
     groupId = record.getGroupId();
     self = new Peer(sentinelId);
+    this.awake = awake;
     time = new FastTime(awake, random);
     var store = new WholeStateStore(stored, host::persist);
     RaftNode.RaftNodeBuilder builder =
@@ -94,6 +104,11 @@ public final class MicroRaftConsensus implements Consensus {
     GroupRecord record = register.record();
     RaftEndpoint leader = node.getTerm().getLeaderEndpoint();
     boolean busy = isBusy();
+    boolean regrouping =
+        node.getEffectiveMembers().getLogIndex() != node.getCommittedMembers().getLogIndex();
+    if (!isLeader() || !(busy || regrouping)) {
+      unhinderedAt = awake.millis();
+    }
     if (!time.runDueTasks()) {
       return false;
     }
@@ -101,10 +116,11 @@ public final class MicroRaftConsensus implements Consensus {
     if (regrouped) {
       noteMembers();
     }
-    return regrouped
-        || record != register.record()
-        || !Objects.equals(leader, node.getTerm().getLeaderEndpoint())
-        || busy != isBusy();
+    if (regrouped || record != register.record()) {
+      unhinderedAt = awake.millis();
+      return true;
+    }
+    return !Objects.equals(leader, node.getTerm().getLeaderEndpoint()) || busy != isBusy();
   }
 
   @Override
@@ -185,11 +201,13 @@ public final class MicroRaftConsensus implements Consensus {
     change = node.changeMembership(new Peer(sentinelId), mode, expectedIndex);
   }
 
-  private static Transport transportOver(Host host) {
+  private Transport transportOver(Host host) {
     return new Transport() {
       @Override
       public void send(RaftEndpoint target, RaftMessage message) {
-        host.send(Peer.idOf(target), PacketCodec.encode(message));
+        if (awake.since(unhinderedAt) <= LONGEST_CHANGE_MILLIS) {
+          host.send(Peer.idOf(target), PacketCodec.encode(message));
+        }
       }
 
       @Override

@@ -28,7 +28,8 @@ final class Vitals implements Housekeeping.Job {
   /** That background work runs at all is what proves that the engine makes progress. */
   @Override
   public boolean step() {
-    boolean found = engine.keyspace().libraries().filter(kept -> !kept.sources().isEmpty()).isPresent();
+    boolean found =
+        engine.keyspace().libraries().filter(kept -> !kept.sources().isEmpty()).isPresent();
     for (Database database : engine.keyspace().databases()) {
       found |= database.size() > 0;
     }
