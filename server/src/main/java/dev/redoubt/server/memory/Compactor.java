@@ -23,7 +23,7 @@ final class Compactor {
   /** So much of the allowance is there before any block has moved. */
   private static final double HEAD_START = 0.25;
 
-  /** Past this much growth during a snapshot, writes wait for its end. */
+  /** Past this much growth while compaction rests, writes wait for it. */
   private static final int ALLOWANCES_AT_REST = 2;
 
   private static final long NOTABLE_GROWTH_BYTES = 1 << 20;
@@ -116,9 +116,9 @@ final class Compactor {
     return true;
   }
 
-  /** Snapshots and loading hold addresses from one slice to the next. */
+  /** Both hold addresses from one slice to the next. */
   private boolean mustRest() {
-    return keyspace.isSnapshotRunning() || engine.availability().isLoading();
+    return keyspace.isSavingLargeValue() || engine.availability().isLoading();
   }
 
   private boolean isWorthwhile() {

@@ -6,7 +6,7 @@ import dev.redoubt.server.storage.memory.SlabAllocator;
 
 /**
  * One pass that gives back the memory in partly filled pages, by moving the blocks of the emptiest
- * into the others. It goes in steps, with no entry open and no snapshot running.
+ * into the others. It goes in steps, with no entry open and no large value being saved.
  */
 public final class Compaction {
   /** About a tenth of a millisecond. */

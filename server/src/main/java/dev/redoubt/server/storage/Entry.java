@@ -1,19 +1,12 @@
 package dev.redoubt.server.storage;
 
 import static dev.redoubt.server.storage.KeyRecord.ENCODING_MASK;
-import static dev.redoubt.server.storage.KeyRecord.FLAGS_MASK;
 import static dev.redoubt.server.storage.KeyRecord.MARK;
-import static dev.redoubt.server.storage.KeyRecord.META_BYTES;
-import static dev.redoubt.server.storage.KeyRecord.STAMP_SHIFT;
-import static dev.redoubt.server.storage.KeyRecord.TIMED;
 
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
-import dev.redoubt.server.storage.memory.Blob;
-import dev.redoubt.server.storage.memory.SizeClasses;
 import dev.redoubt.server.storage.stream.StreamValue;
 import java.util.List;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * which therefore cannot be written back to it, and of any other entry that is open on the same
  * key.
  */
-public final class Entry {
+public final class Entry extends RecordCursor {
   /** The deadline of a key that does not expire. */
   public static final long NEVER = -1;
 
@@ -37,10 +30,6 @@ public final class Entry {
 
   private static final int MISSING = -1;
 
-  final Heap heap;
-  private final Keyspace keyspace;
-  private final Usage usage;
-  private final Slice key = new Slice();
   private final StringValue string = new StringValue(this);
   private @Nullable HashValue hash;
   private @Nullable ListValue list;
@@ -49,16 +38,7 @@ public final class Entry {
   private @Nullable StreamValue stream;
   private @Nullable BloomValue bloom;
 
-  /** Null for a draft. */
-  private @Nullable KeyTable table;
-
   private int database;
-
-  private long record;
-  private int meta;
-  private long deadline;
-  private long value;
-  private int valueLength;
   private boolean changed;
 
   // Of a changed entry: its encoding before, or MISSING, and the bits of each Change since.
@@ -66,27 +46,13 @@ public final class Entry {
   private int changes;
 
   Entry(Keyspace keyspace, Heap heap) {
-    this.keyspace = keyspace;
-    this.usage = keyspace.usage();
-    this.heap = heap;
+    super(keyspace, heap);
   }
 
-  /** {@code record} is 0 if the key is missing. */
+  @Override
   void open(@Nullable KeyTable table, Slice key, long record) {
-    this.table = table;
-    this.key.set(key);
-    this.changed = false;
-    if (record == 0) {
-      forget();
-      return;
-    }
-    long metaAddress = record + Blob.size(key.length());
-    this.record = record;
-    meta = Memory.getInt(metaAddress);
-    deadline = KeyRecord.deadline(metaAddress, meta);
-    long blob = metaAddress + KeyRecord.valueOffset(meta);
-    valueLength = Blob.length(blob);
-    value = blob + Blob.prefixBytes(valueLength);
+    changed = false;
+    super.open(table, key, record);
   }
 
   Entry in(Database database) {
@@ -106,14 +72,6 @@ public final class Entry {
     }
   }
 
-  public Slice key() {
-    return key;
-  }
-
-  public boolean exists() {
-    return record != 0;
-  }
-
   public boolean isChanged() {
     return changed;
   }
@@ -131,24 +89,9 @@ public final class Entry {
     return formerCode == MISSING ? null : Encoding.of(formerCode).type;
   }
 
-  /** Of a key that exists. */
-  public ValueType type() {
-    return encoding().type;
-  }
-
   /** What {@code OBJECT ENCODING} says of a key that exists. */
   public String encodingLabel() {
     return type() == ValueType.STRING ? string.encodingLabel() : encoding().label;
-  }
-
-  /**
-   * The memory that a key which exists takes, without its slot in the key table. It is exact for a
-   * value of at most {@code samples} members.
-   */
-  public long footprintBytes(long samples) {
-    Structure structure = encoding().structure;
-    return SizeClasses.roundUp(size())
-        + (structure == null ? 0 : structure.footprintBytes(value, samples));
   }
 
   /** Counts as an access. */
@@ -159,43 +102,10 @@ public final class Entry {
     return this;
   }
 
-  /** Empty while {@link Usage} tracks frequencies. */
-  public OptionalInt idleSeconds() {
-    return usage.tracksFrequency()
-        ? OptionalInt.empty()
-        : OptionalInt.of(usage.idleSeconds(KeyRecord.stamp(meta)));
-  }
-
-  /** Empty unless {@link Usage} tracks frequencies. */
-  public OptionalInt frequency() {
-    return usage.tracksFrequency()
-        ? OptionalInt.of(usage.frequency(KeyRecord.stamp(meta)))
-        : OptionalInt.empty();
-  }
-
-  /** Of a key that exists. It does nothing while frequencies are tracked. */
-  public void setIdleSeconds(long seconds) {
-    if (!usage.tracksFrequency()) {
-      setStamp(usage.withIdleSeconds(seconds));
-    }
-  }
-
-  /** Of a key that exists. It does nothing unless frequencies are tracked. */
-  public void setFrequency(int frequency) {
-    if (usage.tracksFrequency()) {
-      setStamp(usage.withFrequency(frequency));
-    }
-  }
-
-  /** In Unix milliseconds, or {@link #NEVER}. */
-  public long deadline() {
-    return deadline;
-  }
-
   /** Of a key that exists. A deadline that has passed is for the caller to turn into a deletion. */
   public void setDeadline(long newDeadline) {
     noteChange();
-    resize(newDeadline, valueLength, valueLength);
+    resize(newDeadline, valueLength(), valueLength());
     changes |= Change.RETIMED.bit;
   }
 
@@ -235,7 +145,7 @@ public final class Entry {
     if (source.exists()) {
       source.noteChange();
       copyBytes(source);
-      keyspace.piecewiseSaves.noteMove(source.record, record);
+      keyspace.piecewiseSaves.noteMove(source.record(), record());
       if (usage.tracksFrequency()) {
         setStamp(KeyRecord.stamp(source.meta));
       }
@@ -253,13 +163,13 @@ public final class Entry {
     copyBytes(source);
     Structure structure = encoding().structure;
     if (structure != null) {
-      structure.duplicate(heap, value);
+      structure.duplicate(heap, value());
     }
   }
 
   private void copyBytes(Entry source) {
-    long target = overwrite(source.encoding(), source.valueLength, source.deadline);
-    Memory.copy(source.value, target, source.valueLength);
+    long target = overwrite(source.encoding(), source.valueLength(), source.deadline);
+    Memory.copy(source.value(), target, source.valueLength());
     noteFieldDeadlines(NEVER);
     changes |= Change.REPLACED.bit;
   }
@@ -327,24 +237,6 @@ public final class Entry {
 
   // What the views work with: the value as a run of bytes.
 
-  /** Meaningless while the key is missing. */
-  Encoding encoding() {
-    return KeyRecord.encoding(meta);
-  }
-
-  long value() {
-    return value;
-  }
-
-  /** 0 while the key is missing. */
-  int valueLength() {
-    return valueLength;
-  }
-
-  long record() {
-    return record;
-  }
-
   /** Comes before any write to the value's bytes or structure. The methods below call it. */
   void beforeChange() {
     PiecewiseSave save = beforePartialChange();
@@ -363,7 +255,7 @@ public final class Entry {
   /** Takes its place for a writer that will warn a snapshot that is partway through the value. */
   @Nullable PiecewiseSave beforePartialChange() {
     noteChange();
-    return keyspace.piecewiseSaves.of(record);
+    return keyspace.piecewiseSaves.of(record());
   }
 
   /** Is enough for a write that leaves the value's own bytes as they are. */
@@ -391,7 +283,7 @@ public final class Entry {
 
   private void saveForSnapshot() {
     if (table != null && exists() && table.awaitsSnapshot(meta)) {
-      table.saveForSnapshot(record);
+      table.saveForSnapshot(record());
       meta ^= MARK;
     }
   }
@@ -403,13 +295,13 @@ public final class Entry {
   }
 
   long earliestFieldDeadline() {
-    return exists() ? TimedHash.earliest(encoding(), value) : NEVER;
+    return exists() ? TimedHash.earliest(encoding(), value()) : NEVER;
   }
 
   /** Follows a write that may have changed the earliest deadline from {@code former}. */
   void noteFieldDeadlines(long former) {
     if (table != null) {
-      table.changeFieldDeadline(key.hash(), former, earliestFieldDeadline());
+      table.changeFieldDeadline(key().hash(), former, earliestFieldDeadline());
     }
   }
 
@@ -427,7 +319,7 @@ public final class Entry {
   }
 
   void reportExpired(List<byte[]> fields) {
-    keyspace.observer.fieldsExpired(keyspace.databases().get(database), key, fields, !exists());
+    keyspace.observer.fieldsExpired(keyspace.databases().get(database), key(), fields, !exists());
   }
 
   /** For a value of which some writes are only {@link Change#BOOKKEEPING}. */
@@ -456,7 +348,7 @@ public final class Entry {
     }
     meta = (meta & ~ENCODING_MASK) | encoding.code();
     resize(newDeadline, length, 0);
-    return value;
+    return value();
   }
 
   /**
@@ -467,12 +359,7 @@ public final class Entry {
     beforeChange();
     meta = (meta & ~ENCODING_MASK) | encoding.code();
     resize(deadline, length, 0);
-    return value;
-  }
-
-  /** Changes the encoding of a key that exists to one that reads alike, which is not a write. */
-  void relabel(Encoding encoding) {
-    setMeta((meta & ~ENCODING_MASK) | encoding.code());
+    return value();
   }
 
   /**
@@ -480,23 +367,23 @@ public final class Entry {
    * inserted} ones, and returns the address of that room.
    */
   long splice(int offset, int removed, int inserted) {
-    if (offset == valueLength) {
+    if (offset == valueLength()) {
       noteChange();
     } else {
       beforeChange();
     }
-    int tail = valueLength - offset - removed;
-    int length = Math.addExact(valueLength, inserted - removed);
+    int tail = valueLength() - offset - removed;
+    int length = Math.addExact(valueLength(), inserted - removed);
     if (inserted > removed) {
-      resize(deadline, length, valueLength);
+      resize(deadline, length, valueLength());
     }
     if (inserted != removed && tail > 0) {
-      Memory.copy(value + offset + removed, value + offset + inserted, tail);
+      Memory.copy(value() + offset + removed, value() + offset + inserted, tail);
     }
     if (inserted < removed) {
       resize(deadline, length, length);
     }
-    return value + offset;
+    return value() + offset;
   }
 
   /**
@@ -508,83 +395,5 @@ public final class Entry {
     delete();
     deadline = kept;
     changes |= Change.EMPTIED.bit;
-  }
-
-  /** Lays the record out anew, keeping the first {@code keptBytes} of the value. */
-  private void resize(long newDeadline, int length, int keptBytes) {
-    long oldDeadline = exists() ? deadline : NEVER;
-    int stamp = exists() ? KeyRecord.stamp(meta) : usage.ofNewKey();
-    int flags = (meta & ENCODING_MASK) | (newDeadline == NEVER ? 0 : TIMED);
-    long metaOffset = Blob.size(key.length());
-    long blobOffset = metaOffset + KeyRecord.valueOffset(flags);
-    long valueOffset = blobOffset + Blob.prefixBytes(length);
-    if (!exists()) {
-      create(valueOffset + length);
-    } else if (length != valueLength || record + valueOffset != value) {
-      reallocate(valueOffset, length, keptBytes);
-    }
-    setMeta(flags | (table == null ? 0 : table.mark()) | stamp << STAMP_SHIFT);
-    if (newDeadline != NEVER) {
-      Memory.putLong(record + metaOffset + META_BYTES, newDeadline);
-    }
-    value = Blob.writePrefix(record + blobOffset, length);
-    valueLength = length;
-    deadline = newDeadline;
-    if (newDeadline != oldDeadline && table != null) {
-      table.changeDeadline(key.hash(), oldDeadline, newDeadline);
-    }
-  }
-
-  private void create(long size) {
-    record = heap.allocator().allocate(size);
-    Blob.write(record, key);
-    if (table != null) {
-      table.insert(key.hash(), record);
-    }
-  }
-
-  private void reallocate(long valueOffset, int length, int keptBytes) {
-    long oldOffset = value - record;
-    long oldSize = size();
-    if (valueOffset < oldOffset) {
-      Memory.copy(value, record + valueOffset, keptBytes);
-    }
-    long moved = heap.allocator().resize(record, oldSize, valueOffset + length);
-    if (valueOffset > oldOffset) {
-      Memory.copy(moved + oldOffset, moved + valueOffset, keptBytes);
-    }
-    if (moved != record) {
-      keyspace.piecewiseSaves.noteMove(record, moved);
-      if (table != null) {
-        table.replace(key.hash(), record, moved);
-      }
-    }
-    record = moved;
-  }
-
-  private long size() {
-    return value + valueLength - record;
-  }
-
-  private void setStamp(int stamp) {
-    setMeta((meta & FLAGS_MASK) | stamp << STAMP_SHIFT);
-  }
-
-  private void setMeta(int newMeta) {
-    meta = newMeta;
-    Memory.putInt(record + Blob.size(key.length()), newMeta);
-  }
-
-  private long unlink() {
-    if (table != null) {
-      table.remove(key.hash(), record);
-    }
-    return record;
-  }
-
-  private void forget() {
-    record = 0;
-    valueLength = 0;
-    deadline = NEVER;
   }
 }

@@ -190,6 +190,11 @@ public final class Keyspace {
     return reclaimer.finished();
   }
 
+  /** Whether a snapshot is partway through a large value, whose blocks must not move. */
+  public boolean isSavingLargeValue() {
+    return !piecewiseSaves.isEmpty();
+  }
+
   public boolean isSnapshotRunning() {
     return snapshot != null && !snapshot.isFinished();
   }

@@ -151,7 +151,7 @@ class LargeValueSnapshotTest {
     } else {
       keyspace.databases().get(random.nextInt(2)).flush();
     }
-    keyspace.closeEntries();
+    source.open("compacts now and then");
     keyspace.reclaimSome();
   }
 

@@ -65,7 +65,7 @@ public final class TestKeyspace implements AutoCloseable {
   /** Begins a unit of work on a key of the first database. */
   public Entry open(String key) {
     keyspace.closeEntries();
-    if (!keyspace.isSnapshotRunning()
+    if (!keyspace.isSavingLargeValue()
         && random.nextInt(4) == 0
         && walk.advance(1 + random.nextInt(400))) {
       walk = walk(_ -> random.nextBoolean());
