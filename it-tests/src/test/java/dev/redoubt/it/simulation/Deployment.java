@@ -141,7 +141,9 @@ final class Deployment {
       }
       doChores(++looks == LOOKS_BEFORE_RESTART);
     }
-    resetDue = false;
+    // One that was given up but still runs may yet join, and end.
+    resetDue =
+        world.network.sentinels.stream().anyMatch(s -> s.isRunning() && !sentinels.contains(s));
     promise.renew(primary());
     for (SimulatedNode node : nodes) {
       if (shouldBeInSync(node) && !node.log.startsWith(promise.shown())) {
