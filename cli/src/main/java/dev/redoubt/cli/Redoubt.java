@@ -1,5 +1,6 @@
 package dev.redoubt.cli;
 
+import dev.redoubt.cli.check.CheckCommand;
 import dev.redoubt.cli.service.Rehearsal;
 import dev.redoubt.cli.service.SentinelCommand;
 import dev.redoubt.cli.service.ServerCommand;
@@ -22,7 +23,13 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Redoubt.Version.class,
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {UpCommand.class, ServerCommand.class, SentinelCommand.class, Rehearsal.class})
+    subcommands = {
+      UpCommand.class,
+      ServerCommand.class,
+      SentinelCommand.class,
+      CheckCommand.class,
+      Rehearsal.class
+    })
 public final class Redoubt {
   private Redoubt() {}
 

@@ -43,8 +43,10 @@ class PeerReplicaIT {
                     .filter(request -> from != Product.REDIS || !isLoggedWronglyByRedis(request))
                     .toList());
         Product.awaitWrites(replica, primary);
-        Map<String, String> expected = Contents.withoutBookkeeping(primary);
-        assertThat(Maps.difference(Contents.withoutBookkeeping(replica), expected).toString())
+        Map<String, String> expected = Contents.withoutBookkeeping(primary.endpoint());
+        assertThat(
+                Maps.difference(Contents.withoutBookkeeping(replica.endpoint()), expected)
+                    .toString())
             .as("-Ddifferential.seed=%d, round %d", SEED, round)
             .isEqualTo("equal");
       }

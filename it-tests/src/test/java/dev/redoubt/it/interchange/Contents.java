@@ -1,7 +1,9 @@
 package dev.redoubt.it.interchange;
 
 import com.google.common.collect.Lists;
+import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Server;
+import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
@@ -24,17 +26,17 @@ public final class Contents {
   }
 
   public static Map<String, String> of(Server server) throws IOException {
-    return read(server, true);
+    return read(server.endpoint(), true);
   }
 
   /** Without the counts and times of streams that Redis's own replicas do not always get right. */
-  public static Map<String, String> withoutBookkeeping(Server server) throws IOException {
+  public static Map<String, String> withoutBookkeeping(Endpoint server) throws IOException {
     return read(server, false);
   }
 
-  private static Map<String, String> read(Server server, boolean withBookkeeping)
+  private static Map<String, String> read(Endpoint server, boolean withBookkeeping)
       throws IOException {
-    try (RespClient client = server.connect()) {
+    try (RespClient client = RespClient.connect(server, Patience.TIMEOUT)) {
       return new Contents(client, withBookkeeping).read();
     }
   }

@@ -104,9 +104,14 @@ final class Loader {
   }
 
   static IOException damaged(Path file, long offset, String problem) {
-    return new IOException(
-        "%s, at offset %d: %s. 'redoubt check %s' tells more"
-            .formatted(file, offset, problem, file));
+    return new DamageException(file, offset, problem);
+  }
+
+  /** Without its header it would pass for a file of commands that is empty, or torn. */
+  static void requireWholeBase(Path first) throws IOException {
+    if (first.toString().endsWith(".base.rdb") && !isSnapshot(first)) {
+      throw damaged(first, 0, "the data is not in Redis's RDB format");
+    }
   }
 
   /** Returns where the snapshot ends. */

@@ -175,7 +175,7 @@ final class Startup {
 
   private Loader.@Nullable Tail loadLog() throws IOException {
     if (source == Source.LOG) {
-      requireWholeBase();
+      Loader.requireWholeBase(log.files().getFirst());
     }
     Loader.Tail tail = loader.loadLog(files(), places);
     if (tail != null) {
@@ -193,14 +193,6 @@ final class Startup {
           tail.wholeBytes());
     }
     return tail;
-  }
-
-  /** Without its header it would pass for a file of commands that is empty, or torn. */
-  private void requireWholeBase() throws IOException {
-    Path first = log.files().getFirst();
-    if (first.toString().endsWith(".base.rdb") && !Loader.isSnapshot(first)) {
-      throw Loader.damaged(first, 0, "the data is not in Redis's RDB format");
-    }
   }
 
   private OpenLog continueLog(Loader.@Nullable Tail tail) throws IOException {

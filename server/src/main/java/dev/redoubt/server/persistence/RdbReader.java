@@ -72,8 +72,9 @@ public final class RdbReader {
       }
     } catch (Starved _) {
       // The item is read again when there is more of it.
+    } finally {
+      loader.flush(); // Also at damage, so that the keys before it can be rescued.
     }
-    loader.flush();
   }
 
   /**

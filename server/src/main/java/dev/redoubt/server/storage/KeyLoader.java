@@ -81,8 +81,10 @@ public final class KeyLoader {
     reserveRoom(table);
     slots.loadForInserts(table.header, hashes, waiting);
     for (int i = 0; i < waiting; i++) {
-      insert(table, hashes[i], records[i]);
-      records[i] = 0;
+      if (records[i] != 0) { // Else it joined in a flush that then met a duplicate.
+        insert(table, hashes[i], records[i]);
+        records[i] = 0;
+      }
     }
     waiting = 0;
   }
