@@ -68,6 +68,14 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
         .orElseThrow();
   }
 
+  /** What the sentinels have logged about replicas that left the in-sync set. */
+  public List<String> removals() {
+    return sentinels.stream()
+        .flatMap(sentinel -> sentinel.output().lines())
+        .filter(line -> line.contains("-in-sync"))
+        .toList();
+  }
+
   /** The sentinels that vote, by the account of one of them, which leaves itself out. */
   public Set<String> votersKnownTo(Server sentinel) {
     return members(sentinel, "SENTINELS").stream().map(peer -> peer.get("runid")).collect(toSet());
@@ -86,13 +94,15 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
     String port = String.valueOf(primary.port());
     Set<String> voters = new HashSet<>();
     for (Server sentinel : sentinels) {
-      assertThat(fields(sentinel.call("SENTINEL", "MASTER", NAME)))
+      Map<String, String> master = fields(sentinel.call("SENTINEL", "MASTER", NAME));
+      String inSync = "async".equals(master.get("replication-commit")) ? "no" : "yes";
+      assertThat(master)
           .as("the primary, to %s", sentinel)
           .contains(entry("port", port), entry("flags", "master"));
       assertThat(members(sentinel, "REPLICAS"))
           .as("the replicas, to %s", sentinel)
           .hasSize(nodes.size() - 1)
-          .allMatch(replica -> replica.entrySet().containsAll(healthyReplicaOf(port)));
+          .allMatch(replica -> replica.entrySet().containsAll(healthyReplicaOf(port, inSync)));
       assertThat(members(sentinel, "SENTINELS"))
           .as("the other sentinels, to %s", sentinel)
           .hasSize(sentinels.size() - 1)
@@ -102,9 +112,9 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
     assertThat(voters).as("the voters").hasSizeLessThanOrEqualTo(sentinels.size());
   }
 
-  private static Set<Map.Entry<String, String>> healthyReplicaOf(String port) {
+  private static Set<Map.Entry<String, String>> healthyReplicaOf(String port, String inSync) {
     return Map.of(
-            "flags", "slave", "in-sync", "yes", "master-link-status", "ok", "master-port", port)
+            "flags", "slave", "in-sync", inSync, "master-link-status", "ok", "master-port", port)
         .entrySet();
   }
 

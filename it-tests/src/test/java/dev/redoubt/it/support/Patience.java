@@ -6,7 +6,7 @@ import org.awaitility.core.ConditionFactory;
 
 /** How long tests wait: long enough for a loaded machine, since only a failure takes that long. */
 public final class Patience {
-  public static final Duration TIMEOUT = Duration.ofSeconds(90);
+  public static final Duration TIMEOUT = Duration.ofSeconds(Long.getLong("patience.seconds", 90));
 
   private Patience() {}
 

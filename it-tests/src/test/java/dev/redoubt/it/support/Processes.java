@@ -30,7 +30,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * <p>In a static field it keeps its processes until the class's last test has run.
  */
 public final class Processes implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
-  private static final int SHOWN_OUTPUT_CHARS = 10_000;
+  private static final int SHOWN_OUTPUT_CHARS = Integer.getInteger("output.chars", 10_000);
 
   private final List<Child> children = new ArrayList<>();
   private final List<Path> workspaces = new ArrayList<>();

@@ -78,6 +78,11 @@ public final class Server extends Child {
     launch();
   }
 
+  /** Adds to the command line of the next start. */
+  public void addOptions(String... options) {
+    builder.command().addAll(List.of(options));
+  }
+
   /** Has the next start take place on another host. */
   public void moveTo(Host next) {
     host = next;

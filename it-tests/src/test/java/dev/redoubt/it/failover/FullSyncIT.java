@@ -1,0 +1,115 @@
+package dev.redoubt.it.failover;
+
+import static dev.redoubt.it.failover.Faults.fullSyncsBy;
+import static dev.redoubt.it.support.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.redoubt.it.support.Group;
+import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Server;
+import dev.redoubt.protocol.resp.RespClient;
+import java.io.IOException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Full syncs that have far more written behind them than the backlog holds. */
+final class FullSyncIT {
+  private static final int MEGABYTE = 1 << 20;
+  private static final int KEYS = 2_000;
+  private static final String VALUE = noise(16 * 1024);
+  private static final String HUGE_VALUE = noise(4 * MEGABYTE);
+
+  @RegisterExtension static final Processes processes = new Processes();
+  private static Group group;
+  private static Server primary;
+
+  @BeforeAll
+  static void startGroup() throws IOException {
+    group =
+        Faults.layout(processes)
+            .replicas(1)
+            .sentinelLines(Faults.NEVER_DOWN)
+            .nodeOptions("--repl-backlog-size", "1mb", "--save", "")
+            .start();
+    primary = group.primary();
+    overwriteEverything();
+  }
+
+  @Test
+  void fault15ASyncUnderHeavyWritesFinishesOnce() throws IOException {
+    Server replica = group.replicas().getFirst();
+    Ledger ledger = new Ledger(group);
+    replica.kill();
+    ledger.write();
+    // This also shows that a removal would not escape the tests that allow none.
+    eventually("the sentinels log its removal").until(() -> !group.removals().isEmpty());
+    long fullSyncs = fullSyncsBy(List.of(primary));
+    long loads = snapshotsLoadedBy(replica);
+
+    var rejoined =
+        CompletableFuture.runAsync(
+            () -> {
+              Faults.restartEmpty(replica);
+              group.awaitWhole();
+            });
+    while (!rejoined.isDone()) {
+      overwriteEverything();
+    }
+    rejoined.join();
+
+    overwriteEverything();
+    ledger.assertIntact();
+    assertThat(replica.call("DBSIZE")).isEqualTo(primary.call("DBSIZE"));
+    assertThat(replica.call("GET", "huge").text().equals(HUGE_VALUE)).isTrue();
+    assertThat(snapshotsLoadedBy(replica)).isEqualTo(loads + 1);
+    // A sync that a node begins before the sentinels have made it a member is broken off.
+    assertThat(fullSyncsBy(List.of(primary))).isLessThanOrEqualTo(fullSyncs + 2);
+  }
+
+  @Test
+  void fault15AStalledSyncLeavesThePrimarysMemoryBounded() throws IOException {
+    try (RespClient stalled = primary.connect()) {
+      stalled.call("REPLCONF", "capa", "eof");
+      assertThat(stalled.call("PSYNC", "?", "-1").text()).startsWith("FULLRESYNC");
+      overwriteEverything();
+      long before = residentBytes();
+      long written = 0;
+      while (written < 400L * MEGABYTE) {
+        written += overwriteEverything();
+      }
+      assertThat(primary.call("INFO", "replication").text()).contains("state=send_bulk");
+      assertThat(residentBytes() - before).isLessThan(written / 3);
+    }
+  }
+
+  /** Returns how many bytes that took. */
+  private static long overwriteEverything() throws IOException {
+    try (RespClient client = primary.connect()) {
+      assertThat(client.call("SET", "huge", HUGE_VALUE).text()).isEqualTo("OK");
+      for (int key = 0; key < KEYS; key++) {
+        assertThat(client.call("SET", "key:" + key, VALUE).text()).isEqualTo("OK");
+      }
+    }
+    return HUGE_VALUE.length() + (long) KEYS * VALUE.length();
+  }
+
+  private static long snapshotsLoadedBy(Server replica) {
+    return replica.output().lines().filter(line -> line.contains("Loaded the snapshot")).count();
+  }
+
+  private static long residentBytes() {
+    return Long.parseLong(primary.info("used_memory_rss"));
+  }
+
+  /** Text that does not shrink in a snapshot. */
+  private static String noise(int length) {
+    byte[] bytes = new byte[length / 2];
+    new Random(length).nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+}
