@@ -2,6 +2,11 @@ package dev.redoubt.protocol;
 
 /** A running node or sentinel. */
 public interface Service extends AutoCloseable {
+  /** Runs {@code action}, on any thread, once the data is loaded. That may be now, or never. */
+  default void whenReady(Runnable action) {
+    action.run();
+  }
+
   /**
    * Returns once a client has sent {@code SHUTDOWN} or {@link #close} has been called.
    *

@@ -52,7 +52,10 @@ public final class Sentinel implements Service {
    * @throws StartupException for a cause that the user can mend
    */
   public static Sentinel start(List<String> arguments) {
-    Settings settings = SentinelConfig.loadSettings(arguments);
+    return start(SentinelConfig.loadSettings(arguments));
+  }
+
+  public static Sentinel start(Settings settings) {
     Logging.start(settings);
     var sentinel = new Sentinel();
     try {

@@ -106,7 +106,11 @@ final class SentinelTest {
           sentinel monitor h 127.0.0.1 1 0     | the quorum must be a number from 1
           sentinel monitor "a b" 127.0.0.1 1 1 | the name must be one word
           sentinel monitor g 127.0.0.1 1 1     | 'g' is monitored twice
-          sentinel auth-pass h x               | there is no 'sentinel monitor h' line
+          sentinel auth-pass h x               | there is no 'sentinel monitor NAME' line
+          sentinel parallel-syncs h 1          | no 'sentinel monitor h' line; did you mean 'g'?
+          sentinel auth-pas g x                | 'sentinel auth-pas'; did you mean 'auth-pass'?
+          sentinel rename-command g INFO x     | nodes must keep INFO and AUTH under these names
+          rename-command flushall ""           | rename-command: no such command
           sentinel down-after g 1              | unknown or unsupported option 'sentinel down-after'
           """)
   void aMistakeIsNamedWithItsLine(String line, String message) {
@@ -114,6 +118,15 @@ final class SentinelTest {
         .isInstanceOf(StartupException.class)
         .hasMessageContaining("sentinel.conf:2: ")
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void itsOwnCommandsCanBeRenamed() throws IOException {
+    sentinel.start("rename-command PING knock", "rename-command shutdown ''");
+
+    assertThat(sentinel.call("KNOCK").text()).isEqualTo("PONG");
+    assertThat(sentinel.call("PING").text()).startsWith("ERR unknown command");
+    assertThat(sentinel.call("SHUTDOWN").text()).startsWith("ERR unknown command");
   }
 
   private void start(String line) throws IOException {

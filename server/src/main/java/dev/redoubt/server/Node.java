@@ -31,6 +31,7 @@ import dev.redoubt.server.storage.EncodingLimits;
 import dev.redoubt.server.tracking.TrackingCommands;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,7 @@ public final class Node implements Service {
   private @Nullable ClientPort clientPort;
   private final Shutdown shutdown;
   private final CountDownLatch closeRequested = new CountDownLatch(1);
+  private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
   private final Thread loader =
       new Thread(null, this::loadInBackground, "loader", LOADER_STACK_BYTES);
   private volatile @Nullable StartupException loadFailure;
@@ -95,7 +97,7 @@ public final class Node implements Service {
   }
 
   static Node start(List<String> arguments, Drive drive) {
-    Node node = launch(arguments, drive);
+    Node node = launch(NodeSettings.load(arguments), drive);
     Uninterruptibles.joinUninterruptibly(node.loader);
     StartupException failure = node.loadFailure;
     if (failure != null) {
@@ -106,12 +108,11 @@ public final class Node implements Service {
   }
 
   /** As {@link #start}, but returns once the ports are open. The data may still be loading. */
-  public static Node launch(List<String> arguments) {
-    return launch(arguments, new Drive());
+  public static Node launch(Settings settings) {
+    return launch(settings, new Drive());
   }
 
-  private static Node launch(List<String> arguments, Drive drive) {
-    Settings settings = NodeSettings.load(arguments);
+  private static Node launch(Settings settings, Drive drive) {
     Logging.start(settings);
     Node node = new Node(settings, drive);
     try {
@@ -125,6 +126,7 @@ public final class Node implements Service {
 
   private void serve() {
     engine.access().start();
+    engine.commands().rename(settings);
     boolean loadsQuickly = replication.disk().open();
     group = new GroupMember(engine, replication, loops.next());
     if (loadsQuickly) {
@@ -163,6 +165,12 @@ public final class Node implements Service {
 
   private void announce() {
     LOG.info("Ready to accept connections on port {}", port());
+    ready.complete(null);
+  }
+
+  @Override
+  public void whenReady(Runnable action) {
+    var _ = ready.thenRun(action);
   }
 
   public int port() {

@@ -10,6 +10,7 @@ import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.RedisSettings;
 import dev.redoubt.protocol.config.Setting;
 import dev.redoubt.server.config.DiskSettings;
+import dev.redoubt.server.config.MemorySettings;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Command;
 import java.io.IOException;
@@ -35,6 +36,8 @@ class GeneratedDocsTest {
             + settings(CommonSettings.class)
             + "\n## Settings of nodes\n\n"
             + settings(NodeSettings.class)
+            + "\n## Settings of memory\n\n"
+            + settings(MemorySettings.class)
             + "\n## Settings of persistence\n\n"
             + settings(DiskSettings.class)
             + "\n## Redis settings that take one value\n\n"
@@ -48,6 +51,12 @@ class GeneratedDocsTest {
                 .map(GeneratedDocsTest::code)
                 .collect(joining(", "))
             + "\n");
+    assertThat(Path.of("..", "docs", "configuration.md"))
+        .content()
+        .contains(
+            NodeSettings.load(List.of()).catalog().settings().stream()
+                .map(s -> "| " + names(s) + " |")
+                .toList());
   }
 
   @Test

@@ -36,7 +36,7 @@ public final class Rehearsal implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    ServiceProcess.run(this::startNodeAfterRehearsing);
+    ServiceProcess.run(this::startNodeAfterRehearsing, List.of());
     return ExitCode.OK;
   }
 

@@ -1,7 +1,9 @@
 package dev.redoubt.cli.service;
 
 import dev.redoubt.protocol.Service;
+import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.sentinel.Sentinel;
+import dev.redoubt.sentinel.config.SentinelConfig;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -19,7 +21,12 @@ import picocli.CommandLine.Command;
     })
 public final class SentinelCommand extends ServiceCommand {
   @Override
-  Service start(List<String> arguments) {
-    return Sentinel.start(arguments);
+  Settings load(List<String> arguments) {
+    return SentinelConfig.loadSettings(arguments);
+  }
+
+  @Override
+  Service start(Settings settings) {
+    return Sentinel.start(settings);
   }
 }

@@ -1,7 +1,9 @@
 package dev.redoubt.cli.service;
 
 import dev.redoubt.protocol.Service;
+import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.server.Node;
+import dev.redoubt.server.config.NodeSettings;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -19,7 +21,12 @@ import picocli.CommandLine.Command;
     })
 public final class ServerCommand extends ServiceCommand {
   @Override
-  Service start(List<String> arguments) {
-    return Node.launch(arguments);
+  Settings load(List<String> arguments) {
+    return NodeSettings.load(arguments);
+  }
+
+  @Override
+  Service start(Settings settings) {
+    return Node.launch(settings);
   }
 }

@@ -1,6 +1,9 @@
 package dev.redoubt.cli.service;
 
 import dev.redoubt.protocol.Service;
+import dev.redoubt.protocol.config.CommonSettings;
+import dev.redoubt.protocol.config.Settings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -11,7 +14,7 @@ import picocli.CommandLine.ExitCode;
 public abstract class ServiceCommand implements Callable<Integer> {
   private static final Set<String> QUESTIONS = Set.of("-h", "--help", "-V", "--version");
 
-  private List<String> arguments = List.of();
+  private List<String> commandLine = List.of();
 
   /** Empty unless the command line starts a service. */
   public static Optional<ServiceCommand> of(List<String> words) {
@@ -24,15 +27,29 @@ public abstract class ServiceCommand implements Callable<Integer> {
           case "sentinel" -> Optional.of(new SentinelCommand());
           default -> Optional.empty();
         };
-    named.ifPresent(command -> command.arguments = words.subList(1, words.size()));
+    named.ifPresent(command -> command.commandLine = words);
     return named;
   }
 
-  abstract Service start(List<String> arguments);
+  abstract Settings load(List<String> arguments);
+
+  abstract Service start(Settings settings);
 
   @Override
   public Integer call() throws InterruptedException {
-    ServiceProcess.run(() -> start(arguments));
+    Settings settings = load(commandLine.subList(1, commandLine.size()));
+    List<Onlooker> onlookers = new ArrayList<>();
+    Optional<Systemd> systemd = Systemd.of(settings);
+    boolean isDaemon = settings.get(CommonSettings.DAEMONIZE) && systemd.isEmpty();
+    if (isDaemon) {
+      if (!Daemon.isThisProcess()) {
+        return Daemon.launch(commandLine, settings);
+      }
+      onlookers.add(Daemon.detach());
+    }
+    PidFile.of(settings, isDaemon).ifPresent(onlookers::add);
+    systemd.ifPresent(onlookers::add);
+    ServiceProcess.run(() -> start(settings), onlookers);
     return ExitCode.OK;
   }
 }

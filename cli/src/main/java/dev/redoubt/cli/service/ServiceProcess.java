@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.security.Security;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +21,13 @@ public final class ServiceProcess {
   public static final String STOP_AT_END_OF_INPUT = "REDOUBT_STOP_AT_END_OF_INPUT";
 
   private final ApplicationContext context;
+  private final List<Onlooker> onlookers;
   private final CountDownLatch startEnded = new CountDownLatch(1);
   private volatile int exitStatus = 1;
   private volatile @Nullable Service service;
 
-  private ServiceProcess(ServiceFactory.Starter starter) {
+  private ServiceProcess(ServiceFactory.Starter starter, List<Onlooker> onlookers) {
+    this.onlookers = onlookers;
     context =
         ApplicationContext.builder()
             .deduceEnvironment(false)
@@ -33,11 +36,12 @@ public final class ServiceProcess {
             .build();
   }
 
-  static void run(ServiceFactory.Starter starter) throws InterruptedException {
+  static void run(ServiceFactory.Starter starter, List<Onlooker> onlookers)
+      throws InterruptedException {
     // A peer may come back at a new address, and the JVM would hold on to the old answer for 30 s.
     Security.setProperty("networkaddress.cache.ttl", "1");
     Security.setProperty("networkaddress.cache.negative.ttl", "1");
-    new ServiceProcess(starter).run();
+    new ServiceProcess(starter, onlookers).run();
   }
 
   private void run() throws InterruptedException {
@@ -46,7 +50,9 @@ public final class ServiceProcess {
       Thread.ofPlatform().name("parent-watch").daemon().start(ServiceProcess::exitAtEndOfInput);
     }
     try {
-      start().awaitShutdown();
+      Service started = start();
+      started.whenReady(() -> onlookers.forEach(Onlooker::ready));
+      started.awaitShutdown();
     } catch (StartupException e) {
       exitStatus = 1;
       throw e;
@@ -58,6 +64,7 @@ public final class ServiceProcess {
       Service started = context.start().getBean(Service.class);
       service = started;
       exitStatus = 0;
+      onlookers.forEach(Onlooker::started);
       return started;
     } catch (BeanInstantiationException e) {
       throw e.getCause() instanceof StartupException cause ? cause : e;
@@ -76,7 +83,9 @@ public final class ServiceProcess {
     } catch (InterruptedException e) {
       return;
     }
+    onlookers.forEach(Onlooker::stopping);
     context.close();
+    onlookers.forEach(Onlooker::stopped);
     // The JVM would report SIGTERM as status 143. Scripts written for Redis expect 0.
     Runtime.getRuntime().halt(exitStatus);
   }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.config.ChannelDefault;
 import dev.redoubt.protocol.config.CommonSettings;
+import dev.redoubt.protocol.config.Directive;
 import dev.redoubt.protocol.config.Settings;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,7 +50,7 @@ public final class Users {
       }
       replaceAll(file == null ? lines : file.read());
     } catch (AclException e) {
-      throw new StartupException(new String(e.problem().getBytes(ISO_8859_1), UTF_8), e);
+      throw mistake(e);
     }
   }
 
@@ -68,7 +69,33 @@ public final class Users {
 
   /** The {@code user} lines that would make them all. */
   public List<String> lines() {
-    return byName.values().stream().map(it -> "user " + it.name() + " " + it.rights()).toList();
+    return byName.values().stream().map(it -> line(it.name(), it.rights())).toList();
+  }
+
+  /**
+   * The line among {@link #lines} of the user that a {@code user} directive would make.
+   *
+   * @throws StartupException if it has a mistake
+   */
+  public String lineOf(Directive directive) {
+    UserLine given = UserLine.of(directive);
+    try {
+      Rights rights = given.rights(lexicon, allChannels());
+      if (given.name().equals(DEFAULT) && rights.needsNoPassword()) {
+        rights.setOnlyPassword(settings.get(CommonSettings.REQUIREPASS));
+      }
+      return line(given.name(), rights);
+    } catch (AclException e) {
+      throw mistake(e);
+    }
+  }
+
+  private static String line(String name, Rights rights) {
+    return "user " + name + " " + rights;
+  }
+
+  private static StartupException mistake(AclException e) {
+    return new StartupException(new String(e.problem().getBytes(ISO_8859_1), UTF_8), e);
   }
 
   Set<String> names() {

@@ -12,7 +12,7 @@ import java.util.Optional;
  * options.
  */
 record Arguments(Optional<Path> file, List<Directive> directives) {
-  private static final String ORIGIN = "command line";
+  private static final String ORIGIN = Directive.COMMAND_LINE;
 
   static Arguments read(List<String> arguments) {
     // Java puts this in place of each byte that the locale lacks, so two passwords could become

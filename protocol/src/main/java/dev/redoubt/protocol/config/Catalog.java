@@ -50,6 +50,11 @@ public final class Catalog {
     return Collections.unmodifiableSet(byName.keySet());
   }
 
+  /** Returns each setting once, in the order of declaration. */
+  public List<Setting<?>> settings() {
+    return byName.values().stream().distinct().toList();
+  }
+
   private void add(Setting<?> setting) {
     for (String name : setting.names()) {
       if (byName.put(name, setting) != null) {

@@ -11,10 +11,12 @@ public final class CommonSettings {
 
   public static final Setting<Integer> PORT =
       Setting.of("port", Types.integer(0, Types.MAX_PORT), 6379)
+          .settledAtStart()
           .describe("The port for clients; 0 takes any free one. A sentinel's default is 26379.");
 
   public static final Setting<Integer> CONTROL_PORT =
       Setting.of("control-port", Types.integer(0, Types.MAX_PORT), 0)
+          .settledAtStart()
           .describe(
               "The gRPC port for sentinels; 0 takes `port` plus 10000, or else any free one.");
 
@@ -37,7 +39,7 @@ public final class CommonSettings {
           .describe("The default user's password, for both ports; empty for none.");
 
   public static final Setting<String> ACLFILE =
-      Setting.of("aclfile", Types.text(), "")
+      Setting.of("aclfile", Types.path(), "")
           .describe("The file of users, relative to `dir`, in place of `user` lines.");
 
   public static final Setting<ChannelDefault> ACL_PUBSUB_DEFAULT =
@@ -62,10 +64,24 @@ public final class CommonSettings {
           .describe("How much is logged.");
 
   public static final Setting<String> LOGFILE =
-      Setting.of("logfile", Types.text(), "")
+      Setting.of("logfile", Types.path(), "")
           .describe(
               "The file that the log is appended to, relative to `dir`; empty for standard"
                   + " output.");
+
+  public static final Setting<Boolean> DAEMONIZE =
+      Setting.of("daemonize", Types.yesNo(), false)
+          .describe("Whether the command returns once the process is ready in the background.");
+
+  public static final Setting<String> PIDFILE =
+      Setting.of("pidfile", Types.path(), "")
+          .describe(
+              "The file that holds the process's id while it runs, relative to `dir`. A daemon's"
+                  + " default is `/var/run/redis.pid`.");
+
+  public static final Setting<Supervision> SUPERVISED =
+      Setting.of("supervised", Types.oneOf(Supervision.class), Supervision.NO)
+          .describe("Whether systemd is told of readiness, if `NOTIFY_SOCKET` is set.");
 
   private CommonSettings() {}
 

@@ -1,6 +1,5 @@
 package dev.redoubt.protocol.config;
 
-import dev.redoubt.protocol.StartupException;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -18,15 +17,16 @@ public final class ListenAddresses {
   public static List<InetAddress> of(Settings settings) {
     var addresses = new LinkedHashSet<InetAddress>();
     for (String word : settings.get(CommonSettings.BIND)) {
-      boolean optional = word.startsWith("-");
-      Optional<InetAddress> address = local(optional ? word.substring(1) : word);
+      // Files from before there was a mark name ::1, and worked on machines without IPv6.
+      boolean optional = word.startsWith("-") || word.equals("::1");
+      Optional<InetAddress> address = local(word.replaceFirst("^-", ""));
       if (address.isEmpty() && !optional) {
-        throw new StartupException("bind: " + word + " is not an address of this machine");
+        throw settings.mistake(CommonSettings.BIND, word + " is not an address of this machine");
       }
       address.ifPresent(addresses::add);
     }
     if (addresses.isEmpty()) {
-      throw new StartupException("bind: there is no address to listen on");
+      throw settings.mistake(CommonSettings.BIND, "there is no address to listen on");
     }
     return addresses.stream().anyMatch(InetAddress::isAnyLocalAddress)
         ? List.of(wildcard())

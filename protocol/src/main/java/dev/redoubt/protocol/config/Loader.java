@@ -15,6 +15,10 @@ import java.util.TreeSet;
  * Turns the directives given at start-up into values. A later directive overrides an earlier one.
  */
 final class Loader {
+  /** The other words that a directive can begin with. */
+  private static final Set<String> NO_SETTINGS =
+      Set.of("include", "sentinel", "user", CommandNames.DIRECTIVE);
+
   private final Catalog catalog;
   private final Draft draft = new Draft(Map.of());
   private final Map<Setting<?>, Directive> lastGiven = new LinkedHashMap<>();
@@ -34,11 +38,24 @@ final class Loader {
     } else if (directive.name().equals("sentinel")) {
       throw directive.mistake("this directive is for 'redoubt sentinel', not for a data node");
     } else {
-      Set<String> names = Sets.union(catalog.names(), RedisSettings.ignored());
-      // What follows the name, as in requirepass=x, may be a password.
-      String name = directive.name().replaceFirst("(?s)([=:\\s]).+", "$1...");
-      throw directive.mistake("unknown setting '" + name + "'" + Spelling.suggestion(name, names));
+      throw directive.mistake(describeUnknown(directive));
     }
+  }
+
+  /** It may be a password on a line of its own, or joined to its name as in requirepass=x. */
+  private String describeUnknown(Directive directive) {
+    String name = directive.name().replaceFirst("(?s)([^\\w-]).+", "$1...");
+    for (Setting<?> setting : catalog.settings()) {
+      for (String known : setting.isSecret() ? setting.names() : List.<String>of()) {
+        name = name.replaceFirst("(?s)^(" + known + ")[\\w-].*", "$1...");
+      }
+    }
+    Set<String> names = Sets.union(catalog.names(), RedisSettings.ignored());
+    String suggestion =
+        Spelling.suggestion(name.replace("...", ""), Sets.union(names, NO_SETTINGS));
+    return suggestion.isEmpty() && directive.words().isEmpty() && !directive.isOption()
+        ? "expected the name of a setting and its value"
+        : "unknown setting '" + name + "'" + suggestion;
   }
 
   /** Only final values must be honoured, so that an option can overrule a shared file. */
@@ -46,6 +63,10 @@ final class Loader {
     accumulated.forEach(draft::parse);
     lastGiven.forEach(this::requireHonoured);
     return draft.values();
+  }
+
+  Map<Setting<?>, Directive> lastGiven() {
+    return lastGiven;
   }
 
   List<String> ignored() {
@@ -61,7 +82,10 @@ final class Loader {
         accumulate(setting, words);
       }
     } catch (IllegalArgumentException e) {
-      String shown = setting.isSecret() ? "" : " " + String.join(" ", directive.words());
+      // Further words may be another line that has slipped onto this one, with a password.
+      boolean isShown = !setting.isSecret() && directive.words().size() == 1;
+      String shown =
+          isShown ? " " + directive.words().getFirst().replaceFirst("(?s)\\s.+", " ...") : "";
       throw directive.mistake((directive.name() + shown).strip() + ": " + e.getMessage());
     }
   }

@@ -16,49 +16,54 @@ public final class RedisSettings {
               .omitEmptyStrings()
               .splitToList(
                   """
-                  active-defrag-cycle-max active-defrag-cycle-min
-                  active-defrag-max-scan-fields
-                  active-defrag-threshold-upper active-expire-effort
+                  active-defrag-cycle-max active-defrag-cycle-min active-defrag-cycle-us
+                  active-defrag-max-scan-fields active-defrag-threshold-upper active-expire-effort
                   activerehashing always-show-logo aof-load-corrupt-tail-max-size
-                  aof-rewrite-cpulist aof-rewrite-incremental-fsync
-                  aof-use-rdb-preamble aof_rewrite_cpulist
-                  array-slice-size array-sparse-kmax array-sparse-kmin
-                  bgsave-cpulist
-                  bgsave_cpulist bio-cpulist bio_cpulist
+                  aof-rewrite-cpulist aof-rewrite-incremental-fsync aof-use-rdb-preamble
+                  aof_rewrite_cpulist array-slice-size array-sparse-kmax array-sparse-kmin
+                  availability-zone bgsave-cpulist bgsave_cpulist bio-cpulist bio_cpulist
                   cluster-allow-pubsubshard-when-down cluster-allow-reads-when-down
                   cluster-allow-replica-migration cluster-announce-bus-port
+                  cluster-announce-client-ipv4 cluster-announce-client-ipv6
+                  cluster-announce-client-port cluster-announce-client-tls-port
                   cluster-announce-hostname cluster-announce-human-nodename cluster-announce-ip
-                  cluster-announce-port cluster-announce-tls-port cluster-compatibility-sample-ratio
-                  cluster-config-file cluster-link-sendbuf-limit cluster-migration-barrier
-                  cluster-node-timeout cluster-port cluster-preferred-endpoint-type
-                  cluster-replica-no-failover cluster-replica-validity-factor
-                  cluster-require-full-coverage cluster-slave-no-failover
-                  cluster-slave-validity-factor cluster-slot-migration-handoff-max-lag-bytes
+                  cluster-announce-port cluster-announce-tls-port cluster-blacklist-ttl
+                  cluster-compatibility-sample-ratio cluster-config-file
+                  cluster-config-save-behavior cluster-databases cluster-link-sendbuf-limit
+                  cluster-manual-failover-timeout cluster-migration-barrier cluster-node-timeout
+                  cluster-port cluster-preferred-endpoint-type cluster-replica-no-failover
+                  cluster-replica-validity-factor cluster-require-full-coverage
+                  cluster-slave-no-failover cluster-slave-validity-factor
+                  cluster-slot-migration-handoff-max-lag-bytes cluster-slot-migration-log-max-len
                   cluster-slot-migration-write-pause-timeout cluster-slot-stats-enabled
-                  crash-log-enabled crash-memcheck-enabled disable-thp dynamic-hz
-                  enable-module-command
-                  hide-user-data-from-log hz ignore-warnings
+                  commandlog-large-reply-max-len commandlog-large-request-max-len
+                  commandlog-reply-larger-than commandlog-request-larger-than crash-log-enabled
+                  crash-memcheck-enabled disable-thp dual-channel-replication-enabled dynamic-hz
+                  enable-module-command events-per-io-thread extended-redis-compatibility
+                  hide-user-data-from-log hz ignore-warnings io-threads-always-active
                   io-threads-do-reads jemalloc-bg-thread key-memory-histograms
-                  lazyfree-lazy-eviction lazyfree-lazy-expire lazyfree-lazy-server-del
-                  lazyfree-lazy-user-del lazyfree-lazy-user-flush
-                  list-compress-depth locale-collate lookahead lua-replicate-commands
-                  max-new-connections-per-cycle max-new-tls-connections-per-cycle
-                  oom-score-adj oom-score-adj-values
-                  pidfile proc-title-template propagation-error-behavior rdb-del-sync-files
-                  rdb-save-incremental-fsync repl-backlog-ttl
-                  repl-disable-tcp-nodelay repl-diskless-load repl-diskless-sync
-                  repl-diskless-sync-delay repl-diskless-sync-max-replicas
-                  replica-full-sync-buffer-limit replica-ignore-disk-write-errors
-                  replica-lazy-flush sanitize-dump-payload server-cpulist
-                  server_cpulist set-proc-title
-                  slave-lazy-flush stream-idmp-duration
+                  lazyexpire-nested-arbitrary-keys lazyfree-lazy-eviction lazyfree-lazy-expire
+                  lazyfree-lazy-server-del lazyfree-lazy-user-del lazyfree-lazy-user-flush
+                  list-compress-depth list-max-ziplist-entries list-max-ziplist-value
+                  loading-process-events-interval-bytes log-format log-timestamp-format lookahead
+                  lua-replicate-commands max-new-connections-per-cycle
+                  max-new-tls-connections-per-cycle min-io-threads-avoid-copy-reply
+                  min-string-size-avoid-copy-reply min-string-size-avoid-copy-reply-threaded mptcp
+                  oom-score-adj oom-score-adj-values prefetch-batch-max-size proc-title-template
+                  rdb-del-sync-files rdb-save-incremental-fsync rdb-version-check rdma-bind
+                  rdma-completion-vector rdma-rx-size repl-backlog-ttl repl-disable-tcp-nodelay
+                  repl-diskless-load repl-diskless-sync repl-diskless-sync-delay
+                  repl-diskless-sync-max-replicas repl-mptcp repl-rdb-channel
+                  replica-full-sync-buffer-limit replica-ignore-disk-write-errors replica-lazy-flush
+                  sanitize-dump-payload server-cpulist server_cpulist set-proc-title
+                  slave-lazy-flush slot-migration-max-failover-repl-bytes stream-idmp-duration
                   stream-idmp-maxsize syslog-facility syslog-ident tls-auth-clients
                   tls-auth-clients-user tls-ca-cert-dir tls-ca-cert-file tls-cert-file tls-ciphers
                   tls-ciphersuites tls-client-cert-file tls-client-key-file tls-client-key-file-pass
                   tls-cluster tls-dh-params-file tls-key-file tls-key-file-pass
                   tls-prefer-server-ciphers tls-protocols tls-session-cache-size
-                  tls-session-cache-timeout tls-session-caching
-                  unixsocketperm vset-force-single-threaded-execution
+                  tls-session-cache-timeout tls-session-caching unixsocketperm use-exit-on-panic
+                  vset-force-single-threaded-execution watchdog-period
                   """));
 
   private RedisSettings() {}
@@ -71,25 +76,36 @@ public final class RedisSettings {
   /** Returns the settings that are accepted with one value only. */
   public static List<Setting<?>> fixed() {
     String tls = "Redoubt has no TLS yet";
+    String lua = "Redoubt's scripts cannot reach their environments";
     return List.of(
         only("bind-source-addr", "", "Redoubt lets the system choose source addresses"),
+        only("client-default-resp", "2", "Redoubt's clients choose RESP3 with HELLO"),
         only("cluster-enabled", "no", "Redoubt has no cluster mode"),
-        only("daemonize", "no", "Redoubt runs in the foreground"),
+        only("gopher-enabled", "no", "Redoubt does not speak Gopher"),
+        only("hash-seed", "", "Redoubt's nodes each scan in an order of their own"),
+        only("import-mode", "no", "Redoubt's primaries always expire keys"),
         only("loadmodule", "", "Redoubt loads no modules"),
+        only(
+            "locale-collate",
+            "",
+            "Redoubt compares strings by their bytes",
+            "C",
+            "C.UTF-8",
+            "POSIX"),
+        only("lua-enable-deprecated-api", "no", lua),
+        only("lua-enable-insecure-api", "no", lua),
         only("maxmemory-clients", "0", "Redoubt bounds each client by its own limits only"),
-        only("rename-command", "", "Redoubt cannot rename commands yet"),
         only("shutdown-on-sigint", "default", "Redoubt has one way to shut down"),
         only("shutdown-on-sigterm", "default", "Redoubt has one way to shut down"),
         only("socket-mark-id", "0", "Redoubt cannot mark sockets"),
-        only("supervised", "no", "Redoubt does not notify a supervisor yet"),
         only("syslog-enabled", "no", "Redoubt logs to standard output or logfile"),
         only("tls-port", "0", tls),
         only("tls-replication", "no", tls),
         only("unixsocket", "", "Redoubt has no Unix sockets yet"));
   }
 
-  private static Setting<?> only(String name, String value, String reason) {
-    return accepting(name, value).fixed(reason).describe(reason);
+  private static Setting<?> only(String name, String value, String reason, String... same) {
+    return accepting(name, value).fixed(reason, same).describe(reason);
   }
 
   private static Setting.Builder<List<String>> accepting(String name, String value) {

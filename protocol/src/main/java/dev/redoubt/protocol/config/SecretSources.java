@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,9 +17,13 @@ import java.util.regex.Pattern;
  */
 final class SecretSources {
   private static final Pattern INDIRECT =
-      Pattern.compile("(requirepass|masterauth|auth-pass|sentinel-pass)-(file|env)");
+      Pattern.compile("(requirepass|masterauth|primaryauth|auth-pass|sentinel-pass)-(file|env)");
 
   private SecretSources() {}
+
+  static boolean canSupply(String name) {
+    return INDIRECT.matcher(name + "-file").matches();
+  }
 
   /** Any other directive comes back as it is. A relative path starts from {@code directory}. */
   static Directive resolve(Directive directive, Path directory) {
@@ -36,14 +41,19 @@ final class SecretSources {
         throw new IllegalArgumentException(
             "expected the name of a " + (isFile ? "file" : "variable"));
       }
-      words.set(words.size() - 1, isFile ? inFile(directory.resolve(source)) : inVariable(source));
+      source = isFile ? directory.resolve(source).toAbsolutePath().toString() : source;
+      words.set(words.size() - 1, isFile ? inFile(Path.of(source)) : inVariable(source));
     } catch (IOException e) {
       throw directive.mistake(name.group() + ": cannot read the file: " + TextFile.reason(e));
     } catch (IllegalArgumentException e) {
       throw directive.mistake(name.group() + ": " + e.getMessage());
     }
     words.set(nameAt, name.group(1));
-    return new Directive(words.getFirst(), words.subList(1, words.size()), directive.origin());
+    return new Directive(
+        words.getFirst(),
+        words.subList(1, words.size()),
+        directive.origin(),
+        Optional.of(new Directive.Source(name.group(2), source)));
   }
 
   /** An empty secret is refused, since it would mean that none is needed. */

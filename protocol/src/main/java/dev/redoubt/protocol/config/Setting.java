@@ -24,6 +24,8 @@ public final class Setting<T> {
   private final String description;
   private final Access access;
   private final boolean secret;
+  private final boolean settledAtStart;
+  private final List<String> equivalents;
   private final @Nullable String fixedBecause;
 
   /** Whether {@code CONFIG SET} may change a setting. */
@@ -41,6 +43,8 @@ public final class Setting<T> {
     this.description = description;
     this.access = builder.access;
     this.secret = builder.secret;
+    this.settledAtStart = builder.settledAtStart;
+    this.equivalents = builder.equivalents;
     this.fixedBecause = builder.fixedBecause;
   }
 
@@ -77,10 +81,15 @@ public final class Setting<T> {
     return secret;
   }
 
+  boolean isSettledAtStart() {
+    return settledAtStart;
+  }
+
   /** Says why a well-formed value cannot be honoured, if so. */
   Optional<String> objectionTo(T value) {
     String accepted = type.render(defaultValue);
-    if (fixedBecause == null || type.render(value).equalsIgnoreCase(accepted)) {
+    String given = type.render(value);
+    if (fixedBecause == null || given.equalsIgnoreCase(accepted) || equivalents.contains(given)) {
       return Optional.empty();
     }
     return Optional.of(fixedBecause + ", so the value must be \"" + accepted + "\"");
@@ -98,6 +107,8 @@ public final class Setting<T> {
     private final T defaultValue;
     private Access access = Access.IMMUTABLE;
     private boolean secret;
+    private boolean settledAtStart;
+    private List<String> equivalents = List.of();
     private @Nullable String fixedBecause;
 
     private Builder(String name, Type<T> type, T defaultValue) {
@@ -130,9 +141,19 @@ public final class Setting<T> {
       return this;
     }
 
-    /** Refuses every value but the default, for this reason. */
-    public Builder<T> fixed(String reason) {
+    /**
+     * The process replaces its value by what came of it, as with a free port. {@code CONFIG
+     * REWRITE} still saves what was asked for.
+     */
+    public Builder<T> settledAtStart() {
+      settledAtStart = true;
+      return this;
+    }
+
+    /** Refuses, for this reason, every value but the default and those that mean the same. */
+    public Builder<T> fixed(String reason, String... sameAsDefault) {
       fixedBecause = reason;
+      equivalents = List.of(sameAsDefault);
       return this;
     }
 

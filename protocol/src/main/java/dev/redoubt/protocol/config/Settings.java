@@ -3,6 +3,7 @@ package dev.redoubt.protocol.config;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.redoubt.protocol.StartupException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,12 +23,16 @@ import org.slf4j.LoggerFactory;
  */
 public final class Settings {
   private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
+  private static final Set<String> RAW_NAMES = Set.of("user", CommandNames.DIRECTIVE);
 
   private final Catalog catalog;
   private final Optional<Path> file;
   private final List<Directive> rawDirectives = new ArrayList<>();
   private final List<String> ignored;
   private final ListMultimap<Setting<?>, Runnable> watchers = ArrayListMultimap.create();
+  private final Map<Setting<?>, Directive> givenBy;
+  private final Map<Setting<?>, Object> valuesAtStart;
+  private final Map<String, Directive.Source> sourcesOfSecrets = new HashMap<>();
   private volatile Map<Setting<?>, Object> values;
 
   /** One pair of a {@code CONFIG SET}. */
@@ -38,7 +43,8 @@ public final class Settings {
    * Reads {@code [FILE] [--name value]...}.
    *
    * @param defaults what applies before anything that the user wrote
-   * @param rawNames the directives, besides {@code user}, that are kept for {@link #directives}
+   * @param rawNames the directives, besides {@code user} and {@code rename-command}, that are kept
+   *     for {@link #directives}
    */
   Settings(
       Catalog catalog, List<Directive> defaults, Set<String> rawNames, List<String> arguments) {
@@ -46,7 +52,11 @@ public final class Settings {
     var loader = new Loader(catalog);
     defaults.forEach(loader::apply);
     for (Directive directive : given.directives()) {
-      if (directive.name().equals("user") || rawNames.contains(directive.name())) {
+      directive.source().ifPresent(at -> sourcesOfSecrets.put(directive.words().getLast(), at));
+      if (directive.isOption() && directive.user().isPresent()) {
+        rawDirectives.removeIf(line -> !line.isOption() && line.user().equals(directive.user()));
+      }
+      if (RAW_NAMES.contains(directive.name()) || rawNames.contains(directive.name())) {
         rawDirectives.add(directive);
       } else {
         loader.apply(directive);
@@ -55,13 +65,15 @@ public final class Settings {
     this.catalog = catalog;
     this.file = given.file().map(Path::toAbsolutePath);
     this.ignored = loader.ignored();
-    this.values = loader.values();
+    this.givenBy = loader.lastGiven();
+    this.valuesAtStart = loader.values();
+    this.values = valuesAtStart;
   }
 
   /**
    * Reads {@code [FILE] [--name value]...}.
    *
-   * @throws dev.redoubt.protocol.StartupException naming the place of the first mistake
+   * @throws StartupException naming the place of the first mistake
    */
   public static Settings load(Catalog catalog, List<String> arguments) {
     return new Settings(catalog, List.of(), Set.of(), arguments);
@@ -153,6 +165,31 @@ public final class Settings {
   /** Returns the names of the settings that were given at start-up but have no effect. */
   public List<String> ignored() {
     return ignored;
+  }
+
+  /** Returns an error that points the user at the place where a setting was given. */
+  public StartupException mistake(Setting<?> setting, String problem) {
+    Directive directive = givenBy.get(setting);
+    String message = setting.name() + ": " + problem;
+    return directive == null ? new StartupException(message) : directive.mistake(message);
+  }
+
+  /** Whether a config file should mention it. */
+  boolean isChosen(Setting<?> setting) {
+    return valuesToSave(setting).containsKey(setting);
+  }
+
+  <T> T toSave(Setting<T> setting) {
+    return Draft.valueIn(valuesToSave(setting), setting);
+  }
+
+  /** Says where a value was read from at start-up, if it was a file or a variable. */
+  Optional<Directive.Source> sourceOf(String secret) {
+    return Optional.ofNullable(sourcesOfSecrets.get(secret));
+  }
+
+  private Map<Setting<?>, Object> valuesToSave(Setting<?> setting) {
+    return setting.isSettledAtStart() ? valuesAtStart : values;
   }
 
   private static void apply(Draft draft, Setting<?> setting, Change change) {

@@ -19,6 +19,15 @@ public final class TextFile {
 
   /** Each char of a line is one byte of the file, so comments may be in any encoding. */
   public static List<String> lines(Path file) throws IOException {
+    String text = read(file);
+    return text.substring(byteOrderMarkOf(text).length()).lines().toList();
+  }
+
+  static String byteOrderMarkOf(String text) {
+    return text.startsWith(UTF_8_BYTE_ORDER_MARK) ? UTF_8_BYTE_ORDER_MARK : "";
+  }
+
+  static String read(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       var text = new String(in.readNBytes(MAX_BYTES + 1), ISO_8859_1);
       if (text.length() > MAX_BYTES) {
@@ -27,8 +36,7 @@ public final class TextFile {
       if (text.indexOf('\0') >= 0) {
         throw new IOException("it is binary or UTF-16, and must be saved as UTF-8");
       }
-      int start = text.startsWith(UTF_8_BYTE_ORDER_MARK) ? UTF_8_BYTE_ORDER_MARK.length() : 0;
-      return text.substring(start).lines().toList();
+      return text;
     }
   }
 

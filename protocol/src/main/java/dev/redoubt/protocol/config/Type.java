@@ -1,5 +1,6 @@
 package dev.redoubt.protocol.config;
 
+import com.google.common.base.Splitter;
 import java.util.List;
 
 /** How the values of a setting are written. {@link Types} has the usual ones. */
@@ -14,6 +15,12 @@ public interface Type<T> {
 
   /** Returns the value as {@code CONFIG GET} shows it. */
   String render(T value);
+
+  /** Returns the words of each directive that a config file needs to give this value. */
+  default List<List<String>> lines(T value) {
+    String text = render(value);
+    return List.of(hasManyWords() ? Splitter.on(' ').splitToList(text) : List.of(text));
+  }
 
   /** Says what may be written, for the manual. */
   String syntax();

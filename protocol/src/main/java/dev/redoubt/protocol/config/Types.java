@@ -3,6 +3,7 @@ package dev.redoubt.protocol.config;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.redoubt.protocol.Endpoint;
@@ -44,6 +45,18 @@ public final class Types {
 
   public static Type<String> text() {
     return new OneWord<>("text", word -> word, word -> word);
+  }
+
+  /** The path of a file, which need not exist. */
+  public static Type<String> path() {
+    return new OneWord<>("path", Types::parsePath, word -> word);
+  }
+
+  private static String parsePath(String word) {
+    if (word.contains("\0")) {
+      throw invalid("not a valid path");
+    }
+    return word;
   }
 
   public static Type<String> hostOrEmpty() {
@@ -144,7 +157,7 @@ public final class Types {
 
   /** Any number of words. */
   public static Type<List<String>> words(String syntax) {
-    return new ManyWords<>(syntax, List::copyOf, words -> String.join(" ", words));
+    return new ManyWords<>(syntax, List::copyOf, words -> String.join(" ", words), "");
   }
 
   /** {@code host port}, or {@code no one}. */
@@ -152,7 +165,8 @@ public final class Types {
     return new ManyWords<>(
         "host port, or no one",
         Types::parseEndpoint,
-        value -> value.map(endpoint -> endpoint.host() + " " + endpoint.port()).orElse(""));
+        value -> value.map(endpoint -> endpoint.host() + " " + endpoint.port()).orElse(""),
+        "no one");
   }
 
   /** Parses a number of bytes such as {@code 100}, {@code 5k} (5,000) or {@code 5kb} (5,120). */
@@ -211,7 +225,9 @@ public final class Types {
 
   private static String single(List<String> words) {
     if (words.size() != 1) {
-      throw invalid("expected one value, but found " + words.size());
+      boolean hasComment = words.stream().skip(1).anyMatch(word -> word.startsWith("#"));
+      String hint = hasComment ? "; a comment needs a line of its own" : "";
+      throw invalid("expected one value, but found " + words.size() + hint);
     }
     return words.getFirst();
   }
@@ -234,8 +250,14 @@ public final class Types {
   }
 
   private record ManyWords<T>(
-      String syntax, Function<List<String>, T> parser, Function<T, String> renderer)
+      String syntax, Function<List<String>, T> parser, Function<T, String> renderer, String none)
       implements Type<T> {
+    @Override
+    public List<List<String>> lines(T value) {
+      String text = render(value);
+      return List.of(Splitter.on(' ').splitToList(text.isEmpty() ? none : text));
+    }
+
     @Override
     public T parse(List<String> words, T previous) {
       return parser.apply(words);

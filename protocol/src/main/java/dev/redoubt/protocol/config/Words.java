@@ -38,6 +38,23 @@ public final class Words {
     return words;
   }
 
+  /** Spells a word so that {@link #split} gives it back. */
+  static String quote(String word) {
+    if (!word.isEmpty() && word.chars().allMatch(c -> c > ' ' && c != '"' && c != '\'')) {
+      return word;
+    }
+    var quoted = new StringBuilder("\"");
+    for (int i = 0; i < word.length(); i++) {
+      char c = word.charAt(i);
+      if (c < ' ') {
+        quoted.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
+      } else {
+        quoted.append(c == '"' || c == '\\' ? "\\" : "").append(c);
+      }
+    }
+    return quoted.append('"').toString();
+  }
+
   private boolean skipSpace() {
     while (position < line.length && isSpace(line[position])) {
       position++;

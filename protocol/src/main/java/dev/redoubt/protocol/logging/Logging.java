@@ -11,12 +11,10 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
-import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.LogLevel;
 import dev.redoubt.protocol.config.Settings;
-import java.io.FileNotFoundException;
-import java.io.FileOutputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
 
@@ -37,9 +35,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
   /** Follows {@code logfile} and {@code loglevel}, and reports the settings that have no effect. */
   public static void start(Settings settings) {
     var loggers = (LoggerContext) LoggerFactory.getILoggerFactory();
-    String logfile = settings.get(CommonSettings.LOGFILE);
-    if (!logfile.isEmpty()) {
-      sendTo(loggers, appendingTo(loggers, settings.get(CommonSettings.DIR).resolve(logfile)));
+    if (!settings.get(CommonSettings.LOGFILE).isEmpty()) {
+      sendTo(loggers, appendingTo(loggers, settings));
     }
     settings.watch(CommonSettings.LOGLEVEL, level -> setLevel(loggers, level));
     if (!settings.ignored().isEmpty()) {
@@ -51,13 +48,15 @@ public final class Logging extends ContextAwareBase implements Configurator {
     }
   }
 
-  private static OutputStreamAppender<ILoggingEvent> appendingTo(LoggerContext loggers, Path file) {
+  private static OutputStreamAppender<ILoggingEvent> appendingTo(
+      LoggerContext loggers, Settings settings) {
+    Path file = settings.get(CommonSettings.DIR).resolve(settings.get(CommonSettings.LOGFILE));
     var appender = new OutputStreamAppender<ILoggingEvent>();
     appender.setContext(loggers);
     try {
-      appender.setOutputStream(new FileOutputStream(file.toFile(), true));
-    } catch (FileNotFoundException e) {
-      throw new StartupException("logfile: cannot open " + e.getMessage(), e);
+      appender.setOutputStream(new ReopeningStream(file.toFile()));
+    } catch (IOException e) {
+      throw settings.mistake(CommonSettings.LOGFILE, "cannot open " + e.getMessage());
     }
     return appender;
   }

@@ -52,7 +52,13 @@ class ConfigFileTest {
           frobnicate 1     | unknown setting 'frobnicate'
           port 65536       | port 65536: argument must be between 0 and 65535 inclusive
           port             | port: expected one value, but found 0
-          port 1 # mine    | port 1 # mine: expected one value, but found 3
+          port 1 # mine    | port: expected one value, but found 3; a comment needs a line of its own
+          port 1 requirepass hush | port: expected one value, but found 3
+          requirepasshush  | unknown setting 'requirepass...'; did you mean 'requirepass'?
+          requirepass\u00a0hush | unknown setting 'requirepass\u00a0...'; did you mean 'requirepass'?
+          wrapped-hush     | expected the name of a setting and its value
+          inclde a.conf    | unknown setting 'inclde'; did you mean 'include'?
+          import-mode yes  | import-mode: Redoubt's primaries always expire keys, so the value must be "no"
           logfile "a       | unbalanced quotes
           requirepass a b  | requirepass: expected one value, but found 2
           requirepass "\\xe9" | argument must be valid UTF-8
@@ -100,6 +106,20 @@ class ConfigFileTest {
     assertThat(settings.get(LOGLEVEL)).isEqualTo(LogLevel.DEBUG);
     assertThat(settings.get(REQUIREPASS)).isEqualTo("late");
     assertThat(settings.get(DIR)).isEqualTo(folder);
+  }
+
+  @Test
+  void anyPartOfAnIncludedPathMayHaveWildcards() throws IOException {
+    for (String name : List.of("b", "a", "empty")) {
+      Files.createDirectory(folder.resolve(name));
+    }
+    write("a/part", "port 1\nloglevel debug");
+    write("b/part", "port 2");
+
+    Settings settings = load(write("a.conf", "include '" + folder + "/*/part'"));
+
+    assertThat(settings.get(PORT)).isEqualTo(2);
+    assertThat(settings.get(LOGLEVEL)).isEqualTo(LogLevel.DEBUG);
   }
 
   @Test
@@ -163,7 +183,7 @@ class ConfigFileTest {
     assertThat(ListenAddresses.of(load("--bind", "127.0.0.1 -192.0.2.1")))
         .containsExactly(InetAddress.ofLiteral("127.0.0.1"));
     assertThatThrownBy(() -> ListenAddresses.of(load("--bind", "192.0.2.1")))
-        .hasMessage("bind: 192.0.2.1 is not an address of this machine");
+        .hasMessage("command line: bind: 192.0.2.1 is not an address of this machine");
   }
 
   private String write(String name, String text) throws IOException {

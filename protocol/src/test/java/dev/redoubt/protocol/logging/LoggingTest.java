@@ -46,10 +46,20 @@ class LoggingTest {
   }
 
   @Test
+  void beginsANewFileWhenTheOldOneIsRotatedAway() throws IOException {
+    start("node.log");
+    Files.move(folder.resolve("node.log"), folder.resolve("node.log.1"));
+    LOG.warn("later");
+
+    assertThat(folder.resolve("node.log")).content().endsWith("later\n").hasLineCount(1);
+  }
+
+  @Test
   void aLogFileThatCannotBeOpenedStopsTheStart() {
     assertThatThrownBy(() -> start("missing/node.log"))
         .isInstanceOf(StartupException.class)
-        .hasMessageStartingWith("logfile: cannot open " + folder.resolve("missing/node.log"));
+        .hasMessageStartingWith(
+            "command line: logfile: cannot open " + folder.resolve("missing/node.log"));
   }
 
   private Settings start(String logfile) {

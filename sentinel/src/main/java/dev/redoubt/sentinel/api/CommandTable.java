@@ -2,6 +2,8 @@ package dev.redoubt.sentinel.api;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Utf8;
+import dev.redoubt.protocol.config.CommandNames;
+import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.resp.Args;
 import java.util.HashSet;
 import java.util.List;
@@ -35,6 +37,9 @@ final class CommandTable {
   private final Map<String, Command> commands = new TreeMap<>();
   private final Set<String> containers = new HashSet<>();
 
+  /** By the names that clients use. */
+  private Map<String, String> ownNames = Map.of();
+
   void add(String name, int arity, BiConsumer<Session, Args> handler) {
     commands.put(name, new Command(name, arity, handler));
     if (name.contains("|")) {
@@ -63,6 +68,11 @@ final class CommandTable {
         });
   }
 
+  /** Applies the {@code rename-command} lines, once every command has been added. */
+  void rename(Settings settings) {
+    ownNames = CommandNames.offered(settings, topNames(), _ -> false);
+  }
+
   @Nullable Command get(String name) {
     return commands.get(name);
   }
@@ -81,10 +91,10 @@ final class CommandTable {
 
   /** Returns the command of a request that has the right number of words. */
   Command find(Args args) {
-    String name = Ascii.toLowerCase(args.get(0).toLatin1());
+    String name = ownNames.getOrDefault(Ascii.toLowerCase(args.get(0).toLatin1()), "");
     Command command;
     if (!containers.contains(name) || args.count() == 1) {
-      command = name.contains("|") ? null : commands.get(name);
+      command = commands.get(name);
       if (command == null) {
         throw unknownCommand(args);
       }

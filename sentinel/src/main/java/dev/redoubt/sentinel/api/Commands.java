@@ -28,6 +28,7 @@ final class Commands {
     table.add("unsubscribe", -1, (session, args) -> session.subscriptions.unsubscribe(args, false));
     table.add("punsubscribe", -1, (session, args) -> session.subscriptions.unsubscribe(args, true));
     table.add("info", -1, (session, args) -> session.reply.verbatim(info.render(args.texts(1))));
+    table.rename(parts.settings());
     admission = new Admission(gate, table, sessions);
   }
 

@@ -1,9 +1,12 @@
 package dev.redoubt.sentinel.config;
 
 import com.google.common.base.Ascii;
+import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Directive;
 import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.config.Spelling;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,13 +20,21 @@ final class ConfigLines {
   private static final Set<String> WITHOUT_EFFECT =
       Set.of("config-epoch", "current-epoch", "known-sentinel", "leader-epoch", "rename-command");
 
+  /** Without these a sentinel cannot find a node's control port. */
+  private static final Set<String> NEEDED = Set.of("auth", "info");
+
+  private static final Map<String, String> OTHER_NAMES =
+      Map.of(
+          "known-slave", "known-replica",
+          "primary-reboot-down-after-period", "master-reboot-down-after-period");
+
   private final Map<Key, String> values = new LinkedHashMap<>();
   private final Set<String> ignored = new TreeSet<>();
 
   /**
    * Reads the lines.
    *
-   * @throws dev.redoubt.protocol.StartupException naming the place of the first mistake
+   * @throws StartupException naming the place of the first mistake
    */
   ConfigLines(Settings settings) {
     values.put(new Key(Key.NO_GROUP, Option.LOGLEVEL), settings.render(CommonSettings.LOGLEVEL));
@@ -60,14 +71,16 @@ final class ConfigLines {
 
   private void apply(Directive line) {
     String name = name(line);
+    if (name.equals("rename-command")
+        && NEEDED.contains(Ascii.toLowerCase(arguments(line, "NAME", "COMMAND", "NEW").get(1)))) {
+      throw new IllegalArgumentException("nodes must keep INFO and AUTH under these names");
+    }
     if (WITHOUT_EFFECT.contains(name)) {
       ignored.add("sentinel " + name);
       return;
     }
     Option option =
-        Option.named(name.equals("known-slave") ? "known-replica" : name)
-            .orElseThrow(
-                () -> line.mistake("unknown or unsupported option 'sentinel " + name + "'"));
+        Option.named(OTHER_NAMES.getOrDefault(name, name)).orElseThrow(() -> unknown(line));
     switch (option.scope()) {
       case MEMBERS -> {
         List<String> words = arguments(line, "NAME", "HOST", "PORT");
@@ -87,9 +100,22 @@ final class ConfigLines {
   private Key key(Directive line, String group, Option option) {
     var key = new Key(group, option);
     if (!values.containsKey(key.monitor())) {
-      throw line.mistake("there is no 'sentinel monitor " + group + "' line");
+      // The name and the password may have been swapped.
+      String shown = option.isSecret() ? "NAME" : group;
+      List<String> groups =
+          values.keySet().stream().map(Key::group).filter(g -> !g.isEmpty()).toList();
+      throw line.mistake(
+          "there is no 'sentinel monitor " + shown + "' line" + Spelling.suggestion(group, groups));
     }
     return key;
+  }
+
+  private static StartupException unknown(Directive line) {
+    // What follows the name, as in auth-pass=x, may be a password.
+    String name = name(line).replaceFirst("(?s)([^\\w-]).+", "$1...");
+    List<String> names = Arrays.stream(Option.values()).map(Option::toString).toList();
+    return line.mistake(
+        "unknown or unsupported option 'sentinel " + name + "'" + Spelling.suggestion(name, names));
   }
 
   private static boolean isMonitor(Directive line) {

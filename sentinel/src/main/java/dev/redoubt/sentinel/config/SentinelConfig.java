@@ -38,9 +38,14 @@ public final class SentinelConfig {
    */
   private static final Set<String> FOR_NODES =
       Set.of(
+          "appendonly",
           "client-output-buffer-limit",
+          "databases",
+          "dbfilename",
           "latency-tracking-info-percentiles",
+          "masterauth",
           "maxclients",
+          "save",
           "tcp-backlog",
           "tcp-keepalive",
           "timeout");

@@ -103,8 +103,9 @@ public final class DiskSettings {
 
   /** {@code save ""} is how users of Redis ask for a server that writes no files. */
   static void applyDefaults(Settings settings) {
-    if (settings.get(SAVE).isEmpty() && !settings.isGiven(APPENDONLY)) {
-      settings.set(APPENDONLY, false);
+    if (!settings.isGiven(APPENDONLY)) {
+      // Set either way, so that CONFIG REWRITE saves it and a later change of save cannot flip it.
+      settings.set(APPENDONLY, !settings.get(SAVE).isEmpty());
     }
   }
 }

@@ -106,6 +106,7 @@ public final class NodeSettings {
 
   public static final Setting<Long> SLOWLOG_LOG_SLOWER_THAN =
       Setting.of("slowlog-log-slower-than", Types.longAtLeast(-1), 10_000L)
+          .alias("commandlog-execution-slower-than")
           .mutable()
           .describe(
               "Microseconds from which a command enters the slow log; -1 for never. Below the"
@@ -113,6 +114,7 @@ public final class NodeSettings {
 
   public static final Setting<Long> SLOWLOG_MAX_LEN =
       Setting.of("slowlog-max-len", Types.longAtLeast(0), 128L)
+          .alias("commandlog-slow-execution-max-len")
           .mutable()
           .describe("How many commands the slow log keeps.");
 
@@ -227,10 +229,15 @@ public final class NodeSettings {
           .describe("The primary that this node starts as a replica of.");
 
   public static final Setting<String> MASTERAUTH =
-      Setting.of("masterauth", text(), "").mutable().secret().describe("The primary's password.");
+      Setting.of("masterauth", text(), "")
+          .alias("primaryauth")
+          .mutable()
+          .secret()
+          .describe("The primary's password.");
 
   public static final Setting<String> MASTERUSER =
       Setting.of("masteruser", text(), "")
+          .alias("primaryuser")
           .mutable()
           .secret()
           .describe("The user that `masterauth` belongs to; empty for the default one.");

@@ -42,6 +42,11 @@ public record OutputLimits(Limit normal, Limit replica, Limit pubsub) {
         }
 
         @Override
+        public List<List<String>> lines(OutputLimits limits) {
+          return Lists.partition(Type.super.lines(limits).getFirst(), 4);
+        }
+
+        @Override
         public String syntax() {
           return "class hard soft seconds";
         }

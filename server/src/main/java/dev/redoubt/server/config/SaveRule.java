@@ -24,6 +24,11 @@ public record SaveRule(long seconds, long changes) {
         }
 
         @Override
+        public List<List<String>> lines(List<SaveRule> rules) {
+          return Lists.partition(Type.super.lines(rules).getFirst(), 2);
+        }
+
+        @Override
         public String syntax() {
           return "pairs of seconds and changes";
         }

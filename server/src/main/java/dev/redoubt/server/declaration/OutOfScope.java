@@ -26,7 +26,6 @@ public final class OutOfScope {
           new Feature("debugging of HyperLogLog internals", "PFDEBUG|PFSELFTEST"),
           new Feature("hot key tracking", "HOTKEYS"),
           new Feature("idempotent stream producers", "XCFGSET|XIDMPRECORD"),
-          new Feature("rewriting the config file", "CONFIG REWRITE"),
           new Feature("Redis's own tests of HyperLogLogs", "PFDEBUG|PFSELFTEST"),
           new Feature("cluster mode", "TRIMSLOTS|RESTORE-ASKING"));
 

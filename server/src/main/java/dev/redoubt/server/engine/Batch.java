@@ -94,7 +94,7 @@ public final class Batch {
       while (requestCount < limit && reader.next(requests[requestCount].args)) {
         Request request = requests[requestCount];
         if (request.args.count() > 0) {
-          request.command = engine.commands().find(request.args, 0);
+          request.command = engine.commands().find(client, request.args);
           requestCount++;
         }
       }

@@ -1,5 +1,6 @@
 package dev.redoubt.server.engine;
 
+import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.acl.Operation;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.server.declaration.Category;
@@ -48,6 +49,9 @@ public final class Command {
   final Handler handler;
   final Operation operation;
   final CommandIndex subcommands = new CommandIndex();
+
+  /** Null unless clients call it by another name, which must stay out of the log. */
+  @Nullable Slice nameInLog;
 
   long calls;
   long rejectedCalls;

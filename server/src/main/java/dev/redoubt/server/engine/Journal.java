@@ -157,7 +157,7 @@ public final class Journal {
   }
 
   /** Logs the effects that a command named, or else its request, if it changed anything. */
-  void endCommand(Database database, Args request, boolean changed) {
+  void endCommand(Database database, Command command, Args request, boolean changed) {
     if (reader == null) {
       return;
     }
@@ -166,8 +166,14 @@ public final class Journal {
       beforeCommands(database, Math.max(1, effect.count()));
       if (effects.size() > 0) {
         pending.buffer().append(effects.address(), effects.size());
-      } else {
+      } else if (command.nameInLog == null) {
         pending.buffer().append(request.encoded());
+      } else {
+        pending.array(request.count());
+        pending.bulk(command.nameInLog);
+        for (int i = 1; i < request.count(); i++) {
+          pending.bulk(request.get(i));
+        }
       }
     }
     effect.reset(PENDING_BYTES);

@@ -37,7 +37,7 @@ public final class Nesting {
 
   /** Runs a queued command, if the client still has the right to. */
   void run(Args args) {
-    Command command = Objects.requireNonNull(outer.engine().commands().find(args, 0));
+    Command command = Objects.requireNonNull(outer.engine().commands().find(outer.client, args));
     String refusal = outer.engine().access().refusalAtExec(outer.client, command, args);
     if (refusal == null) {
       run(command, args);

@@ -59,7 +59,7 @@ final class Runner {
     engine.stats().commands++;
     boolean changed = keyspace.changes() != call.loggedChanges;
     engine.stats().writes += changed && command.writes ? 1 : 0;
-    journal.endCommand(database, args, changed);
+    journal.endCommand(database, command, args, changed);
     engine.observers().afterCommand(call);
     call.closeKeys();
   }

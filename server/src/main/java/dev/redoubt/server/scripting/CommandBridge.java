@@ -57,7 +57,7 @@ final class CommandBridge {
       throw LuaError.of(RedisTable.errorReply(refusal));
     }
     Args args = encode(words);
-    Command command = engine.commands().find(args, 0);
+    Command command = engine.commands().find(execution.call().client(), args);
     if (command == null) {
       throw RedisTable.error("Invalid command passed to redis.acl_check_cmd()");
     }
@@ -101,7 +101,7 @@ final class CommandBridge {
   }
 
   private @Nullable Object run(Args args, Meter meter) {
-    Command command = engine.commands().find(args, 0);
+    Command command = engine.commands().find(execution.call().client(), args);
     if (command == null) {
       return refuse("ERR Unknown Redis command called from script");
     }

@@ -25,6 +25,7 @@ import java.util.Set;
 
 /** {@code FCALL} and {@code FUNCTION}. Libraries are data, so changing them is a write. */
 final class FunctionCommands {
+  private static final Slice FUNCTION = Slice.constant("FUNCTION");
   private static final String ENGINE = "LUA";
   private static final Slice LIBRARIES = Slice.constant("libraries");
 
@@ -166,7 +167,7 @@ final class FunctionCommands {
   private static void logDumpedAgain(Call call) {
     List<byte[]> sources = new ArrayList<>();
     FunctionDump.read(call.arg(2), source -> sources.add(source.toBytes()));
-    Effect effect = call.logAs(call.arg(0)).add(call.arg(1));
+    Effect effect = call.logAs(FUNCTION).add(call.arg(1));
     FunctionDump.write(sources, effect::add);
     if (call.count() > 3) {
       effect.add(call.arg(3));

@@ -15,6 +15,7 @@ import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.server.BareEngine;
 import dev.redoubt.server.Node;
 import dev.redoubt.server.TestNode;
+import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Engine;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -259,7 +260,9 @@ class StartupTest {
   void clientsNeverSeeHalfOfALongLoad() throws IOException {
     Files.writeString(dir.resolve("appendonly.aof"), resp("INCR n").repeat(400_000));
     try (Node node =
-            Node.launch(List.of("--port", "0", "--bind", "127.0.0.1", "--dir", dir.toString()));
+            Node.launch(
+                NodeSettings.load(
+                    List.of("--port", "0", "--bind", "127.0.0.1", "--dir", dir.toString())));
         RespClient client =
             RespClient.connect(new Endpoint("127.0.0.1", node.port()), Duration.ofSeconds(60))) {
       String reply;

@@ -68,7 +68,7 @@ final class CommandListing {
       return table.all().stream().map(Optional::of).toList();
     }
     return call.args().texts(2).stream()
-        .map(name -> Optional.ofNullable(table.named(Ascii.toLowerCase(name))))
+        .map(name -> Optional.ofNullable(table.offeredAs(Ascii.toLowerCase(name))))
         .toList();
   }
 

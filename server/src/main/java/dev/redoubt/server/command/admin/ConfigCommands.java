@@ -6,8 +6,11 @@ import static dev.redoubt.server.declaration.Flag.NOSCRIPT;
 import static dev.redoubt.server.declaration.Flag.STALE;
 
 import com.google.common.base.CharMatcher;
+import dev.redoubt.protocol.acl.Users;
+import dev.redoubt.protocol.config.ConfigRewrite;
 import dev.redoubt.protocol.config.SettingException;
 import dev.redoubt.protocol.config.Settings;
+import dev.redoubt.protocol.config.TextFile;
 import dev.redoubt.server.command.Help;
 import dev.redoubt.server.command.Names;
 import dev.redoubt.server.config.NodeSettings;
@@ -17,13 +20,18 @@ import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** {@code CONFIG}, over the declarations in {@link NodeSettings}. */
 final class ConfigCommands {
+  private static final Logger LOG = LoggerFactory.getLogger(ConfigCommands.class);
   private static final Flag[] FLAGS = {ADMIN, NOSCRIPT, LOADING, STALE};
 
   private ConfigCommands() {}
@@ -39,6 +47,10 @@ final class ConfigCommands {
         .command("CONFIG|SET <name value>...", "Changes all of these settings, or none.")
         .flags(FLAGS)
         .runs(ConfigCommands::set);
+    server
+        .command("CONFIG|REWRITE", "Saves the settings and users in the config file.")
+        .flags(FLAGS)
+        .runs(ConfigCommands::rewrite);
     server
         .command("CONFIG|RESETSTAT", "Sets the counts in INFO back to zero.")
         .flags(FLAGS)
@@ -83,6 +95,24 @@ final class ConfigCommands {
     } catch (SettingException e) {
       throw new CommandException(String.valueOf(e.getMessage()));
     }
+    call.reply().ok();
+  }
+
+  private static void rewrite(Call call) {
+    Settings settings = call.engine().settings();
+    Path file =
+        settings
+            .file()
+            .orElseThrow(
+                () -> new CommandException("ERR The server is running without a config file"));
+    Users users = call.engine().gate().users();
+    try {
+      ConfigRewrite.save(file, settings, new ConfigRewrite.UserLines(users.lines(), users::lineOf));
+    } catch (IOException e) {
+      LOG.warn("Cannot rewrite {}: {}", file, TextFile.reason(e));
+      throw new CommandException("ERR Rewriting config file: " + TextFile.reason(e));
+    }
+    LOG.info("Rewrote {}", file);
     call.reply().ok();
   }
 

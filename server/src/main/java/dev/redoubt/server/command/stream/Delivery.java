@@ -21,7 +21,7 @@ final class Delivery {
   private static final Slice FORCE = Slice.constant("FORCE");
   private static final Slice JUSTID = Slice.constant("JUSTID");
   private static final Slice LASTID = Slice.constant("LASTID");
-  private static final Slice XGROUP = Slice.constant("XGROUP");
+  static final Slice XGROUP = Slice.constant("XGROUP");
   private static final Slice SETID = Slice.constant("SETID");
   private static final Slice ENTRIESREAD = Slice.constant("ENTRIESREAD");
   private static final Slice CREATECONSUMER = Slice.constant("CREATECONSUMER");

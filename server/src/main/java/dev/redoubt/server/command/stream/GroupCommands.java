@@ -146,7 +146,7 @@ final class GroupCommands {
         || call.client().kind() == Client.Kind.PRIMARY) {
       return options.entriesRead;
     }
-    Effect effect = call.logAs(call.arg(0));
+    Effect effect = call.logAs(Delivery.XGROUP);
     for (int i = 1; i < call.count(); i++) {
       if (i == options.entriesReadWord) {
         effect.add(stream.entriesAdded());
