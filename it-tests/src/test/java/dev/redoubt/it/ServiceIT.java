@@ -4,6 +4,7 @@ import static dev.redoubt.it.support.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import dev.redoubt.it.support.Child;
 import dev.redoubt.it.support.FreePorts;
 import dev.redoubt.it.support.NeedsPeers;
@@ -24,6 +25,7 @@ import io.netty.channel.unix.DomainSocketAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
@@ -145,6 +147,24 @@ class ServiceIT {
       assertThat(client.call("ACL", "LIST").texts()).isEqualTo(users);
       assertThat(client.call("INFO").text()).contains("master_port:" + primary.port());
     }
+  }
+
+  @Test
+  @NeedsPeers
+  void everySettingOfRedisAndValkeyIsAcceptedWithItsDefault() throws IOException {
+    List<String> lines = new ArrayList<>();
+    for (Server peer : List.of(processes.redis(), processes.valkey())) {
+      for (List<String> pair : Lists.partition(peer.call("CONFIG", "GET", "*").texts(), 2)) {
+        if (!pair.getFirst().matches("bind|port|dir|replicaof|slaveof|tls-.*|unixsocket.*")) {
+          lines.add(pair.getFirst() + " '" + pair.getLast() + "'");
+        }
+      }
+    }
+
+    Child node = processes.run(Programs.redoubt(), "server", config(lines.toArray(String[]::new)));
+
+    node.awaitOutput("Ready to accept connections");
+    assertThat(node.output()).containsOnlyOnce("have no effect");
   }
 
   private String config(String... lines) throws IOException {

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -45,6 +46,10 @@ final class Loader {
   /** It may be a password on a line of its own, or joined to its name as in requirepass=x. */
   private String describeUnknown(Directive directive) {
     String name = directive.name().replaceFirst("(?s)([^\\w-]).+", "$1...");
+    OptionalInt unseen = name.codePoints().filter(Loader::isInvisible).findFirst();
+    if (unseen.isPresent()) {
+      return "the setting's name holds the invisible character U+%04X".formatted(unseen.getAsInt());
+    }
     for (Setting<?> setting : catalog.settings()) {
       for (String known : setting.isSecret() ? setting.names() : List.<String>of()) {
         name = name.replaceFirst("(?s)^(" + known + ")[\\w-].*", "$1...");
@@ -56,6 +61,13 @@ final class Loader {
     return suggestion.isEmpty() && directive.words().isEmpty() && !directive.isOption()
         ? "expected the name of a setting and its value"
         : "unknown setting '" + name + "'" + suggestion;
+  }
+
+  /** Such as the no-break spaces that come with text from a web page. */
+  private static boolean isInvisible(int c) {
+    return Character.isISOControl(c)
+        || Character.getType(c) == Character.FORMAT
+        || (c != ' ' && Character.isSpaceChar(c));
   }
 
   /** Only final values must be honoured, so that an option can overrule a shared file. */

@@ -95,6 +95,11 @@ public final class RedisSettings {
         only("lua-enable-deprecated-api", "no", lua),
         only("lua-enable-insecure-api", "no", lua),
         only("maxmemory-clients", "0", "Redoubt bounds each client by its own limits only"),
+        only(
+            "propagation-error-behavior",
+            "ignore",
+            "Redoubt's replicas log a write that fails, and go on"),
+        only("rdma-port", "0", "Redoubt has no RDMA"),
         only("shutdown-on-sigint", "default", "Redoubt has one way to shut down"),
         only("shutdown-on-sigterm", "default", "Redoubt has one way to shut down"),
         only("socket-mark-id", "0", "Redoubt cannot mark sockets"),

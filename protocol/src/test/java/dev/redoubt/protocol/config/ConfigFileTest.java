@@ -55,7 +55,7 @@ class ConfigFileTest {
           port 1 # mine    | port: expected one value, but found 3; a comment needs a line of its own
           port 1 requirepass hush | port: expected one value, but found 3
           requirepasshush  | unknown setting 'requirepass...'; did you mean 'requirepass'?
-          requirepass\u00a0hush | unknown setting 'requirepass\u00a0...'; did you mean 'requirepass'?
+          requirepass\u00a0hush | the setting's name holds the invisible character U+00A0
           wrapped-hush     | expected the name of a setting and its value
           inclde a.conf    | unknown setting 'inclde'; did you mean 'include'?
           import-mode yes  | import-mode: Redoubt's primaries always expire keys, so the value must be "no"
