@@ -2,6 +2,7 @@ package dev.redoubt.sentinel;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.redoubt.protocol.Service;
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.auth.Gate;
@@ -9,6 +10,7 @@ import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.control.ControlPolicy;
 import dev.redoubt.protocol.control.ControlServer;
+import dev.redoubt.protocol.control.Dialer;
 import dev.redoubt.protocol.logging.Logging;
 import dev.redoubt.sentinel.api.ClientPort;
 import dev.redoubt.sentinel.api.SentinelParts;
@@ -28,7 +30,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,13 +39,18 @@ import org.slf4j.LoggerFactory;
 public final class Sentinel implements Service {
   private static final Logger log = LoggerFactory.getLogger(Sentinel.class);
 
+  private static final long IDLE_THREAD_SECONDS = 5;
+
   private final EventLoop loop =
       new MultiThreadIoEventLoopGroup(
               1, new DefaultThreadFactory("sentinel"), NioIoHandler.newFactory())
           .next();
+  private final ExecutorService errands = threadsOnDemand("errand");
+  private final ExecutorService disk = threadsOnDemand("disk");
   private final CountDownLatch shutdown = new CountDownLatch(1);
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private int port;
+  private boolean shutdownBegun;
 
   private Sentinel() {}
 
@@ -80,11 +88,15 @@ public final class Sentinel implements Service {
 
   @Override
   public synchronized void close() {
-    if (loop.isShuttingDown()) {
+    if (shutdownBegun) {
       return;
     }
+    shutdownBegun = true;
     closers.forEach(Runnable::run);
     loop.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
+    errands.shutdown();
+    disk.shutdown();
+    var _ = Uninterruptibles.awaitTerminationUninterruptibly(disk, 1, SECONDS);
     shutdown.countDown();
   }
 
@@ -94,38 +106,45 @@ public final class Sentinel implements Service {
     port = clients.bind();
     var config = new SentinelConfig(settings);
     var listeners = new Listeners();
-    ControlServer controlPort =
-        ControlServer.start(
-            settings, port, listeners, ControlPolicy.forSentinel(gate, config::sharedPassword));
-    closers.push(controlPort::close);
     var scripts =
         new ScriptQueue(settings.get(CommonSettings.DIR), Timing.AS_IN_REDIS, clients::publish);
     closers.push(scripts::close);
-    ExecutorService errands =
-        Executors.newCachedThreadPool(new DefaultThreadFactory("errand", /* daemon= */ true));
-    closers.push(errands::shutdown);
     var groups =
         new Groups(
             new Surroundings(
                 config,
                 loop,
-                controlPort.loop(),
+                new Dialer(loop, errands),
                 errands,
+                disk,
                 listeners,
                 scripts,
                 clients::publish,
                 clients::retryHeldRequests));
     closers.push(() -> runOnLoop(groups::close));
+    var parts = new SentinelParts(settings, config, groups, scripts, shutdown::countDown);
+    runOnLoop(() -> clients.prepare(parts));
+    var policy = ControlPolicy.forSentinel(gate, config::sharedPassword);
+    ControlServer controlPort = ControlServer.start(settings, port, listeners, policy, loop);
+    closers.addLast(controlPort::close);
     runOnLoop(
         () -> {
-          // This reads the users, who must be known before any group says a word.
-          clients.serve(new SentinelParts(settings, config, groups, scripts, shutdown::countDown));
           groups.start();
+          clients.serve();
         });
     log.info("Ready to accept connections on port {} (control port {})", port, controlPort.port());
   }
 
   private void runOnLoop(Runnable task) {
-    loop.submit(task).syncUninterruptibly();
+    if (!loop.isShuttingDown()) {
+      loop.submit(task).syncUninterruptibly();
+    }
+  }
+
+  /** Its threads end soon, since a start with many groups calls for many at once. */
+  private static ExecutorService threadsOnDemand(String name) {
+    var threads = new DefaultThreadFactory(name, /* daemon= */ true);
+    return new ThreadPoolExecutor(
+        0, Integer.MAX_VALUE, IDLE_THREAD_SECONDS, SECONDS, new SynchronousQueue<>(), threads);
   }
 }

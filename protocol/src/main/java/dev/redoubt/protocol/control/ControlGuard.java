@@ -1,7 +1,6 @@
 package dev.redoubt.protocol.control;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.grpc.Context;
 import io.grpc.Contexts;
@@ -15,24 +14,19 @@ import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
 
 /**
- * Holds each call on the control port to its {@link ControlPolicy}: when it starts, before each
- * message in either direction, and now and then while it is silent. So a stream ends when its
- * credentials stop being good, whatever changed.
+ * Holds each call on the control port to its {@link ControlPolicy}. The caller signs in once, as a
+ * client does, and its user's rights are checked before each message in either direction.
  */
 public final class ControlGuard implements ServerInterceptor {
-  private static final long RECHECK_MILLIS = 250;
   private static final Context.Key<Caller> CALLER = Context.key("caller");
 
   private final ControlPolicy policy;
-  private final ScheduledExecutorService loop;
 
-  ControlGuard(ControlPolicy policy, ScheduledExecutorService loop) {
+  ControlGuard(ControlPolicy policy) {
     this.policy = policy;
-    this.loop = loop;
   }
 
   /** Returns the IP address that the call being served comes from. */
@@ -50,15 +44,13 @@ public final class ControlGuard implements ServerInterceptor {
   public <Q, R> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
     Caller caller = Caller.of(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR), headers);
-    var guarded = new GuardedCall<>(call, caller);
+    Supplier<Status> verdicts = policy.admit(caller);
+    var guarded = new GuardedCall<>(call, verdicts);
     if (!guarded.isAllowed()) {
       return new ServerCall.Listener<>() {};
     }
     var service =
         Contexts.interceptCall(Context.current().withValue(CALLER, caller), guarded, headers, next);
-    Future<?> rechecks =
-        loop.scheduleWithFixedDelay(
-            guarded::isAllowed, RECHECK_MILLIS, RECHECK_MILLIS, MILLISECONDS);
     return new SimpleForwardingServerCallListener<>(service) {
       @Override
       public void onMessage(Q message) {
@@ -67,16 +59,9 @@ public final class ControlGuard implements ServerInterceptor {
         }
       }
 
-      @Override
-      public void onCancel() {
-        rechecks.cancel(false);
-        service.onCancel();
-      }
-
       // A service that did not end the call itself must hear that it is over.
       @Override
       public void onComplete() {
-        rechecks.cancel(false);
         if (guarded.refused) {
           service.onCancel();
         } else {
@@ -87,18 +72,18 @@ public final class ControlGuard implements ServerInterceptor {
   }
 
   /** Once it is closed, it drops whatever the service still sends. */
-  private final class GuardedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
-    private final Caller caller;
+  private static final class GuardedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
+    private final Supplier<Status> verdicts;
     private volatile boolean refused;
     private boolean closed;
 
-    GuardedCall(ServerCall<Q, R> call, Caller caller) {
+    GuardedCall(ServerCall<Q, R> call, Supplier<Status> verdicts) {
       super(call);
-      this.caller = caller;
+      this.verdicts = verdicts;
     }
 
     synchronized boolean isAllowed() {
-      Status verdict = closed ? Status.OK : policy.judge(caller);
+      Status verdict = closed ? Status.OK : verdicts.get();
       if (!verdict.isOk()) {
         refused = true;
         close(verdict, new Metadata());

@@ -4,52 +4,28 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.auth.Credentials;
-import dev.redoubt.protocol.config.Types;
-import dev.redoubt.protocol.resp.RespClient;
-import dev.redoubt.protocol.resp.RespValue;
 import io.grpc.CallOptions;
-import io.grpc.ManagedChannel;
+import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
-import io.grpc.netty.NettyChannelBuilder;
-import io.grpc.stub.ClientCallStreamObserver;
-import io.grpc.stub.ClientCalls;
-import io.grpc.stub.ClientResponseObserver;
-import io.grpc.stub.MetadataUtils;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.socket.nio.NioSocketChannel;
-import java.io.IOException;
-import java.net.ConnectException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
-import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A stream to another process's control port that reconnects until it is closed. It is given the
- * client port, and asks there each time. It connects on a thread of its own, so a slow name or a
- * dead host holds up nothing else. Any thread may use it.
+ * A stream to another process's control port that is opened again until it is closed. It shares a
+ * {@link Line} with the others that go there, and belongs to its {@link Dialer}'s thread.
  */
 public final class ControlLink<Q, R> implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ControlLink.class);
 
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(1);
-  private static final long FIRST_RETRY_MILLIS = 2;
-  private static final long LONGEST_RETRY_MILLIS = 200;
-
   /** After a partition, a new connection works long before TCP retries on the old one. */
   private static final long LONGEST_SILENCE_MILLIS = 3_000;
 
-  private static final Pattern PORT_IN_INFO =
-      Pattern.compile("^" + ControlServer.INFO_FIELD + ":(\\d{1,5})$", Pattern.MULTILINE);
-
-  /** Hears from a link, on threads that must not block. */
+  /** Hears from a link. It must not use any link before it returns. */
   public interface Listener<R> {
     /** Messages can now be sent. */
     default void opened() {}
@@ -63,188 +39,167 @@ public final class ControlLink<Q, R> implements AutoCloseable {
     default void unusable(String reason) {}
   }
 
+  private final Dialer dialer;
   private final Endpoint target;
-  private final Credentials credentials;
   private final String group;
   private final MethodDescriptor<Q, R> method;
-  private final EventLoopGroup loop;
   private final Listener<R> listener;
-  private final Thread dialer;
-  private volatile @Nullable Outlet<Q> outlet;
-  private volatile boolean closed;
+  private Credentials credentials;
+  private Line line;
+  private @Nullable Stream stream;
   private String lastComplaint = "";
 
   /**
    * Starts to connect.
    *
+   * @param target the client port, which is asked for the control port
    * @param group the name of the group that the stream is about
    */
   public ControlLink(
+      Dialer dialer,
       Endpoint target,
       Credentials credentials,
       String group,
       MethodDescriptor<Q, R> method,
-      EventLoopGroup loop,
       Listener<R> listener) {
+    this.dialer = dialer;
     this.target = target;
     this.credentials = credentials;
     this.group = group;
     this.method = method;
-    this.loop = loop;
     this.listener = listener;
-    dialer = Thread.ofPlatform().name("link-" + target).daemon().unstarted(this::keepConnected);
-    dialer.start();
+    line = dialer.lineTo(target, credentials);
+    line.join(this);
   }
 
-  /** Sends the message if the stream is open, and otherwise drops it. */
+  /** Drops the message unless the stream is open and the other side keeps up. */
   public void send(Q message) {
-    Outlet<Q> open = outlet;
-    if (open != null) {
-      open.send(message);
+    if (stream != null && stream.call.isReady()) {
+      stream.call.sendMessage(message);
+    }
+  }
+
+  /**
+   * Takes other credentials. A stream that works stays, as the other side may not know them yet.
+   */
+  public void present(Credentials next) {
+    if (!next.equals(credentials)) {
+      credentials = next;
+      if (!isWorking()) {
+        changeLine();
+      }
     }
   }
 
   @Override
   public void close() {
-    closed = true;
-    dialer.interrupt();
+    hangUp();
+    line.leave(this);
   }
 
-  private void keepConnected() {
-    long retryMillis = FIRST_RETRY_MILLIS;
-    try {
-      while (!closed) {
-        if (connect()) {
-          retryMillis = FIRST_RETRY_MILLIS;
-        } else {
-          Thread.sleep(retryMillis);
-          retryMillis = Math.min(2 * retryMillis, LONGEST_RETRY_MILLIS);
-        }
-      }
-    } catch (InterruptedException e) {
-      log.trace("Closed the link to {}", target);
+  boolean isWorking() {
+    return stream != null && stream.worked;
+  }
+
+  void openOn(Channel channel) {
+    if (stream == null) {
+      stream = new Stream(channel.newCall(method, CallOptions.DEFAULT));
+      stream.start();
     }
   }
 
-  /** Returns when the connection ends, and says whether it ever worked. */
-  private boolean connect() throws InterruptedException {
-    try {
-      int port = askForControlPort();
-      // A process that is still starting has no control port yet.
-      return port != 0 && stream(new InetSocketAddress(InetAddress.getByName(target.host()), port));
-    } catch (ConnectException e) {
-      listener.refused();
-    } catch (UnknownHostException e) {
-      complain("its name does not resolve");
-    } catch (Rejection e) {
-      complain(e.getMessage());
-    } catch (IOException e) {
-      log.trace("Cannot reach {}: {}", target, e.getMessage());
-    }
-    return false;
-  }
-
-  private int askForControlPort() throws IOException {
-    try (var client = RespClient.connect(target, CONNECT_TIMEOUT)) {
-      RespValue auth = credentials.isEmpty() ? null : client.call(credentials.authCommand());
-      RespValue info = client.call("INFO", "server");
-      if (info.isError()) {
-        throw new Rejection(
-            auth != null && auth.isError() ? Credentials.withoutQuotes(auth.text()) : info.text());
-      }
-      Matcher port = PORT_IN_INFO.matcher(info.text());
-      if (!port.find() || Integer.parseInt(port.group(1)) > Types.MAX_PORT) {
-        throw new Rejection(
-            "it is not Redoubt. Sentinels repoint a Redis replica, but manage no Redis primary");
-      }
-      return Integer.parseInt(port.group(1));
+  void hangUp() {
+    Stream ending = stream;
+    stream = null;
+    if (ending != null) {
+      ending.watchdog.cancel(false);
+      ending.call.cancel("no longer wanted", null);
     }
   }
 
-  private boolean stream(InetSocketAddress address) throws InterruptedException, Rejection {
-    ManagedChannel channel =
-        NettyChannelBuilder.forAddress(address)
-            .channelType(NioSocketChannel.class)
-            .eventLoopGroup(loop)
-            .directExecutor()
-            .usePlaintext()
-            .disableRetry()
-            .flowControlWindow(NettyChannelBuilder.DEFAULT_FLOW_CONTROL_WINDOW)
-            .intercept(
-                MetadataUtils.newAttachHeadersInterceptor(Caller.headers(credentials, group)))
-            .build();
-    var call = new Call();
-    String failure;
-    try {
-      ClientCalls.asyncBidiStreamingCall(channel.newCall(method, CallOptions.DEFAULT), call);
-      call.awaitEnd();
-      failure = call.failure;
-    } finally {
-      outlet = null;
-      channel.shutdownNow();
-    }
-    if (call.received > 0) {
-      lastComplaint = "";
-    } else if (failure != null) {
-      throw new Rejection("on its control port " + address.getPort() + ", " + failure);
-    }
-    return call.received > 0;
+  void refused() {
+    listener.refused();
   }
 
-  private void complain(@Nullable String reason) {
-    if (reason != null && !reason.equals(lastComplaint)) {
+  void complain(String reason) {
+    if (!reason.equals(lastComplaint)) {
       lastComplaint = reason;
       log.warn("Cannot use {}: {}", target, reason);
       listener.unusable(reason);
     }
   }
 
-  /** One stream, from start to end. */
-  private final class Call implements ClientResponseObserver<Q, R> {
-    private final CountDownLatch ended = new CountDownLatch(1);
-    private volatile long received;
-    private volatile @Nullable String failure;
-
-    @Override
-    public void beforeStart(ClientCallStreamObserver<Q> requests) {
-      var sender = new Outlet<>(requests);
-      requests.setOnReadyHandler(
-          () -> {
-            outlet = sender;
-            listener.opened();
-          });
-    }
-
-    @Override
-    @SuppressWarnings("NonAtomicVolatileUpdate") // Only the event loop writes it.
-    public void onNext(R message) {
-      received++;
-      listener.received(message);
-    }
-
-    @Override
-    public void onError(Throwable cause) {
-      failure = Status.fromThrowable(cause).getDescription();
-      ended.countDown();
-    }
-
-    @Override
-    public void onCompleted() {
-      ended.countDown();
-    }
-
-    void awaitEnd() throws InterruptedException {
-      long before;
-      do {
-        before = received;
-      } while (!ended.await(LONGEST_SILENCE_MILLIS, MILLISECONDS) && received > before);
-    }
+  private void changeLine() {
+    close();
+    line = dialer.lineTo(target, credentials);
+    line.join(this);
   }
 
-  /** The other side answered, and the operator should know what it said. */
-  private static final class Rejection extends IOException {
-    Rejection(String reason) {
-      super(reason);
+  /** One call, from start to end. What it hears after it was hung up is of no account. */
+  private final class Stream extends ClientCall.Listener<R> {
+    final ClientCall<Q, R> call;
+    final Future<?> watchdog;
+    boolean worked;
+    private boolean heardLately;
+
+    Stream(ClientCall<Q, R> call) {
+      this.call = call;
+      watchdog =
+          dialer
+              .loop()
+              .scheduleWithFixedDelay(
+                  this::endIfSilent, LONGEST_SILENCE_MILLIS, LONGEST_SILENCE_MILLIS, MILLISECONDS);
+    }
+
+    void start() {
+      call.start(this, Caller.headers(credentials, group));
+      call.request(1);
+    }
+
+    @Override
+    public void onReady() {
+      if (equals(stream)) {
+        listener.opened();
+      }
+    }
+
+    @Override
+    public void onMessage(R message) {
+      if (equals(stream)) {
+        worked = true;
+        heardLately = true;
+        lastComplaint = "";
+        listener.received(message);
+        call.request(1);
+      }
+    }
+
+    @Override
+    public void onClose(Status status, Metadata trailers) {
+      // Later, since a call can fail while its line is still opening the others.
+      dialer.loop().execute(() -> end(status));
+    }
+
+    private void endIfSilent() {
+      if (!heardLately) {
+        end(Status.DEADLINE_EXCEEDED);
+      }
+      heardLately = false;
+    }
+
+    private void end(Status status) {
+      if (!equals(stream)) {
+        return;
+      }
+      hangUp();
+      if (!worked && status.getDescription() != null) {
+        complain("on its control port " + line.controlPort() + ", " + status.getDescription());
+      }
+      if (line.presents(credentials)) {
+        line.reopen(ControlLink.this, worked, ControlPolicy.isRefusal(status));
+      } else {
+        changeLine();
+      }
     }
   }
 }

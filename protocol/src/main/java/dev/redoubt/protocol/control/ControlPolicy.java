@@ -14,6 +14,7 @@ import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.security.MessageDigest;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -53,21 +54,34 @@ public final class ControlPolicy {
     return new ControlPolicy(gate, rights -> rights.mayRun(VOTE) ? null : VOTE, sharedPassword);
   }
 
-  /** Says whether the caller may go on as things stand, and logs a refusal. */
-  Status judge(Caller caller) {
+  /** Whether a call ended because a policy turned its caller away. */
+  static boolean isRefusal(Status status) {
+    return status.getCode() == Status.Code.UNAUTHENTICATED
+        || status.getCode() == Status.Code.PERMISSION_DENIED;
+  }
+
+  /**
+   * Signs a caller in. The result says whether it may go on as things stand then: a later change of
+   * password does not matter, and a deleted user has no rights. Refusals are logged.
+   */
+  Supplier<Status> admit(Caller caller) {
     User user = gate.identify(caller.userName(), caller.passwordHash());
     if (user == null) {
-      return unauthenticated(caller);
+      return () -> unauthenticated(caller);
     }
     String shared = user.rights().isOpen() ? sharedPassword.apply(caller.group()) : "";
     if (!shared.isEmpty()) {
       byte[] expected = Rights.hash(shared.getBytes(UTF_8)).asBytes();
       if (!MessageDigest.isEqual(expected, caller.passwordHash().asBytes())) {
-        return unauthenticated(caller);
+        return () -> unauthenticated(caller);
       }
     } else if (!gate.trusts(caller.address(), user)) {
-      return Status.PERMISSION_DENIED.withDescription(Gate.DENIED);
+      return () -> Status.PERMISSION_DENIED.withDescription(Gate.DENIED);
     }
+    return () -> checkRights(user, caller);
+  }
+
+  private Status checkRights(User user, Caller caller) {
     Operation missing = lacking.apply(user.rights());
     if (missing == null) {
       return Status.OK;

@@ -24,10 +24,7 @@ import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/**
- * A process's control port. It has one thread of its own, on which the service is called and must
- * not block.
- */
+/** A process's control port. The service is called on its one thread, and must not block. */
 public final class ControlServer implements AutoCloseable {
   /** The field of {@code INFO server} that tells peers the port. */
   public static final String INFO_FIELD = "control_port";
@@ -39,29 +36,42 @@ public final class ControlServer implements AutoCloseable {
   /** gRPC would print a stack trace for every stranger that connects. */
   private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
 
-  private final EventLoopGroup loop =
-      new MultiThreadIoEventLoopGroup(
-          1, new DefaultThreadFactory("control", /* daemon= */ true), NioIoHandler.newFactory());
+  private final EventLoopGroup loop;
   private final List<Server> listeners = new ArrayList<>();
   private final Settings settings;
   private final BindableService service;
   private final ControlPolicy policy;
 
-  private ControlServer(Settings settings, BindableService service, ControlPolicy policy) {
+  private ControlServer(
+      Settings settings, BindableService service, ControlPolicy policy, EventLoopGroup loop) {
+    this.loop = loop;
     this.policy = policy;
     this.settings = settings;
     this.service = service;
   }
 
+  /** Starts the port on a thread of its own. */
+  public static ControlServer start(
+      Settings settings, int clientPort, BindableService service, ControlPolicy policy) {
+    var threads = new DefaultThreadFactory("control", /* daemon= */ true);
+    var loop = new MultiThreadIoEventLoopGroup(1, threads, NioIoHandler.newFactory());
+    return start(settings, clientPort, service, policy, loop);
+  }
+
   /**
    * Listens wherever the client port does, and records the port in {@code control-port}.
    *
+   * @param loop one thread, which ends when the port closes
    * @throws StartupException if a port that the user chose cannot be had
    */
   public static ControlServer start(
-      Settings settings, int clientPort, BindableService service, ControlPolicy policy) {
+      Settings settings,
+      int clientPort,
+      BindableService service,
+      ControlPolicy policy,
+      EventLoopGroup loop) {
     GRPC_LOG.setLevel(Level.SEVERE);
-    var server = new ControlServer(settings, service, policy);
+    var server = new ControlServer(settings, service, policy, loop);
     int chosen = settings.get(CommonSettings.CONTROL_PORT);
     try {
       if (chosen != ANY_FREE_PORT) {
@@ -119,7 +129,7 @@ public final class ControlServer implements AutoCloseable {
               .flowControlWindow(NettyServerBuilder.DEFAULT_FLOW_CONTROL_WINDOW)
               .keepAliveTime(KEEP_ALIVE_SECONDS, SECONDS)
               .addService(service)
-              .intercept(new ControlGuard(policy, loop))
+              .intercept(new ControlGuard(policy))
               .build()
               .start());
     }

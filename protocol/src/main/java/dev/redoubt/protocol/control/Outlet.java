@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 public final class Outlet<T> {
   private final CallStreamObserver<T> stream;
 
-  Outlet(CallStreamObserver<T> stream) {
+  private Outlet(CallStreamObserver<T> stream) {
     this.stream = stream;
   }
 

@@ -25,7 +25,6 @@ import io.grpc.Status;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.StreamObserver;
-import io.netty.util.concurrent.GlobalEventExecutor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -63,8 +62,7 @@ final class ControlPortTest {
     try (var server = start(settings, HIGH_CLIENT_PORT, new Greeter())) {
       assertThat(watch(server, "")).isEqualTo("127.0.0.1");
     }
-    var guard =
-        new ControlGuard(ControlPolicy.forNode(new Gate(settings)), GlobalEventExecutor.INSTANCE);
+    var guard = new ControlGuard(ControlPolicy.forNode(new Gate(settings)));
     var guarded = ServerInterceptors.intercept(new Greeter(), guard, new FromAfar());
     try (var server = start(settings(), HIGH_CLIENT_PORT, () -> guarded)) {
       assertThat(watch(server, "")).isEqualTo("PERMISSION_DENIED " + Gate.DENIED);
@@ -74,24 +72,16 @@ final class ControlPortTest {
   }
 
   @Test
-  void anOpenStreamEndsWithItsPassword() {
+  void aCallerOutlivesItsPassword() {
     Settings settings = settings("--requirepass", "old");
-    var greeter = new Greeter();
-    try (var server = start(settings, HIGH_CLIENT_PORT, greeter)) {
-      ManagedChannel channel = channel(server, "old");
-      try {
-        var responses = new StreamRecorder();
-        var _ = NodeControlGrpc.newStub(channel).watch(responses);
-        responses.first.join();
+    var policy = ControlPolicy.forNode(new Gate(settings));
+    var caller = new Caller(new InetSocketAddress(LOOPBACK, 1), new Credentials("", "old"), "");
+    var signedIn = policy.admit(caller);
 
-        settings.set(CommonSettings.REQUIREPASS, "new");
+    settings.set(CommonSettings.REQUIREPASS, "new");
 
-        assertThat(responses.failure.join()).isEqualTo("UNAUTHENTICATED " + Gate.WRONG_PASSWORD);
-        greeter.ended.join();
-      } finally {
-        channel.shutdownNow();
-      }
-    }
+    assertThat(signedIn.get().getCode()).isEqualTo(Status.Code.OK);
+    assertThat(policy.admit(caller).get().getCode()).isEqualTo(Status.Code.UNAUTHENTICATED);
   }
 
   @Test
@@ -110,7 +100,7 @@ final class ControlPortTest {
                 new Caller(near, Credentials.NONE, "guarded"),
                 new Caller(near, new Credentials("", "wrong"), "guarded"),
                 new Caller(far, right, "open")))
-        .extracting(caller -> policy.judge(caller).getCode().name())
+        .extracting(caller -> policy.admit(caller).get().getCode().name())
         .containsExactly("OK", "OK", "UNAUTHENTICATED", "UNAUTHENTICATED", "PERMISSION_DENIED");
   }
 
@@ -163,7 +153,6 @@ final class ControlPortTest {
 
   private static final class StreamRecorder implements StreamObserver<NodeStatus> {
     final CompletableFuture<String> first = new CompletableFuture<>();
-    final CompletableFuture<String> failure = new CompletableFuture<>();
 
     @Override
     public void onNext(NodeStatus status) {
@@ -173,8 +162,7 @@ final class ControlPortTest {
     @Override
     public void onError(Throwable cause) {
       Status status = Status.fromThrowable(cause);
-      failure.complete(status.getCode() + " " + status.getDescription());
-      first.complete(failure.join());
+      first.complete(status.getCode() + " " + status.getDescription());
     }
 
     @Override
@@ -183,12 +171,10 @@ final class ControlPortTest {
 
   /** Tells each caller its own address. */
   private static final class Greeter extends NodeControlGrpc.NodeControlImplBase {
-    final CompletableFuture<Boolean> ended = new CompletableFuture<>();
-
     @Override
     public StreamObserver<Order> watch(StreamObserver<NodeStatus> responses) {
       responses.onNext(NodeStatus.newBuilder().setNodeId(ControlGuard.callerHost()).build());
-      return Outlet.inlet(_ -> {}, () -> ended.complete(true));
+      return Outlet.inlet(_ -> {}, () -> {});
     }
   }
 

@@ -82,8 +82,12 @@ public final class ClientPort {
     return port;
   }
 
-  public void serve(SentinelParts parts) {
+  /** Makes the commands and reads the users, who must be known before any port answers. */
+  public void prepare(SentinelParts parts) {
     commands = new Commands(gate, parts, Collections2.transform(connections, Connection::session));
+  }
+
+  public void serve() {
     listeners.forEach(listener -> listener.config().setAutoRead(true));
   }
 

@@ -32,7 +32,6 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
   private final RequestReader reader = new RequestReader();
   private final Args args = new Args();
   private final Channel channel;
-
   private final Commands commands;
   private final Set<Connection> holding;
   private final Session session;
@@ -44,7 +43,6 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
    */
   Connection(long id, Channel channel, Gate gate, Commands commands, Set<Connection> holding) {
     this.channel = channel;
-
     this.commands = commands;
     this.holding = holding;
     this.session = new Session(id, channel, new Identity(gate));

@@ -20,6 +20,14 @@ record Outlook(String word, String sentence) {
     if (view.phase() == GroupView.Phase.SEARCHING) {
       return new Outlook("searching", "The group has not been found: " + group.complaint() + ".");
     }
+    if (obstacle != null && view.primary().down() && !view.agreedDown() && hasQuorum(group)) {
+      // The others still hear the primary, so the group waits for nothing.
+      return new Outlook(
+          obstacle.kind().word(),
+          "Too few sentinels find the primary down. If more do, a failover will wait: "
+              + obstacle.description()
+              + ".");
+    }
     if (obstacle != null) {
       Loss loss = group.monitor().loss(null);
       String way = loss == null ? "" : "; with ALLOW-DATA-LOSS, " + loss.description();
@@ -36,6 +44,10 @@ record Outlook(String word, String sentence) {
       return new Outlook("failing-over", "The primary is being replaced.");
     }
     return ofSteadyGroup(view);
+  }
+
+  private static boolean hasQuorum(GroupDriver group) {
+    return group.hasMajority() && group.usableSentinels() >= group.view().config().quorum();
   }
 
   private static Outlook wouldFail(Obstacle.Kind kind) {

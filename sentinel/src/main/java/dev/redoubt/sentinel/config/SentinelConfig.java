@@ -53,9 +53,7 @@ public final class SentinelConfig {
   private final Settings settings;
   private final Path folder;
   private final Edits edits;
-
-  /** The control port's thread reads passwords from it. */
-  private volatile Map<Key, String> values;
+  private Map<Key, String> values;
 
   /**
    * Reads the options, once the sentinel has its port.

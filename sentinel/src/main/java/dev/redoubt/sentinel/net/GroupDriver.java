@@ -44,13 +44,12 @@ public final class GroupDriver implements MonitorHost {
   private final SentinelConfig config;
   private final HostNames names;
   private final StateFile<SentinelState> file;
+  private final Scribe<SentinelState> scribe;
   private final ScriptHooks scripts;
   private final RedisReplicas redisReplicas;
   private final Links<Order, NodeStatus> nodes;
   private final Links<Listener, PeerMessage> sentinels;
   private final GroupMonitor monitor;
-  private Credentials nodeCredentials;
-  private Credentials peerCredentials;
   private String complaint = "no node has answered";
   private boolean leaving;
   private volatile boolean closed;
@@ -68,12 +67,11 @@ public final class GroupDriver implements MonitorHost {
     config = around.config();
     Path path = config.folder().resolve(URLEncoder.encode(name, UTF_8) + ".state");
     file = new StateFile<>(path, FILE_KIND, FILE_VERSION, SentinelState.parser());
+    scribe = new Scribe<>(file::write, around.disk(), this::post);
     scripts = new ScriptHooks(name, config, around.scripts());
     redisReplicas = new RedisReplicas(this, around, names);
-    nodes = new Links<>(this::linkToNode);
-    sentinels = new Links<>(this::linkToSentinel);
-    nodeCredentials = config.nodeCredentials(name);
-    peerCredentials = config.peerCredentials(name);
+    nodes = new Links<>(config.nodeCredentials(name), this::linkToNode);
+    sentinels = new Links<>(config.peerCredentials(name), this::linkToSentinel);
     monitor =
         new GroupMonitor(
             config.group(name), config.ownAddress(), file.read(), this, new SecureRandom());
@@ -136,7 +134,10 @@ public final class GroupDriver implements MonitorHost {
   void tick() {
     run(
         () -> {
-          monitor.tick();
+          // A group's time stands still while it writes, or a slow disk would time out elections.
+          if (!scribe.isBrieflyBusy()) {
+            monitor.tick();
+          }
           if (!leaving) {
             redisReplicas.tick();
           } else if (monitor.hasLeft()) {
@@ -145,17 +146,11 @@ public final class GroupDriver implements MonitorHost {
         });
   }
 
-  /** Takes up a change of the options. Streams are reopened only for new credentials. */
+  /** Takes up a change of the options. */
   void reconfigure() {
     GroupConfig next = config.group(name);
-    if (!config.nodeCredentials(name).equals(nodeCredentials)) {
-      nodes.keepOnly(Set.of());
-    }
-    if (!config.peerCredentials(name).equals(peerCredentials)) {
-      sentinels.keepOnly(Set.of());
-    }
-    nodeCredentials = config.nodeCredentials(name);
-    peerCredentials = config.peerCredentials(name);
+    nodes.present(config.nodeCredentials(name));
+    sentinels.present(config.peerCredentials(name));
     announce();
     Halt.ifItFails(() -> monitor.reconfigure(next));
   }
@@ -165,6 +160,7 @@ public final class GroupDriver implements MonitorHost {
    * name is free to be monitored again.
    */
   void leave() {
+    scribe.abandon();
     try {
       Files.deleteIfExists(file.path());
     } catch (IOException e) {
@@ -198,12 +194,12 @@ public final class GroupDriver implements MonitorHost {
 
   @Override
   public void order(Endpoint node, Order order) {
-    nodes.send(node, order);
+    scribe.sendOnceSaved(() -> nodes.send(node, order));
   }
 
   @Override
   public void tell(String sentinelId, PeerMessage message) {
-    around.listeners().tell(name, sentinelId, message);
+    scribe.sendOnceSaved(() -> around.listeners().tell(name, sentinelId, message));
   }
 
   @Override
@@ -212,10 +208,9 @@ public final class GroupDriver implements MonitorHost {
       return; // It never starts again under this id, so it need not remember how it voted.
     }
     if (started) {
-      // MicroRaft would log a failure and carry on, voting with a memory that its disk lacks.
-      Halt.ifItFails(() -> file.write(state));
+      scribe.save(state);
     } else {
-      file.write(state);
+      file.write(state); // Whoever adds the group learns at once if it cannot be saved.
     }
   }
 
@@ -242,13 +237,13 @@ public final class GroupDriver implements MonitorHost {
     return name + " " + primary.host() + " " + primary.port();
   }
 
-  private ControlLink<Order, NodeStatus> linkToNode(Endpoint address) {
+  private ControlLink<Order, NodeStatus> linkToNode(Endpoint address, Credentials credentials) {
     return new ControlLink<>(
+        around.dialer(),
         address,
-        nodeCredentials,
+        credentials,
         name,
         NodeControlGrpc.getWatchMethod(),
-        around.controlLoop(),
         new ControlLink.Listener<>() {
           @Override
           public void received(NodeStatus status) {
@@ -267,13 +262,14 @@ public final class GroupDriver implements MonitorHost {
         });
   }
 
-  private ControlLink<Listener, PeerMessage> linkToSentinel(Endpoint address) {
+  private ControlLink<Listener, PeerMessage> linkToSentinel(
+      Endpoint address, Credentials credentials) {
     return new ControlLink<>(
+        around.dialer(),
         address,
-        peerCredentials,
+        credentials,
         name,
         SentinelControlGrpc.getListenMethod(),
-        around.controlLoop(),
         new ControlLink.Listener<>() {
           @Override
           public void opened() {
@@ -291,7 +287,7 @@ public final class GroupDriver implements MonitorHost {
         });
   }
 
-  /** Hands an event from any thread to the sentinel's. */
+  /** Has an event handled soon, on the sentinel's thread. For any thread. */
   void post(Runnable event) {
     if (!closed) {
       around.loop().execute(() -> run(event));

@@ -6,6 +6,7 @@ import dev.redoubt.protocol.control.AwakeClock;
 import dev.redoubt.sentinel.config.MonitorLine;
 import dev.redoubt.sentinel.config.Option;
 import dev.redoubt.sentinel.config.SentinelConfig;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -30,7 +31,7 @@ public final class Groups implements AutoCloseable {
   public Groups(Surroundings around) {
     this.around = around;
     config = around.config();
-    names = new HostNames(around.errands());
+    names = new HostNames(InetAddress::getByName, around.errands());
     // One timer for all, so that more groups do not mean more wake-ups.
     ticks =
         around.loop().scheduleWithFixedDelay(this::tick, 0, AwakeClock.TICK_MILLIS, MILLISECONDS);

@@ -17,10 +17,17 @@ final class HostNames {
 
   private static final long REFRESH_NANOS = Duration.ofSeconds(1).toNanos();
 
+  /** A name service. It may block. */
+  interface Resolver {
+    InetAddress resolve(String host) throws UnknownHostException;
+  }
+
   private final Map<String, Name> names = new HashMap<>();
+  private final Resolver resolver;
   private final Executor errands;
 
-  HostNames(Executor errands) {
+  HostNames(Resolver resolver, Executor errands) {
+    this.resolver = resolver;
     this.errands = errands;
   }
 
@@ -34,7 +41,7 @@ final class HostNames {
     return new Endpoint(name.ip, address.port());
   }
 
-  private static final class Name {
+  private final class Name {
     private final String host;
     private final boolean literal;
     private volatile String ip;
@@ -53,7 +60,7 @@ final class HostNames {
 
     void resolve() {
       try {
-        ip = InetAddresses.toAddrString(InetAddress.getByName(host));
+        ip = InetAddresses.toAddrString(resolver.resolve(host));
       } catch (UnknownHostException e) {
         log.trace("{} does not resolve", host);
       }

@@ -6,15 +6,15 @@ import dev.redoubt.protocol.control.wire.Listener;
 import dev.redoubt.protocol.control.wire.PeerMessage;
 import dev.redoubt.protocol.control.wire.SentinelControlGrpc;
 import io.grpc.stub.StreamObserver;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
-/** The control port's service: the streams on which other sentinels listen. For any thread. */
+/** The control port's service: the streams on which other sentinels listen. */
 public final class Listeners extends SentinelControlGrpc.SentinelControlImplBase {
   /** A caller has proved itself for one group, and must hear nothing of another. */
   private record Addressee(String group, String sentinelId) {}
 
-  private final Map<Addressee, Outlet<PeerMessage>> bySentinelId = new ConcurrentHashMap<>();
+  private final Map<Addressee, Outlet<PeerMessage>> bySentinelId = new HashMap<>();
 
   @Override
   public StreamObserver<Listener> listen(StreamObserver<PeerMessage> responses) {

@@ -146,11 +146,12 @@ final class RedisReplicas {
         || now() - contact.settledAt > config.number(group.name(), Option.FAILOVER_TIMEOUT);
   }
 
+  /** One that is being polled may be ahead in the order, or repointed by another sentinel. */
   private boolean isSyncing(Contact contact) {
     RedisInfo info = contact.info;
     return info != null
         && !contact.down
-        && (isPrimary(info.upstream()) ? !info.isLinked() : contact.repointed && contact.polling);
+        && (isPrimary(info.upstream()) ? !info.isLinked() : contact.polling);
   }
 
   private void poll(Contact contact, @Nullable Endpoint newPrimary) {

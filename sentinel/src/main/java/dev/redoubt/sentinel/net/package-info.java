@@ -1,7 +1,7 @@
 /**
  * Gives each group's state machine its streams, its file and the time. Read {@link
- * dev.redoubt.sentinel.net.GroupDriver} first. What arrives on gRPC's thread is handed to the
- * sentinel's one thread.
+ * dev.redoubt.sentinel.net.GroupDriver} first. It runs on the sentinel's one thread, and gives what
+ * may block to others.
  */
 @NullMarked
 package dev.redoubt.sentinel.net;

@@ -100,7 +100,7 @@ public final class Access {
   private boolean mayKeepListening(Client client) {
     Rights rights = client.user().rights();
     if (client.isReplica()) {
-      return client.identity().isCurrent() && (mayRun(rights, "psync") || mayRun(rights, "sync"));
+      return mayRun(rights, "psync") || mayRun(rights, "sync");
     }
     return (!client.listening().monitors || mayRun(rights, "monitor"))
         && client.attachments().stream().allMatch(attachment -> attachment.isWithin(rights));

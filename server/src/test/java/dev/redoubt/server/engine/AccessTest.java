@@ -138,7 +138,7 @@ class AccessTest {
   }
 
   @Test
-  void aReplicaIsDroppedOnceItsPasswordIsWithdrawn() throws IOException {
+  void aReplicaOutlivesItsPasswordButNotItsRights() throws IOException {
     node.ask("ACL SETUSER copier on >old +psync +replconf +ping");
     node.ask("SET k v");
     try (var replica =
@@ -162,6 +162,11 @@ class AccessTest {
           .until(() -> replica.ask("MGET k later").equals("[v, v]"));
 
       node.ask("ACL SETUSER copier >new <old");
+      node.ask("SET rotated v");
+      await().atMost(Duration.ofMinutes(1)).until(() -> replica.ask("GET rotated").equals("v"));
+      assertThat(node.ask("INFO replication")).contains("connected_slaves:1");
+
+      node.ask("ACL SETUSER copier -psync");
       await().until(() -> node.ask("INFO replication").contains("connected_slaves:0"));
     }
   }
