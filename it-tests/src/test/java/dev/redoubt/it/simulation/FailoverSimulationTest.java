@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A few hundred seeds. {@link Simulation#main} runs more, or replays one. */
 final class FailoverSimulationTest {
@@ -12,5 +14,11 @@ final class FailoverSimulationTest {
   @Test
   void noAcknowledgedWriteIsLostAndTheGroupRecovers() {
     assertThatNoException().isThrownBy(() -> LongStream.range(0, SEEDS).forEach(new Simulation()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {14256, 19971, 22129, 25661, 30638, 32024})
+  void aSeedThatOnceFailedPasses(long seed) {
+    assertThatNoException().isThrownBy(() -> new Simulation().accept(seed));
   }
 }

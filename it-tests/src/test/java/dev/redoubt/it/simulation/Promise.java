@@ -19,7 +19,6 @@ final class Promise {
   private final List<SimulatedNode> nodes;
   private GroupRecord newest = Records.NONE;
   private GroupRecord lastInSync = Records.NONE;
-  private boolean promotionUnsaved;
   private Log shown = Log.EMPTY;
   private long shownTerm;
   private long excusedTerm;
@@ -63,7 +62,6 @@ final class Promise {
 
   void observe(GroupRecord record) {
     if (Records.exists(newest) ? Records.supersedes(record, newest) : Records.exists(record)) {
-      lossExcused |= promotionUnsaved && record.getEpoch() < newest.getEpoch();
       newest = record;
       lastInSync = isUncertain(record) ? lastInSync : record;
       world.note("the record", new Summary(record));
@@ -79,11 +77,6 @@ final class Promise {
   /** Something may have been lost. */
   void reconsider() {
     lossExcused |= !isKept(lastInSync);
-  }
-
-  /** A primary has died before saving its promotion, which only its sentinels may now know of. */
-  void promotionUnsaved() {
-    promotionUnsaved = true;
   }
 
   void acceptLoss() {
@@ -102,7 +95,6 @@ final class Promise {
     }
     suspended = primary.asynchronous;
     lossExcused = false;
-    promotionUnsaved = false;
   }
 
   void beginsToLead(SimulatedNode node) {
@@ -146,7 +138,10 @@ final class Promise {
       throw new AssertionError(node + " answered from a log that replaces an acknowledged write");
     }
     for (SimulatedNode other : nodes) {
-      if (!lossExcused && other.gate() != null && other.term() > shownTerm) {
+      if (!lossExcused
+          && other.gate() != null
+          && other.term() > shownTerm
+          && other.isNamedPrimary()) {
         checkHeldBy(other);
       }
     }

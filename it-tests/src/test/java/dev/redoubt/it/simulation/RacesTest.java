@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.protocol.control.wire.NodeStatus;
 import dev.redoubt.replication.group.Duty;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Faults that matter only within a few milliseconds, and that chance therefore seldom hits. */
@@ -45,6 +46,19 @@ final class RacesTest extends Scenario {
     world.runFor(2_000);
     assertThat(group.promise.newest().getVersion()).isEqualTo(late.getRecord().getVersion() + 1);
     assertThat(sentinel.view().replicas()).noneMatch(replica -> replica.inSync());
+    assertHealsWithoutLoss();
+  }
+
+  @Test
+  void aPromotionOutlivesItsSentinelsThoughTheNewPrimaryDiesAtOnce() {
+    deploy(2, 3);
+    SimulatedNode heir = replicas.getFirst();
+    heir.saveMillis = 1_000;
+    network.isolate(List.of(first));
+    assertThat(world.runUntil(heir::holdsLease, 1_000)).isTrue();
+    assertThat(group.commitsWithin(100)).isTrue();
+    heir.crash();
+    group.sentinels.forEach(Machine::wipe);
     assertHealsWithoutLoss();
   }
 

@@ -2,6 +2,7 @@ package dev.redoubt.it.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.replication.group.Duty;
 import dev.redoubt.sentinel.group.GroupMonitor.Verdict;
 import dev.redoubt.sentinel.group.GroupView.Phase;
 import dev.redoubt.sentinel.group.Obstacle.Kind;
@@ -83,6 +84,34 @@ final class RecoveryTest extends Scenario {
     group.nodes.forEach(Machine::wipe);
     group.healAndSettle();
     assertThat(epoch()).isEqualTo(2);
+  }
+
+  @Test
+  void aNodeAndASentinelThatLoseTheirFoldersTogetherFoundNoSecondGroup() {
+    List<Machine> host = List.of(first, sentinel);
+    network.isolate(host);
+    host.forEach(Machine::wipe);
+    host.forEach(Machine::start);
+    world.runFor(5_000);
+    assertThat(first.membership.duty()).isInstanceOf(Duty.Wait.class);
+    assertHealsWithoutLoss();
+  }
+
+  @Test
+  void aNodeThatRemembersNoLivingMemberReturnsByWayOfReplicaof() {
+    deploy(2, 3);
+    SimulatedNode forgotten = replicas.getFirst();
+    forgotten.stop();
+    world.runFor(1_000);
+    sentinel.monitor.reset();
+    SimulatedNode heir = group.addNode();
+    heir.start();
+    world.runFor(3_000);
+    group.giveUp(first);
+    first.crash();
+    assertThat(group.commitsWithin(1_000)).isTrue();
+    forgotten.replicaOf = heir.address;
+    assertHealsWithoutLoss();
   }
 
   @Test

@@ -33,6 +33,7 @@ final class SimulatedNode extends Machine implements NodeHost {
   Endpoint announced = new Endpoint("", 0);
   boolean keepsLog = true;
   int loadMillis = 20;
+  int saveMillis = 10;
   int priority = 100;
   int minReplicas;
   boolean asynchronous;
@@ -66,6 +67,11 @@ final class SimulatedNode extends Machine implements NodeHost {
   /** Whether a read that arrived now could be answered at once. */
   boolean holdsLease() {
     return gate() != null && gate.covers(Long.MIN_VALUE, nowNanos());
+  }
+
+  /** A deposed primary keeps its gate for a moment, while its {@link #term} is another's. */
+  boolean isNamedPrimary() {
+    return membership.record().getPrimaryId().equals(membership.status().getNodeId());
   }
 
   long term() {
@@ -167,7 +173,7 @@ final class SimulatedNode extends Machine implements NodeHost {
     loaded = null;
     written = 0;
     membership =
-        new Membership(this, Optional.ofNullable(disk.state), replicaOf == null, world.random);
+        new Membership(this, Optional.ofNullable(disk.state), true, replicaOf, world.random);
     membership.beginLoading();
     incarnation = membership.status().getIncarnation();
     duty = membership.duty();
@@ -250,7 +256,7 @@ final class SimulatedNode extends Machine implements NodeHost {
   @Override
   public void persistSoon(NodeState state) {
     unwritten = state;
-    later(world.random.nextInt(1, 10), this::writeState);
+    later(world.random.nextInt(saveMillis / 10, saveMillis), this::writeState);
   }
 
   private boolean lacksReplicas() {
@@ -281,9 +287,6 @@ final class SimulatedNode extends Machine implements NodeHost {
       boolean untouched = log == loaded && !promise.listsRun(incarnation);
       disk.keep(kept, quality, untouched ? disk.completeRun : complete ? incarnation : 0);
     }
-    if (gate != null && membership.record().getEpoch() > disk.state.getRecord().getEpoch()) {
-      promise.promotionUnsaved();
-    }
     super.crash();
     promise.reconsider();
   }
@@ -295,6 +298,9 @@ final class SimulatedNode extends Machine implements NodeHost {
     }
     duty = pendingDuties.remove();
     world.note(this, duty.getClass().getSimpleName());
+    if (duty instanceof Duty.Lead && keepsLog) {
+      writeState();
+    }
     upstreamLink = null;
     CommitPoint before = gate;
     gate =

@@ -16,6 +16,9 @@ final class Callers {
   /** Signs that a node with no group stands at the address of some group's member. */
   private final Recent<String, GroupRecord> groups;
 
+  /** The sentinels that offer to found a group. */
+  private final Recent<String, Watcher> founders;
+
   private long sentinelSeenAt;
   private long governedUntil;
 
@@ -24,6 +27,7 @@ final class Callers {
     sentinels = new Recent<>(awake);
     refusedReplicas = new Recent<>(awake);
     groups = new Recent<>(awake);
+    founders = new Recent<>(awake);
   }
 
   void sawSentinel(Watcher sentinel) {
@@ -47,6 +51,14 @@ final class Callers {
     groups.see(record.getGroupId(), record);
   }
 
+  void sawFounder(Watcher sentinel) {
+    founders.see(sentinel.getId(), sentinel);
+  }
+
+  int founderCount() {
+    return founders.values().size();
+  }
+
   void refused(Endpoint replica) {
     refusedReplicas.see(replica, replica);
   }
@@ -55,6 +67,7 @@ final class Callers {
     sentinels.forgetOld();
     refusedReplicas.forgetOld();
     groups.forgetOld();
+    founders.forgetOld();
   }
 
   /** Whether sentinels that can change the record are in touch. */

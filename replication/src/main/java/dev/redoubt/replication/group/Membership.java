@@ -15,7 +15,7 @@ import dev.redoubt.protocol.control.wire.NodeStatus;
 import dev.redoubt.protocol.control.wire.Order;
 import dev.redoubt.replication.group.Awaited.Reason;
 import dev.redoubt.replication.group.FailoverRequest.Verdict;
-import java.util.List;
+import java.util.ArrayList;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
@@ -44,6 +44,7 @@ public final class Membership {
   private final Callers callers;
   private final CommitPolicy policy = new CommitPolicy();
   private final boolean waitsForSentinel;
+  private final @Nullable Endpoint replicaOf;
 
   private Address announced = Address.getDefaultInstance();
   private boolean unlisted;
@@ -64,12 +65,19 @@ public final class Membership {
    * Makes the membership of a node that has just started. The node takes on {@link #duty} before it
    * serves anyone.
    *
-   * @param waitsForSentinel whether, while in no group, to wait instead of acting as a primary
+   * @param managed whether, while in no group, to wait instead of acting as a primary
+   * @param replicaOf the primary that the node's configuration names
    */
   public Membership(
-      NodeHost host, Optional<NodeState> stored, boolean waitsForSentinel, RandomGenerator random) {
+      NodeHost host,
+      Optional<NodeState> stored,
+      boolean managed,
+      @Nullable Endpoint replicaOf,
+      RandomGenerator random) {
     this.host = host;
-    this.waitsForSentinel = waitsForSentinel;
+    this.replicaOf = replicaOf;
+    // A replica with no group must follow replicaof, or sentinels would never find it.
+    waitsForSentinel = managed && replicaOf == null;
     awake = new AwakeClock(host.nowNanos());
     self = new Affiliation(host, stored, random);
     callers = new Callers(awake);
@@ -336,15 +344,20 @@ public final class Membership {
     GroupRecord shown = order.getRecord();
     if (Records.member(shown, self.nodeId()) != null) {
       join(shown);
-    } else if (self.leads(order.getOffer()) && mayFoundGroup()) {
-      join(order.getOffer());
+    } else if (self.leads(order.getOffer())) {
+      callers.sawFounder(order.getSender());
+      if (mayFoundGroup(order.getQuorum())) {
+        join(order.getOffer());
+      }
     } else if (Records.exists(shown) && !shown.getGroupId().equals(self.leftGroupId())) {
       callers.sawGroup(shown);
     }
   }
 
-  private boolean mayFoundGroup() {
+  /** One host may lose the folders of a node and a sentinel at once, while their group lives on. */
+  private boolean mayFoundGroup(int quorum) {
     return awake.millis() >= FOUNDING_DELAY_MILLIS
+        && (!waitsForSentinel || callers.founderCount() >= quorum)
         && !loading
         && !callers.expectMember()
         && host.condition().upstream() == null;
@@ -424,17 +437,21 @@ public final class Membership {
         self.isInSyncIn(record));
   }
 
+  /** Every member that this node remembers may be gone, so it tries {@code replicaof} too. */
   private Duty seekSentinels(long turn) {
-    List<Member> others =
-        self.record().getMembersList().stream()
-            .filter(member -> !member.getId().equals(self.nodeId()))
-            .toList();
-    if (others.isEmpty()) {
-      return new Duty.Wait();
+    var others = new ArrayList<Endpoint>();
+    for (Member member : self.record().getMembersList()) {
+      if (!member.getId().equals(self.nodeId())) {
+        others.add(Records.endpoint(member.getAddress()));
+      }
     }
-    Member other = others.get((int) ((turn - 1) % others.size()));
+    if (replicaOf != null && !others.contains(replicaOf)) {
+      others.add(replicaOf);
+    }
     // No primary accepts epoch 0.
-    return new Duty.Seek(Records.endpoint(other.getAddress()), identity(0));
+    return others.isEmpty()
+        ? new Duty.Wait()
+        : new Duty.Seek(others.get((int) ((turn - 1) % others.size())), identity(0));
   }
 
   private LinkIdentity identity(long epoch) {

@@ -38,7 +38,8 @@ public interface NodeHost {
 
   /**
    * Starts to take on a duty, and calls {@link Membership#assumed} once the one before has wholly
-   * ceased. Duties are taken on in order.
+   * ceased. Duties are taken on in order. A node that keeps a log leads only once its state is on
+   * disk: after a crash, nothing else may tell that the log is of a later epoch.
    */
   void assume(Duty duty);
 

@@ -46,7 +46,9 @@ final class Electorate {
     boolean turnover = reset;
     for (String id : peers.ids()) {
       boolean listed = listing(record, id) != null;
-      if (!listed && peers.opinionOf(id) != null && !isLeaving(id)) {
+      // MicroRaft never adds its founder again. That one takes a new id once it sees the record.
+      boolean admissible = !listed && !id.equals(record.getFounderId());
+      if (admissible && peers.opinionOf(id) != null && !isLeaving(id)) {
         newcomers.add(peers.listingFor(id));
       }
       turnover |= listed && isLeaving(id);

@@ -346,8 +346,8 @@ public final class GroupMonitor {
             (address, status) -> {
               Order order = common;
               if (!Records.exists(seat.record())) {
-                order =
-                    common.toBuilder().setOffer(founding.offerTo(address, status, self)).build();
+                GroupRecord offer = founding.offerTo(address, status, self);
+                order = common.toBuilder().setOffer(offer).setQuorum(config.quorum()).build();
               }
               for (Member member : toFence) {
                 if (member.getId().equals(status.getNodeId())) {

@@ -1,5 +1,6 @@
 package dev.redoubt.server.group;
 
+import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.control.AwakeClock;
@@ -59,17 +60,13 @@ public final class GroupMember implements NodeHost, AutoCloseable {
     duties = new Duties(engine, replication);
     vitals = new Vitals(engine, replication);
     Optional<NodeState> stored = file.read();
+    Endpoint replicaOf = settings.get(NodeSettings.REPLICAOF).orElse(null);
     if (stored.filter(NodeState::hasRecord).isPresent()) {
       settings.set(NodeSettings.REPLICAOF, Optional.empty());
     }
-    // A replica with no group must follow replicaof, or sentinels would never find it.
-    boolean waits =
-        settings.get(NodeSettings.SENTINEL_MANAGED)
-            && settings.get(NodeSettings.REPLICAOF).isEmpty();
-    membership = new Membership(this, stored, waits, new SecureRandom());
-    readiness =
-        new Readiness(
-            membership, settings.get(NodeSettings.SENTINEL_MANAGED), engine.housekeeping()::wake);
+    boolean managed = settings.get(NodeSettings.SENTINEL_MANAGED);
+    membership = new Membership(this, stored, managed, replicaOf, new SecureRandom());
+    readiness = new Readiness(membership, managed, engine.housekeeping()::wake);
     var management = new GroupManagement(membership, readiness, replication.linkThread().loop());
     management.follow(settings);
     replication.submitTo(management);
@@ -168,6 +165,9 @@ public final class GroupMember implements NodeHost, AutoCloseable {
   }
 
   private void carryOut(Duty duty) {
+    if (duty instanceof Duty.Lead && replication.durability().isOn()) {
+      file.flush();
+    }
     duties.assume(duty);
     membership.assumed(duty);
     readiness.refresh();

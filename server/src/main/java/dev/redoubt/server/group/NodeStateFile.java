@@ -45,7 +45,7 @@ final class NodeStateFile implements AutoCloseable {
   /** Of the states that pile up behind a slow disk, only the last is written. */
   void writeSoon(NodeState state) {
     if (unwritten.getAndSet(state) == null && !writer.isShutdown()) {
-      writer.execute(this::writeLatest);
+      writer.execute(this::flush);
     }
   }
 
@@ -54,7 +54,8 @@ final class NodeStateFile implements AutoCloseable {
     writer.close();
   }
 
-  private synchronized void writeLatest() {
+  /** Returns once the last state is on disk, or has failed to get there. */
+  synchronized void flush() {
     NodeState state = unwritten.getAndSet(null);
     try {
       if (state != null) {
