@@ -42,6 +42,7 @@ final class Appender {
   private DiskSettings.Fsync fsync;
   private boolean timestamps;
   private long stampedSecond;
+  private boolean markedAhead;
 
   Appender(
       Engine engine,
@@ -90,7 +91,7 @@ final class Appender {
   void beginIn(Drive.Output file, boolean isEmpty) {
     closeWriter();
     long offset = stream.log().backlog().end();
-    writer = new LogWriter(engine, drive, syncThread, file, offset, this::publish);
+    writer = new LogWriter(engine, drive, syncThread, file, offset, this::afterSync);
     beginFile(writer, isEmpty);
   }
 
@@ -98,8 +99,18 @@ final class Appender {
   void continueIn(Drive.Output file) {
     requireNonNull(writer).continueIn(file);
     beginFile(writer, true);
-    // Until the old file is synced, a loss of power could leave a gap between the two.
     writer.syncSoon();
+  }
+
+  /** A mark tells a later load that a {@link Seam} can no longer have come apart. */
+  private void afterSync() {
+    LogWriter synced = requireNonNull(writer);
+    if (synced.isAhead()) {
+      synced.syncSoon();
+    } else if (markedAhead) {
+      mark();
+    }
+    publish();
   }
 
   private void beginFile(LogWriter into, boolean isEmpty) {
@@ -142,7 +153,8 @@ final class Appender {
 
   private void mark(String complete) {
     if (writer != null) {
-      writer.annotate(Mark.of(stream, complete).render());
+      markedAhead = writer.isAhead();
+      writer.annotate(Mark.of(stream, complete, markedAhead).render());
     }
     publish();
   }

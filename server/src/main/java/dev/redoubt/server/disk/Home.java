@@ -102,12 +102,12 @@ final class Home {
       return;
     }
     Set<String> fresh = Set.of(fingerprint(draft));
+    // Whenever the node dies, the next start must know the snapshot as its own.
+    beside.see(Set.copyOf(Sets.union(beside.seen(), fresh)));
+    drive.move(draft, target);
     if (logIsCurrent) {
-      beside.see(Set.copyOf(Sets.union(beside.seen(), fresh)));
-      drive.move(draft, target);
       beside.see(fresh);
     } else {
-      drive.move(draft, target);
       beside.keepIn(aside("the snapshot is newer"));
     }
   }

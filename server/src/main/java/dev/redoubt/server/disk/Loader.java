@@ -38,8 +38,12 @@ final class Loader {
   /** The node is stopping. */
   static final class Abandoned extends RuntimeException {}
 
-  /** What is whole of the last file that holds anything, and what is torn behind that. */
-  record Tail(Path file, long wholeBytes, long tornBytes, int database) {}
+  /**
+   * What is whole of the last file that was loaded, and what is torn behind that.
+   *
+   * @param stranded the later files, if a loss of power left a gap before them
+   */
+  record Tail(Path file, long wholeBytes, long tornBytes, int database, List<Path> stranded) {}
 
   private final Engine engine;
   private final long totalBytes;
@@ -73,12 +77,18 @@ final class Loader {
         if (size == 0) {
           continue;
         }
+        int index = files.indexOf(file);
+        List<Path> rest = files.subList(index, files.size());
+        // A base is listed only once it is synced, and it stands for all the files before it.
+        if (tail != null && !isSnapshot(files.get(index - 1)) && Seam.hasParted(tail, rest, places)) {
+          return new Tail(tail.file, tail.wholeBytes, tail.tornBytes, tail.database, rest);
+        }
         if (tail != null && tail.tornBytes > 0) {
           throw damaged(tail.file, tail.wholeBytes, "it is cut short, and is not the last file");
         }
         long start = isSnapshot(file) ? readSnapshot(file, new RdbReader(engine.keyspace())) : 0;
         long end = play(file, start, player, places);
-        tail = new Tail(file, end, size - end, player.database());
+        tail = new Tail(file, end, size - end, player.database(), List.of());
         earlierFilesBytes += size;
       }
     }
@@ -177,16 +187,26 @@ final class Loader {
     }
   }
 
-  private static void note(Path file, LogReader.Annotation annotation, PlaceFinder places)
-      throws IOException {
+  /** Returns null for an annotation that is not a mark. */
+  static @Nullable Mark markIn(Path file, LogReader.Annotation annotation) throws IOException {
     try {
-      Mark mark = Mark.parse(annotation.text());
-      if (mark != null) {
-        places.see(mark);
-      }
+      return Mark.parse(annotation.text());
     } catch (IllegalArgumentException e) {
       throw damaged(file, annotation.offset(), String.valueOf(e.getMessage()));
     }
+  }
+
+  private static void note(Path file, LogReader.Annotation annotation, PlaceFinder places)
+      throws IOException {
+    Mark mark = markIn(file, annotation);
+    if (mark == null) {
+      return;
+    }
+    String gap = places.gapBefore(mark);
+    if (gap != null) {
+      throw damaged(file, annotation.offset(), gap);
+    }
+    places.see(mark);
   }
 
   private static long startOfUnit(Path file, long searchFrom, long commandEnd) throws IOException {

@@ -137,6 +137,11 @@ final class LogWriter {
     return broken;
   }
 
+  /** Whether a file before the one being written may still lose its end. */
+  boolean isAhead() {
+    return files.size() > 1;
+  }
+
   boolean isSyncing() {
     return syncing;
   }

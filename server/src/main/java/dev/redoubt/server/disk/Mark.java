@@ -30,12 +30,16 @@ record Mark(Map<String, String> fields) {
   private static final String VERSION = "1 ";
   private static final String COMPLETE = "complete";
   private static final String DIVERGED = "diverged";
+  private static final String AHEAD = "ahead";
 
-  static Mark of(WriteStream stream, String complete) {
+  static Mark of(WriteStream stream, String complete, boolean isAhead) {
     Map<String, String> fields = new LinkedHashMap<>(Map.of(COMPLETE, complete));
     fields.putAll(Bookmark.notes(stream));
     if (stream.hasDiverged()) {
       fields.put(DIVERGED, "yes");
+    }
+    if (isAhead) {
+      fields.put(AHEAD, "yes");
     }
     return new Mark(fields);
   }
@@ -77,6 +81,11 @@ record Mark(Map<String, String> fields) {
   /** Whether some of the commands behind it failed when they first ran. */
   boolean isDiverged() {
     return fields.containsKey(DIVERGED);
+  }
+
+  /** Whether it was written before the earlier files were known to be on disk. */
+  boolean isAhead() {
+    return fields.containsKey(AHEAD);
   }
 
   /** Where the system does not tell, no run shares a boot with another. */

@@ -2,7 +2,6 @@ package dev.redoubt.server.disk;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.replication.group.LoadedLog;
-import dev.redoubt.replication.log.History;
 import dev.redoubt.replication.log.ReplicationLog;
 import org.jspecify.annotations.Nullable;
 
@@ -26,22 +25,23 @@ final class PlaceFinder {
     fileHasMark = false;
   }
 
-  /**
-   * Takes in a mark.
-   *
-   * @throws IllegalArgumentException if it shows that the file before has lost its end
-   */
+  /** Says how the mark shows that the file before has lost its end, if it does. */
+  @Nullable String gapBefore(Mark mark) {
+    Bookmark place = mark.bookmark();
+    if (place == null || fileHasMark || !isInHistoryOf(place)) {
+      return null;
+    }
+    long missing = place.offset() - log.backlog().end();
+    return missing > 0 ? "the file before it lacks its last " + missing + " bytes" : null;
+  }
+
   void see(Mark mark) {
     Bookmark place = mark.bookmark();
-    History history = log.history();
     long end = log.backlog().end();
     if (place == null || place.history().id().equals(distrustedId)) {
       log.deactivate();
-    } else if (log.isActive() && place.history().id().equals(history.id())) {
-      if (place.offset() > end && !fileHasMark) {
-        throw new IllegalArgumentException(
-            "the file before it lacks its last " + (place.offset() - end) + " bytes");
-      } else if (place.offset() != end) {
+    } else if (isInHistoryOf(place)) {
+      if (place.offset() != end) {
         distrust();
       }
     } else if (log.isActive()
@@ -72,6 +72,12 @@ final class PlaceFinder {
     }
   }
 
+  /** Whether the log so far ends where the mark stands, or the mark does not tell. */
+  boolean hasReached(Mark mark) {
+    Bookmark place = mark.bookmark();
+    return place == null || (isInHistoryOf(place) && log.backlog().end() == place.offset());
+  }
+
   boolean expectsFailures() {
     return last != null && last.isDiverged();
   }
@@ -81,6 +87,10 @@ final class PlaceFinder {
       return LoadedLog.DOUBTFUL;
     }
     return last.isStop() ? LoadedLog.CLEANLY_STOPPED : LoadedLog.ALL_WRITTEN;
+  }
+
+  private boolean isInHistoryOf(Bookmark place) {
+    return log.isActive() && place.history().id().equals(log.history().id());
   }
 
   private void distrust() {

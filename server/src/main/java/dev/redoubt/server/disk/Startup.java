@@ -181,14 +181,15 @@ final class Startup {
     if (tail != null) {
       engine.run(() -> stream.select(tail.database()));
     }
-    if (tail != null && tail.tornBytes() > 0) {
+    long lostBytes = tail == null ? 0 : tail.tornBytes() + sizeOf(tail.stranded());
+    if (tail != null && lostBytes > 0) {
       if (!settings.get(DiskSettings.AOF_LOAD_TRUNCATED)) {
         throw Loader.damaged(
             tail.file(), tail.wholeBytes(), "it is cut short, and aof-load-truncated is no");
       }
       LOG.warn(
-          "Trimmed a torn tail of {} bytes from {}, at offset {}",
-          tail.tornBytes(),
+          "Trimmed a torn tail of {} bytes from the log, which now ends in {} at offset {}",
+          lostBytes,
           tail.file(),
           tail.wholeBytes());
     }
@@ -198,10 +199,8 @@ final class Startup {
   private OpenLog continueLog(Loader.@Nullable Tail tail) throws IOException {
     boolean snapshotMayHoldMore =
         copies.contains(home.snapshot) || isNewerThanAnothersLog(home.snapshot);
-    if (tail != null && tail.tornBytes() > 0) {
-      try (Drive.Output trimmed = home.drive.open(tail.file(), tail.wholeBytes())) {
-        trimmed.sync();
-      }
+    if (tail != null) {
+      settleIncrements(tail);
     }
     Aside aside = home.aside("the log was loaded in its place");
     aside.keep(home.singleLog);
@@ -216,6 +215,22 @@ final class Startup {
       log.extend(last);
     }
     return open(last);
+  }
+
+  /** Trims what was not loaded. A killed node may not have synced the rest, and more depends on it. */
+  private void settleIncrements(Loader.Tail tail) throws IOException {
+    List<Manifest.Part> parts = requireNonNull(log.manifest()).live();
+    for (Manifest.Part part : parts.reversed()) {
+      Path file = log.path(part);
+      long size = Files.size(file);
+      long kept = file.equals(tail.file()) ? tail.wholeBytes() : size;
+      kept = tail.stranded().contains(file) ? 0 : kept;
+      if (kept < size || (part.kind() == Manifest.Kind.INCREMENT && !part.equals(parts.getLast()))) {
+        try (Drive.Output output = home.drive.open(file, kept)) {
+          output.sync();
+        }
+      }
+    }
   }
 
   /** Redis may have run on with its log off, and then only the snapshot has the newest data. */

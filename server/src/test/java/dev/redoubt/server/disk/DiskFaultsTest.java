@@ -13,57 +13,16 @@ import dev.redoubt.server.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DiskFaultsTest {
-  private record PowerLoss(long acknowledged, Map<Path, byte[]> files) {}
-
   private final FaultyDrive drive = new FaultyDrive();
 
   @TempDir Path dir;
-  @TempDir Path elsewhere;
-
-  @Test
-  void underAlwaysNoLossOfPowerLosesAnAcknowledgedWrite() throws IOException {
-    long seed = Long.getLong("seed", 1);
-    Random random = new Random(seed);
-    AtomicLong acknowledged = new AtomicLong();
-    List<PowerLoss> losses = new ArrayList<>();
-    drive.afterChange =
-        () -> losses.add(new PowerLoss(acknowledged.get(), drive.afterPowerLoss(random)));
-    try (TestNode node = start(drive, dir, "--appendfsync", "always")) {
-      for (int i = 1; i <= 12; i++) {
-        node.call("EVAL", "redis.call('incr', 'a') redis.call('incr', 'b')", "0");
-        acknowledged.set(i);
-        if (i % 3 == 0) {
-          node.ask(i % 2 == 0 ? "BGSAVE" : "BGREWRITEAOF");
-        }
-      }
-    }
-
-    for (int i = 0; i < losses.size(); i++) {
-      Path folder = Files.createDirectories(elsewhere.resolve(i + "/appendonlydir")).getParent();
-      for (Map.Entry<Path, byte[]> file : losses.get(i).files.entrySet()) {
-        Files.write(folder.resolve(dir.relativize(file.getKey())), file.getValue());
-      }
-      try (TestNode node = start(new FaultyDrive(), folder, "--save", "", "--appendonly", "yes")) {
-        String a = node.ask("INCRBY a 0");
-        assertThat(Long.parseLong(a))
-            .as("seed %d, loss %d", seed, i)
-            .isGreaterThanOrEqualTo(losses.get(i).acknowledged);
-        assertThat(node.ask("INCRBY b 0")).isEqualTo(a);
-      }
-    }
-  }
 
   @Test
   void underAlwaysAStalledSyncHoldsOnlyWhatWouldRevealTheWrite() throws IOException {

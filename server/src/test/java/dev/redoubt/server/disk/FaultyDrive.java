@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
 /**
  * A real drive that can be made to fill up, to fail or stall its syncs, and to tell what a loss of
@@ -27,17 +27,15 @@ final class FaultyDrive extends Drive {
   volatile boolean full;
   volatile boolean failsSyncs;
   volatile CountDownLatch syncsMayEnd = new CountDownLatch(0);
+  volatile Predicate<Path> stalls = _ -> true;
 
   /** Runs after each change, before any other can be made. */
   volatile Runnable afterChange = () -> {};
 
   private final Map<Path, Content> names = new HashMap<>();
   private final Map<Path, Content> syncedNames = new HashMap<>();
-  private @Nullable Content lastWritten;
 
-  /**
-   * The file that was written last may keep some of its unsynced bytes, or zeros in their place.
-   */
+  /** Each file may keep some of its unsynced bytes, or zeros in their place. */
   synchronized Map<Path, byte[]> afterPowerLoss(Random random) {
     Map<Path, byte[]> files = new HashMap<>();
     syncedNames.forEach((path, content) -> files.put(path, survivors(content, random)));
@@ -45,11 +43,6 @@ final class FaultyDrive extends Drive {
   }
 
   private byte[] survivors(Content content, Random random) {
-    boolean earlierAreSynced =
-        names.values().stream().allMatch(c -> c.equals(content) || c.synced == c.bytes.length);
-    if (!content.equals(lastWritten) || !earlierAreSynced) {
-      return Arrays.copyOf(content.bytes, content.synced);
-    }
     int kept = random.nextInt(content.synced, content.bytes.length + 1);
     return Arrays.copyOf(
         Arrays.copyOf(content.bytes, kept), random.nextInt(kept, content.bytes.length + 1));
@@ -78,7 +71,9 @@ final class FaultyDrive extends Drive {
       @Override
       public void sync() throws IOException {
         int length = lengthOf(content);
-        Uninterruptibles.awaitUninterruptibly(syncsMayEnd);
+        if (stalls.test(file)) {
+          Uninterruptibles.awaitUninterruptibly(syncsMayEnd);
+        }
         if (failsSyncs) {
           throw new IOException("Input/output error");
         }
@@ -123,7 +118,6 @@ final class FaultyDrive extends Drive {
 
   private synchronized void noteWrite(Content content, byte[] more) {
     content.bytes = Bytes.concat(content.bytes, more);
-    lastWritten = content;
     afterChange.run();
   }
 

@@ -1,7 +1,6 @@
 package dev.redoubt.server.disk;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.replication.group.LoadedLog;
@@ -53,8 +52,7 @@ class PlaceFinderTest {
   void aGapBetweenFilesIsDamage() {
     places.see(mark(Mark.ALWAYS, 5));
     places.beginFile();
-    assertThatThrownBy(() -> places.see(mark(Mark.ALWAYS, 15)))
-        .hasMessageContaining("last 10 bytes");
+    assertThat(places.gapBefore(mark(Mark.ALWAYS, 15))).contains("last 10 bytes");
   }
 
   private static Mark mark(String complete, long offset) {
