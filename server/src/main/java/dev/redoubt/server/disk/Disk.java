@@ -145,6 +145,14 @@ public final class Disk {
     appender.mark();
   }
 
+  /** A log that lacks a replica's own writes cannot go on. Writes wait for the next one. */
+  public void leaveLogIfIncomplete() {
+    if (stream.hasUnloggedWrites()) {
+      rewriter.cancel();
+      appender.suspend();
+    }
+  }
+
   /** The data and its history are about to go. The files stay until a snapshot has loaded whole. */
   public void beginFullSync() {
     if (replaced == null) {
@@ -212,8 +220,8 @@ public final class Disk {
   public boolean secure(boolean saves) {
     engine.journal().flush();
     boolean isWhole = !engine.availability().isLoading() && !engine.journal().isHalfWritten();
-    if (isWhole && durability.isOn() && !appender.isCurrent()) {
-      rewriter.finish();
+    if (isWhole) {
+      var _ = completeLog();
     }
     appender.syncNow();
     return !isWhole || !saves || saver.saveNow() == null;
@@ -251,10 +259,17 @@ public final class Disk {
     engine.journal().setMuted(false);
   }
 
-  /** Whether the listed files hold all the data, once any rewrite has ended. */
+  /** Keeps the engine until the listed files hold all the data. Returns false if they cannot. */
   boolean completeLog() {
     followSettings();
-    rewriter.finish();
+    leaveLogIfIncomplete();
+    if (durability.isOn() && !appender.isCurrent()) {
+      rewriter.finish();
+      if (appender.needsNewLog()) {
+        rewriter.rewrite();
+        rewriter.finish();
+      }
+    }
     engine.journal().flush();
     return appender.isCurrent();
   }

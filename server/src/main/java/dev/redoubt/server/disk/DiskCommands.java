@@ -137,6 +137,7 @@ public final class DiskCommands {
       return "the node is loading";
     }
     if (fromLog) {
+      disk.rewriter.finish();
       return disk.completeLog() ? null : "the log is off, or cannot be written";
     }
     return disk.saver.saveNow();

@@ -25,4 +25,7 @@ public interface WriteStream {
 
   /** Whether a primary's write has failed here, so that the data is not what the log describes. */
   boolean hasDiverged();
+
+  /** Whether clients have written to this replica, which only a snapshot can keep. */
+  boolean hasUnloggedWrites();
 }

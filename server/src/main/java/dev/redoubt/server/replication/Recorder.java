@@ -45,6 +45,9 @@ final class Recorder implements WriteStream {
 
   void follow() {
     engine.journal().detach();
+    if (role != Role.REPLICA) {
+      replay.countAllAsLogged();
+    }
     role = Role.REPLICA;
     disk.noteChange();
   }
@@ -85,6 +88,11 @@ final class Recorder implements WriteStream {
   @Override
   public boolean hasDiverged() {
     return replay.hasDiverged();
+  }
+
+  @Override
+  public boolean hasUnloggedWrites() {
+    return role == Role.REPLICA && replay.hasOwnWrites();
   }
 
   private void recordJournal() {

@@ -33,6 +33,9 @@ final class Replay {
   private @Nullable Client client;
   private boolean diverged;
 
+  /** How many of the engine's writes the log accounts for. */
+  private long loggedWrites;
+
   /** Malformed bytes end the client, which then forgets the transaction that it had queued. */
   private long unfinishedAtRefusal;
 
@@ -60,6 +63,16 @@ final class Replay {
   /** The data has been replaced, or has become the primary's own. */
   void forgetDivergence() {
     diverged = false;
+    countAllAsLogged();
+  }
+
+  /** Whether a replica has taken writes that are not its primary's. */
+  boolean hasOwnWrites() {
+    return engine.stats().writes != loggedWrites;
+  }
+
+  void countAllAsLogged() {
+    loggedWrites = engine.stats().writes;
   }
 
   /** Returns false if the bytes make no sense as a stream of writes. */
@@ -68,7 +81,9 @@ final class Replay {
     unfinished.append(bytes.memoryAddress() + bytes.readerIndex(), bytes.readableBytes());
     primary.requests().append(bytes);
     batch.add(primary);
+    long earlierWrites = engine.stats().writes;
     batch.run();
+    loggedWrites += engine.stats().writes - earlierWrites;
     database = primary.database();
 
     // Half a transaction has not run, and must not count as held if the link breaks now.

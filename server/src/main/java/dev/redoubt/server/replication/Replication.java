@@ -200,7 +200,8 @@ public final class Replication {
       return;
     }
     stopFollowing();
-    if (replay.hasDiverged()) {
+    disk().leaveLogIfIncomplete();
+    if (replay.hasDiverged() || recorder.hasUnloggedWrites()) {
       // One more id in between keeps the old primary's other replicas from resuming.
       feeds.branch(History.randomId());
     }

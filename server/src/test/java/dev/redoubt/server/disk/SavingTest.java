@@ -79,6 +79,19 @@ class SavingTest {
   }
 
   @Test
+  void aLogThatIsTurnedOnJustBeforeAShutdownIsWritten() throws Exception {
+    try (TestNode node = start(dir, "--save", "")) {
+      node.ask("SET k 1");
+      RespClient client = node.connect();
+      client.send("CONFIG", "SET", "appendonly", "yes");
+      client.send("SHUTDOWN");
+      client.flush();
+      node.service().awaitShutdown();
+    }
+    assertThat(run(dir, "GET k")).isEqualTo("1");
+  }
+
+  @Test
   void halfAScriptIsNeitherSavedNorLogged() throws IOException {
     try (TestNode node = start(dir, "--busy-reply-threshold", "10")) {
       node.ask("SAVE");

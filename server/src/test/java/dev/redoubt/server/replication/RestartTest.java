@@ -154,6 +154,45 @@ class RestartTest {
   }
 
   @Test
+  void aWritableReplicaKeepsItsOwnWritesThroughAStop() {
+    TestNode primary = nodes.start();
+    TestNode replica = writableReplicaOf(primary);
+    replica.ask("SET own 1");
+    replica.service().close();
+
+    TestNode restarted = nodes.start("--dir", dir.toString(), "--replicaof", address(primary));
+    awaitInfo(restarted, "master_link_status", "up");
+    assertThat(restarted.ask("GET own")).isEqualTo("1");
+    assertSyncs(primary, 1, 1);
+  }
+
+  @Test
+  void aPromotedReplicaGivesItsOwnWritesToItsLogAndItsReplicas() {
+    TestNode primary = nodes.start("--repl-ping-replica-period", "3600");
+    TestNode heir = writableReplicaOf(primary);
+    TestNode other = nodes.replicaOf(primary.endpoint());
+    heir.ask("SET own 1");
+    heir.ask("REPLICAOF NO ONE");
+    heir.ask("RENAME own renamed");
+    follow(other, heir.endpoint());
+    assertConverges(other, heir);
+    heir.service().close();
+
+    assertThat(nodes.start("--dir", dir.toString()).ask("GET renamed")).isEqualTo("1");
+  }
+
+  @Test
+  void aPromotionWithNoOwnWritesNeedsNoRewrite() {
+    TestNode primary = nodes.start();
+    TestNode heir = writableReplicaOf(primary);
+    primary.ask("SET k 1");
+    assertConverges(heir, primary);
+    heir.ask("REPLICAOF NO ONE");
+    assertThat(heir.ask("INCR k")).isEqualTo("2");
+    assertThat(info(heir, "aof_rewrites")).isEqualTo("1");
+  }
+
+  @Test
   void shutdownWaitsForALaggingReplicaUntilItIsAborted() throws IOException {
     TestNode primary = nodes.start("--shutdown-timeout", "600");
     Cable cable = nodes.cableTo(primary);
@@ -167,6 +206,13 @@ class RestartTest {
     assertThat(TestNode.show(operator.receive())).startsWith("ERR Errors trying to SHUTDOWN");
     assertThat(primary.ask("INCR k")).isEqualTo("2");
     primary.ask("CONFIG SET shutdown-timeout 0");
+  }
+
+  private TestNode writableReplicaOf(TestNode primary) {
+    TestNode replica =
+        nodes.replicaOf(primary.endpoint(), "--dir", dir.toString(), "--replica-read-only", "no");
+    awaitInfo(replica, "aof_rewrites", "1");
+    return replica;
   }
 
   private static void rewrite(TestNode node) {
