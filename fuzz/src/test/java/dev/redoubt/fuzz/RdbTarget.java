@@ -88,7 +88,7 @@ final class RdbTarget implements Target {
             source.onProgress(() -> drain(source, file));
           }
         });
-    bench.engine.run(bench.snapshots::finishAll);
+    bench.engine.run(bench.snapshots::finishFiles);
     return Arrays.copyOf(file.toByteArray(), file.size() - Long.BYTES);
   }
 

@@ -1,5 +1,6 @@
 package dev.redoubt.replication.link;
 
+import java.io.UncheckedIOException;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.RequestReader;
 import dev.redoubt.replication.group.Probe;
@@ -201,7 +202,7 @@ public final class ReplicaFeed {
     }
     try {
       sendBurst(channel, cursor);
-    } catch (LinkException e) {
+    } catch (LinkException | UncheckedIOException e) {
       end(LinkException.describe(e));
     }
   }

@@ -1,5 +1,6 @@
 package dev.redoubt.server.disk;
 
+import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
 import dev.redoubt.protocol.config.Settings;
@@ -114,7 +115,7 @@ final class Rewriter {
   /** Keeps the engine until a log that is being made has been listed, or has failed. */
   void finish() {
     while (current != null && !current.isReceiving()) {
-      snapshots.finishAll();
+      snapshots.finishFiles();
       if (current != null && current.task != null) {
         current.afterTask(current.task.join());
       }
@@ -261,6 +262,11 @@ final class Rewriter {
     }
 
     @Override
+    public boolean isUrgent() {
+      return !continuesLog;
+    }
+
+    @Override
     public Map<String, String> notes() {
       return Map.of("aof-base", "1");
     }
@@ -335,7 +341,7 @@ final class Rewriter {
               () -> {
                 try {
                   writeBase.run();
-                } catch (IOException e) {
+                } catch (IOException | UncheckedIOException e) {
                   home.drive.discard(null, continuesLog ? null : folder.path(increment));
                   throw e;
                 }

@@ -101,7 +101,7 @@ final class Saver {
   /** Keeps the engine until the file is on disk. Returns null, or why it failed. */
   @Nullable String saveNow() {
     Save save = request();
-    snapshots.finishAll();
+    snapshots.finishFiles();
     saves.forEach(earlier -> requireNonNull(earlier.outcome).join());
     settle();
     return requireNonNull(save.outcome).join();
@@ -189,6 +189,11 @@ final class Saver {
         outcome = CompletableFuture.completedFuture("the data is not whole");
       }
       return outcome == null;
+    }
+
+    @Override
+    public boolean isUrgent() {
+      return !next.isEmpty();
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A snapshot of the keyspace as the bytes of an RDB file. The engine makes them with {@link
  * #advance}, and one other thread takes them with {@link #poll}, which also compresses and sums
- * them. The snapshot's cursor waits for the taker.
+ * them. The snapshot's cursor waits for the taker, unless it is told to {@link #hurry}.
  */
 final class RdbStream implements SnapshotSource {
   /**
@@ -32,13 +32,14 @@ final class RdbStream implements SnapshotSource {
 
   private final Options options;
   private final long enoughBytes;
-  private final Spool spool;
+  private final ChunkQueue queue;
   private final RdbWriter writer;
   private final Snapshot snapshot;
   private final Runnable onDemand;
   private volatile Runnable onProgress = () -> {};
   private volatile boolean resting;
   private boolean written;
+  private boolean hurries;
 
   // The taker's.
   private @Nullable Compressor compressor;
@@ -65,17 +66,17 @@ final class RdbStream implements SnapshotSource {
     this.options = options;
     this.onDemand = onDemand;
     enoughBytes = (long) ENOUGH_CHUNKS * chunkBytes;
-    spool = new Spool(options.folder, (long) CHUNKS_IN_MEMORY * chunkBytes, () -> onProgress.run());
+    queue = new ChunkQueue(options.folder, (long) CHUNKS_IN_MEMORY * chunkBytes, () -> onProgress.run());
     writer =
         new RdbWriter(
-            () -> new RdbOutput(chunkBytes, options.compressed, spool.addLane()), options.dialect);
+            () -> new RdbOutput(chunkBytes, options.compressed, queue.addLane()), options.dialect);
     writer.begin(keyspace, notes);
     snapshot = keyspace.beginSnapshot(writer);
   }
 
   /** Saves a little more. Returns false if it has finished, or must wait for the taker. */
   boolean advance() {
-    resting = spool.hasReady(enoughBytes);
+    resting = queue.hasReady(enoughBytes) && (!hurries || queue.isOverLimit());
     if (written || resting) {
       return false;
     }
@@ -85,6 +86,11 @@ final class RdbStream implements SnapshotSource {
       writer.end();
     }
     return !written;
+  }
+
+  /** From now on, what the taker is not ready for waits on disk. */
+  void hurry() {
+    hurries = true;
   }
 
   /** Whether the engine's part is done. */
@@ -100,17 +106,17 @@ final class RdbStream implements SnapshotSource {
   @Override
   public @Nullable ByteBuf poll() {
     Chunk chunk = nextChunk();
-    if (resting && !spool.hasReady(enoughBytes / 2)) {
+    if (resting && !queue.hasReady(enoughBytes / 2)) {
       onDemand.run();
     }
     if (chunk != null) {
       return finish(chunk);
     }
-    if (exhausted || !spool.isDrained()) {
+    if (exhausted || !queue.isDrained()) {
       return null;
     }
     exhausted = true;
-    spool.close();
+    queue.close();
     return Unpooled.directBuffer(Long.BYTES).writeLongLE(checksum);
   }
 
@@ -122,7 +128,7 @@ final class RdbStream implements SnapshotSource {
   /** The taker wants no more. What is left of the snapshot is thrown away. */
   @Override
   public void close() {
-    spool.close();
+    queue.close();
     onDemand.run();
   }
 
@@ -130,7 +136,7 @@ final class RdbStream implements SnapshotSource {
   private @Nullable Chunk nextChunk() {
     if (failure == null) {
       try {
-        return spool.poll();
+        return queue.poll();
       } catch (IOException e) {
         failure = e;
       }

@@ -22,6 +22,16 @@ public final class Snapshots {
       return true;
     }
 
+    /** Whether it takes the bytes at a pace that this node has no say in. */
+    default boolean isRemote() {
+      return false;
+    }
+
+    /** Whether clients are waiting for it, so that it must not queue behind a slow replica. */
+    default boolean isUrgent() {
+      return false;
+    }
+
     default RdbDialect dialect(RdbDialect configured) {
       return configured;
     }
@@ -41,10 +51,11 @@ public final class Snapshots {
   private final Engine engine;
   private final Queue<Taker> waiting = new ArrayDeque<>();
   private @Nullable RdbStream running;
+  private boolean runsForRemote;
 
   public Snapshots(Engine engine) {
     this.engine = engine;
-    engine.housekeeping().add(this::step);
+    engine.housekeeping().add(() -> step(false));
   }
 
   public void request(Taker taker) {
@@ -52,25 +63,23 @@ public final class Snapshots {
     engine.housekeeping().wake();
   }
 
-  public boolean isIdle() {
-    return running == null && waiting.isEmpty();
-  }
-
   /**
-   * Keeps the engine until every snapshot has been made, which takes as long as the slowest taker
-   * does. The last bytes may still be on their way. Nothing may have been written in this unit of
-   * the log.
+   * Keeps the engine until every snapshot for a file has been made. The last bytes may still be on
+   * their way. Nothing may have been written in this unit of the log.
    */
-  public void finishAll() {
-    while (!isIdle()) {
-      if (!step()) {
+  public void finishFiles() {
+    while ((running != null && !runsForRemote) || !waiting.stream().allMatch(Taker::isRemote)) {
+      if (!step(true)) {
         LockSupport.parkNanos(WAIT_FOR_TAKER_NANOS);
       }
     }
   }
 
-  private boolean step() {
+  private boolean step(boolean engineWaits) {
     if (running != null) {
+      if (runsForRemote && (engineWaits || waiting.stream().anyMatch(Taker::isUrgent))) {
+        running.hurry();
+      }
       boolean more = running.advance();
       if (!running.isWritten()) {
         return more;
@@ -83,6 +92,7 @@ public final class Snapshots {
       running =
           new RdbStream(
               engine.keyspace(), optionsFor(next), next.notes(), engine.housekeeping()::wake);
+      runsForRemote = next.isRemote();
       next.take(running);
     }
     return next != null;

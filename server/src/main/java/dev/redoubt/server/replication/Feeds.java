@@ -174,6 +174,11 @@ public final class Feeds {
     }
 
     @Override
+    public boolean isRemote() {
+      return true;
+    }
+
+    @Override
     public boolean isWaiting() {
       return feeds.contains(feed) && feed.phase() != ReplicaFeed.Phase.CLOSED;
     }

@@ -1,5 +1,9 @@
 package dev.redoubt.server.replication;
 
+import java.util.Random;
+import java.util.HexFormat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.redoubt.server.replication.Nodes.assertConverges;
 import static dev.redoubt.server.replication.Nodes.assertSyncs;
 import static dev.redoubt.server.replication.Nodes.awaitInfo;
@@ -56,6 +60,27 @@ class SyncTest {
       primary.ask("RPUSH rounds " + round);
     }
     assertThat(Long.parseLong(info(primary, "repl_backlog_histlen"))).isLessThan(6 * MB);
+    cable.mend();
+    assertConverges(replica, primary);
+    assertSyncs(primary, 1, 0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"SAVE", "FLUSHALL"})
+  void noClientWaitsForAStalledSync(String command) throws IOException {
+    configure(primary, "repl-timeout", "3600");
+    configure(primary, "appendonly", "no");
+    configure(primary, "rdbcompression", "yes");
+    Random random = new Random(1);
+    for (int i = 0; i < 1000; i++) {
+      byte[] noise = new byte[12_000];
+      random.nextBytes(noise);
+      primary.ask("SET key" + i + " " + HexFormat.of().formatHex(noise));
+    }
+    Cable cable = nodes.cableTo(primary);
+    TestNode replica = stallWithinASnapshot(cable);
+
+    assertThat(primary.ask(command)).isEqualTo("OK");
     cable.mend();
     assertConverges(replica, primary);
     assertSyncs(primary, 1, 0);

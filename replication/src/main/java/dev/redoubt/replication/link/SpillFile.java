@@ -1,4 +1,4 @@
-package dev.redoubt.server.persistence;
+package dev.redoubt.replication.link;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -15,19 +15,22 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** A nameless file, made when first written. One thread may append while another reads. */
-final class SpillFile {
+/**
+ * A file for bytes that wait for a slow taker. It is made when first written, and has no name once
+ * it is open, so a crash leaves nothing behind. One thread may append while another reads.
+ */
+public final class SpillFile {
   private final Path folder;
   private @Nullable FileChannel channel;
   private long size;
   private boolean closed;
 
-  SpillFile(Path folder) {
+  public SpillFile(Path folder) {
     this.folder = folder;
   }
 
   /** Releases {@code bytes}, and returns their position. */
-  long append(ByteBuf bytes) throws IOException {
+  public long append(ByteBuf bytes) throws IOException {
     try {
       long position = size;
       while (bytes.isReadable()) {
@@ -39,13 +42,14 @@ final class SpillFile {
     }
   }
 
-  ByteBuf read(long position, int length) throws IOException {
+  /** The caller releases the bytes. */
+  public ByteBuf read(long position, int length) throws IOException {
     ByteBuf bytes = ByteBufAllocator.DEFAULT.directBuffer(length, length);
     try {
       while (bytes.isWritable()) {
         if (bytes.writeBytes(channel(), position + bytes.writerIndex(), bytes.writableBytes())
             < 0) {
-          throw new EOFException("a snapshot's temporary file is cut short");
+          throw new EOFException("a temporary file is cut short");
         }
       }
       return bytes.retain();
@@ -54,12 +58,12 @@ final class SpillFile {
     }
   }
 
-  synchronized void close() {
+  public synchronized void close() {
     closed = true;
     FileChannel open = channel;
     if (open != null) {
       // Closing frees the file's blocks, which no caller should have to wait for.
-      Thread.ofPlatform().name("snapshot-spill").daemon().start(() -> close(open));
+      Thread.ofPlatform().name("spill-close").daemon().start(() -> close(open));
     }
     channel = null;
   }

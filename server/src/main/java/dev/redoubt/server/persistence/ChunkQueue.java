@@ -1,5 +1,8 @@
 package dev.redoubt.server.persistence;
 
+import java.util.Arrays;
+import dev.redoubt.replication.link.SpillFile;
+import io.netty.buffer.Unpooled;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
@@ -20,8 +23,8 @@ import org.slf4j.LoggerFactory;
  * can go on being written while later keys queue behind it. Writes cannot wait for the taker, so
  * what queues past a limit is moved to a file, by a thread of its own.
  */
-final class Spool {
-  private static final Logger LOG = LoggerFactory.getLogger(Spool.class);
+final class ChunkQueue {
+  private static final Logger LOG = LoggerFactory.getLogger(ChunkQueue.class);
 
   /** A lane takes chunks until it is ended. */
   final class Lane implements RdbOutput.Sink {
@@ -36,24 +39,24 @@ final class Spool {
 
     @Override
     public void end() {
-      synchronized (Spool.this) {
+      synchronized (ChunkQueue.this) {
         ended = true;
       }
       onProgress.run();
     }
   }
 
-  /** Where a chunk is: in memory, or else at a position in the file. */
+  /** Where a chunk is: in memory, or else at a position in the file, its bytes and then its numbers. */
   private static final class Place {
     final int length;
-    final int[] longStrings;
-    @Nullable ByteBuf bytes;
+    final int numbers;
+    @Nullable Chunk chunk;
     long position;
 
     Place(Chunk chunk) {
-      bytes = chunk.bytes();
+      this.chunk = chunk;
       length = chunk.bytes().readableBytes();
-      longStrings = chunk.longStrings();
+      numbers = chunk.longStrings().length;
     }
   }
 
@@ -67,7 +70,7 @@ final class Spool {
   private boolean closed;
 
   /** {@code onProgress} runs whenever {@link #poll} may have more to give. */
-  Spool(Path folder, long memoryLimitBytes, Runnable onProgress) {
+  ChunkQueue(Path folder, long memoryLimitBytes, Runnable onProgress) {
     this.file = new SpillFile(folder);
     this.memoryLimitBytes = memoryLimitBytes;
     this.onProgress = onProgress;
@@ -106,8 +109,12 @@ final class Spool {
     if (place == null) {
       return null;
     }
-    ByteBuf bytes = place.bytes == null ? file.read(place.position, place.length) : place.bytes;
-    return new Chunk(bytes, place.longStrings);
+    return place.chunk == null ? read(place) : place.chunk;
+  }
+
+  /** Whether the engine is adding chunks faster than they are moved to the file. */
+  synchronized boolean isOverLimit() {
+    return memoryBytes > memoryLimitBytes;
   }
 
   /** Drops what is here, and all that comes. */
@@ -162,16 +169,18 @@ final class Spool {
 
   private boolean spillNewest() throws IOException {
     Place place;
-    ByteBuf bytes;
+    Chunk chunk;
     synchronized (this) {
       spilling = memoryBytes > memoryLimitBytes / 2;
       if (!spilling) {
         return false;
       }
       place = inMemory.getLast();
-      bytes = requireNonNull(place.bytes).retainedSlice();
+      Chunk held = requireNonNull(place.chunk);
+      chunk = new Chunk(held.bytes().retainedSlice(), held.longStrings());
     }
-    long position = file.append(bytes);
+    long position = file.append(chunk.bytes());
+    file.append(Unpooled.copyInt(chunk.longStrings()));
     synchronized (this) {
       if (inMemory.remove(place)) {
         release(place);
@@ -181,9 +190,16 @@ final class Spool {
     return true;
   }
 
+  private Chunk read(Place place) throws IOException {
+    ByteBuf stored = file.read(place.position, place.length + place.numbers * Integer.BYTES);
+    int[] longStrings = new int[place.numbers];
+    Arrays.setAll(longStrings, i -> stored.getInt(place.length + i * Integer.BYTES));
+    return new Chunk(stored.writerIndex(place.length), longStrings);
+  }
+
   private void release(Place place) {
-    requireNonNull(place.bytes).release();
-    place.bytes = null;
+    requireNonNull(place.chunk).bytes().release();
+    place.chunk = null;
     memoryBytes -= place.length;
   }
 }
