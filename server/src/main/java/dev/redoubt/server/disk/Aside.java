@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A folder in {@code dir} for files that must not be loaded and must not be lost. They keep their
- * layout, so a node can be started on it. It is made when the first file comes, and never deleted.
+ * layout, so a node can be started on it. It is made when the first file comes.
  */
 final class Aside {
   private static final Logger LOG = LoggerFactory.getLogger(Aside.class);
@@ -27,11 +27,11 @@ final class Aside {
   private final Path folder;
   private final String reason;
 
-  Aside(Drive drive, Path dir, String reason) {
+  Aside(Drive drive, Path dir, String nameEnding, String reason) {
     this.drive = drive;
     this.dir = dir;
     this.reason = reason;
-    folder = dir.resolve(NAME.format(Instant.now()));
+    folder = dir.resolve(NAME.format(Instant.now()) + nameEnding);
   }
 
   /** Does nothing if there is no such file. */

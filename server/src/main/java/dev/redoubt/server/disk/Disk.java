@@ -193,7 +193,7 @@ public final class Disk {
           worker.submit(
               () -> {
                 try {
-                  home.keepAllAside("the node's data has been replaced by another history's");
+                  home.keepAllAside();
                 } catch (IOException e) {
                   LOG.error("Cannot keep the old files aside: {}", Drive.describe(e));
                 }

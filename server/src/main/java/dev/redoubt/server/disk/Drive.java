@@ -67,6 +67,10 @@ public class Drive {
     Files.deleteIfExists(file);
   }
 
+  public long freeBytes(Path folder) throws IOException {
+    return Files.getFileStore(folder).getUsableSpace();
+  }
+
   final void makeFolder(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
       Files.createDirectory(folder, permissions("rwx------"));

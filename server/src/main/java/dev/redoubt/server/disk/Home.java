@@ -71,7 +71,7 @@ final class Home {
   }
 
   Aside aside(String reason) {
-    return new Aside(drive, dir, reason);
+    return new Aside(drive, dir, "", reason);
   }
 
   /** Of the snapshot, or none if there is none. */
@@ -112,14 +112,16 @@ final class Home {
     }
   }
 
-  /** The data is no longer what these files were keeping. */
-  void keepAllAside(String reason) throws IOException {
-    Aside aside = aside(reason);
+  /** The data has been replaced, and is no longer what these files were keeping. */
+  void keepAllAside() throws IOException {
+    ReplacedData replaced = new ReplacedData(drive, snapshot);
+    Aside aside = replaced.newAside();
     aside.keep(snapshot);
     LogFolder current = log;
     if (current != null) {
       current.keepIn(aside);
     }
+    replaced.thinOut();
   }
 
   /** It depends on the content alone, so a folder can be copied or moved as a whole. */
