@@ -112,7 +112,7 @@ public final class Node implements Service {
     return launch(settings, new Drive());
   }
 
-  private static Node launch(Settings settings, Drive drive) {
+  static Node launch(Settings settings, Drive drive) {
     Logging.start(settings);
     Node node = new Node(settings, drive);
     try {

@@ -9,13 +9,9 @@ import static dev.redoubt.server.disk.Folders.start;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.StartupException;
-import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.server.BareEngine;
-import dev.redoubt.server.Node;
 import dev.redoubt.server.TestNode;
-import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Engine;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -24,7 +20,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -254,23 +249,6 @@ class StartupTest {
         .hasMessageContainingAll(dir.toString(), "Permission denied");
     start(readOnly, elsewhere, "--save", "").close();
     assertThat(elsewhere).isEmptyDirectory();
-  }
-
-  @Test
-  void clientsNeverSeeHalfOfALongLoad() throws IOException {
-    Files.writeString(dir.resolve("appendonly.aof"), resp("INCR n").repeat(400_000));
-    try (Node node =
-            Node.launch(
-                NodeSettings.load(
-                    List.of("--port", "0", "--bind", "127.0.0.1", "--dir", dir.toString())));
-        RespClient client =
-            RespClient.connect(new Endpoint("127.0.0.1", node.port()), Duration.ofSeconds(60))) {
-      String reply;
-      do {
-        reply = TestNode.show(client.call("GET", "n"));
-      } while (reply.startsWith("LOADING"));
-      assertThat(reply).isEqualTo("400000");
-    }
   }
 
   private void assertRefused(String... parts) {

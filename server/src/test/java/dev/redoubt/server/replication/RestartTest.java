@@ -97,24 +97,27 @@ class RestartTest {
   void aFailedSyncLeavesTheFilesAsTheyWere() throws IOException {
     TestNode node = nodes.start("--dir", dir.toString());
     node.ask("SET k mine");
-    try (ServerSocket primary = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      follow(node, new Endpoint("127.0.0.1", primary.getLocalPort()));
-      try (Socket link = primary.accept()) {
-        var requests = new BufferedReader(new InputStreamReader(link.getInputStream(), US_ASCII));
-        for (String word = ""; !word.equals("PSYNC"); word = requests.readLine()) {
-          if (word.equals("PING") || word.equals("REPLCONF")) {
-            link.getOutputStream()
-                .write((word.equals("PING") ? "+PONG\r\n" : "+OK\r\n").getBytes(US_ASCII));
-          }
-        }
-        String half = "+FULLRESYNC " + "a".repeat(40) + " 0\r\n$100\r\nREDIS0011";
-        link.getOutputStream().write(half.getBytes(US_ASCII));
-        awaitInfo(node, "loading", "1");
-      }
+    String half = "+FULLRESYNC " + "a".repeat(40) + " 0\r\n$100\r\nREDIS0011";
+    try (Socket _ = answerPsync(node, half)) {
+      awaitInfo(node, "loading", "1");
     }
     node.service().close();
     assertThat(files(".rdb")).isEmpty();
     assertThat(nodes.start("--dir", dir.toString()).ask("GET k")).isEqualTo("mine");
+  }
+
+  @Test
+  void aMalformedStreamCostsNeitherTheDataNorItsPlace() throws IOException {
+    TestNode node = nodes.start("--dir", dir.toString());
+    node.ask("SET k mine");
+    String id = info(node, "master_replid");
+    String offset = info(node, "master_repl_offset");
+    try (Socket link = answerPsync(node, "+CONTINUE\r\n*1\r\n$x\r\n")) {
+      link.getInputStream().readAllBytes();
+    }
+    assertThat(node.ask("GET k")).isEqualTo("mine");
+    assertThat(info(node, "master_replid")).isEqualTo(id);
+    assertThat(info(node, "master_repl_offset")).isEqualTo(offset);
   }
 
   @ParameterizedTest
@@ -206,6 +209,24 @@ class RestartTest {
     assertThat(TestNode.show(operator.receive())).startsWith("ERR Errors trying to SHUTDOWN");
     assertThat(primary.ask("INCR k")).isEqualTo("2");
     primary.ask("CONFIG SET shutdown-timeout 0");
+  }
+
+  /** Plays the node's primary, and returns the link. */
+  private static Socket answerPsync(TestNode node, String answer) throws IOException {
+    try (ServerSocket primary = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      follow(node, new Endpoint("127.0.0.1", primary.getLocalPort()));
+      Socket link = primary.accept();
+      link.setSoTimeout(60_000);
+      var requests = new BufferedReader(new InputStreamReader(link.getInputStream(), US_ASCII));
+      for (String word = ""; !word.equals("PSYNC"); word = requests.readLine()) {
+        if (word.equals("PING") || word.equals("REPLCONF")) {
+          link.getOutputStream()
+              .write((word.equals("PING") ? "+PONG\r\n" : "+OK\r\n").getBytes(US_ASCII));
+        }
+      }
+      link.getOutputStream().write(answer.getBytes(US_ASCII));
+      return link;
+    }
   }
 
   private TestNode writableReplicaOf(TestNode primary) {
