@@ -48,6 +48,7 @@ public final class Disk {
   private @Nullable Replaced replaced;
   private long checkedAtNanos = System.nanoTime();
   private long loadedKeys;
+  private boolean hasLoaded;
 
   /** Touches neither a file nor {@code stream}. */
   public Disk(Engine engine, Snapshots snapshots, WriteStream stream, Drive drive) {
@@ -113,6 +114,7 @@ public final class Disk {
 
   private void beginServing(Startup.@Nullable OpenLog log) {
     startup = null;
+    hasLoaded = true;
     loadedKeys = engine.keyspace().databases().stream().mapToLong(Database::size).sum();
     if (engine.stats().writes > 0) {
       engine.stats().reset();
@@ -212,14 +214,14 @@ public final class Disk {
   }
 
   /**
-   * Keeps the engine until the log, and a snapshot if one is asked for, are on disk. Half-loaded or
-   * half-changed data is never saved.
+   * Keeps the engine until the log, and a snapshot if one is asked for, are on disk. Unloaded,
+   * half-loaded or half-changed data is never saved.
    *
    * @return false if the snapshot could not be saved; the cause has been logged
    */
   public boolean secure(boolean saves) {
     engine.journal().flush();
-    boolean isWhole = !engine.availability().isLoading() && !engine.journal().isHalfWritten();
+    boolean isWhole = hasLoaded && !engine.availability().isLoading() && !engine.journal().isHalfWritten();
     if (isWhole) {
       var _ = completeLog();
     }

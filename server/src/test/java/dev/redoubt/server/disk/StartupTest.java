@@ -251,6 +251,17 @@ class StartupTest {
     assertThat(elsewhere).isEmptyDirectory();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"yes", "no"})
+  void aStartThatFailsBeforeTheLoadChangesNoFile(String logs) throws IOException {
+    List<String> options = List.of("--appendonly", logs);
+    run(dir, options, "SET k kept");
+    Path users = Files.writeString(elsewhere.resolve("users.acl"), "nonsense");
+    assertThatThrownBy(() -> start(dir, "--appendonly", logs, "--aclfile", users.toString()))
+        .isInstanceOf(StartupException.class);
+    assertThat(run(dir, options, "GET k")).isEqualTo("kept");
+  }
+
   private void assertRefused(String... parts) {
     assertThatThrownBy(() -> start(dir).close())
         .isInstanceOf(StartupException.class)
