@@ -1,6 +1,5 @@
 package dev.redoubt.replication.link;
 
-import java.io.UncheckedIOException;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.RequestReader;
 import dev.redoubt.replication.group.Probe;
@@ -14,6 +13,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.WriteBufferWaterMark;
+import java.io.UncheckedIOException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;

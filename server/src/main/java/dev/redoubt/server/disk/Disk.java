@@ -221,7 +221,8 @@ public final class Disk {
    */
   public boolean secure(boolean saves) {
     engine.journal().flush();
-    boolean isWhole = hasLoaded && !engine.availability().isLoading() && !engine.journal().isHalfWritten();
+    boolean isWhole =
+        hasLoaded && !engine.availability().isLoading() && !engine.journal().isHalfWritten();
     if (isWhole) {
       var _ = completeLog();
     }

@@ -29,20 +29,16 @@ public final class Inspection {
    * @throws DamageException with the engine holding what came before the damage
    */
   public static @Nullable TornTail load(Engine engine, List<Path> files) throws IOException {
-    long bytes = 0;
-    for (Path file : files) {
-      bytes += Files.size(file);
-    }
-    Loader loader = new Loader(engine, bytes);
+    Loader loader = new Loader(engine, Startup.sizeOf(files));
     if (files.size() == 1 && files.getFirst().toString().endsWith(".rdb")) {
       loader.loadSnapshot(files.getFirst());
       return null;
     }
     Loader.requireWholeBase(files.getFirst());
     Loader.Tail tail = loader.loadLog(files, new PlaceFinder(new ReplicationLog(new Backlog())));
-    return tail == null || tail.tornBytes() == 0
+    return tail == null || tail.lostBytes() == 0
         ? null
-        : new TornTail(tail.file(), tail.wholeBytes(), tail.tornBytes());
+        : new TornTail(tail.file(), tail.wholeBytes(), tail.lostBytes());
   }
 
   /** Writes a snapshot to a file that must not exist. A failure leaves none. */
@@ -56,7 +52,7 @@ public final class Inspection {
       engine.run(
           () -> {
             snapshots.request(copier);
-            snapshots.finishAll();
+            snapshots.finishFiles();
           });
       String failure = copier.outcome.join();
       if (failure != null) {

@@ -43,7 +43,11 @@ final class Loader {
    *
    * @param stranded the later files, if a loss of power left a gap before them
    */
-  record Tail(Path file, long wholeBytes, long tornBytes, int database, List<Path> stranded) {}
+  record Tail(Path file, long wholeBytes, long tornBytes, int database, List<Path> stranded) {
+    long lostBytes() throws IOException {
+      return tornBytes + Startup.sizeOf(stranded);
+    }
+  }
 
   private final Engine engine;
   private final long totalBytes;
@@ -80,7 +84,9 @@ final class Loader {
         int index = files.indexOf(file);
         List<Path> rest = files.subList(index, files.size());
         // A base is listed only once it is synced, and it stands for all the files before it.
-        if (tail != null && !isSnapshot(files.get(index - 1)) && Seam.hasParted(tail, rest, places)) {
+        if (tail != null
+            && !isSnapshot(files.get(index - 1))
+            && Seam.hasParted(tail, rest, places)) {
           return new Tail(tail.file, tail.wholeBytes, tail.tornBytes, tail.database, rest);
         }
         if (tail != null && tail.tornBytes > 0) {

@@ -1,6 +1,5 @@
 package dev.redoubt.server.disk;
 
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
 import dev.redoubt.protocol.config.Settings;
@@ -10,6 +9,7 @@ import dev.redoubt.server.config.DiskSettings;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.persistence.Snapshots;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;

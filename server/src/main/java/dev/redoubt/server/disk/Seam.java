@@ -37,7 +37,8 @@ final class Seam {
       while (true) {
         switch (reader.next(marked ? PIECE_BYTES : 1)) {
           case LogReader.Units units -> {
-            if (!marked && !(units.commands() == 1 && units.bytes().toLatin1().startsWith(SELECT))) {
+            if (!marked
+                && !(units.commands() == 1 && units.bytes().toLatin1().startsWith(SELECT))) {
               return false;
             }
           }

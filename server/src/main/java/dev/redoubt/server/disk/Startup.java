@@ -181,15 +181,14 @@ final class Startup {
     if (tail != null) {
       engine.run(() -> stream.select(tail.database()));
     }
-    long lostBytes = tail == null ? 0 : tail.tornBytes() + sizeOf(tail.stranded());
-    if (tail != null && lostBytes > 0) {
+    if (tail != null && tail.lostBytes() > 0) {
       if (!settings.get(DiskSettings.AOF_LOAD_TRUNCATED)) {
         throw Loader.damaged(
             tail.file(), tail.wholeBytes(), "it is cut short, and aof-load-truncated is no");
       }
       LOG.warn(
           "Trimmed a torn tail of {} bytes from the log, which now ends in {} at offset {}",
-          lostBytes,
+          tail.lostBytes(),
           tail.file(),
           tail.wholeBytes());
     }
@@ -217,7 +216,9 @@ final class Startup {
     return open(last);
   }
 
-  /** Trims what was not loaded. A killed node may not have synced the rest, and more depends on it. */
+  /**
+   * Trims what was not loaded. A killed node may not have synced the rest, and more depends on it.
+   */
   private void settleIncrements(Loader.Tail tail) throws IOException {
     List<Manifest.Part> parts = requireNonNull(log.manifest()).live();
     for (Manifest.Part part : parts.reversed()) {
@@ -225,7 +226,8 @@ final class Startup {
       long size = Files.size(file);
       long kept = file.equals(tail.file()) ? tail.wholeBytes() : size;
       kept = tail.stranded().contains(file) ? 0 : kept;
-      if (kept < size || (part.kind() == Manifest.Kind.INCREMENT && !part.equals(parts.getLast()))) {
+      if (kept < size
+          || (part.kind() == Manifest.Kind.INCREMENT && !part.equals(parts.getLast()))) {
         try (Drive.Output output = home.drive.open(file, kept)) {
           output.sync();
         }

@@ -1,14 +1,14 @@
 package dev.redoubt.server.persistence;
 
-import java.util.Arrays;
-import dev.redoubt.replication.link.SpillFile;
-import io.netty.buffer.Unpooled;
 import static java.util.Objects.requireNonNull;
 
+import dev.redoubt.replication.link.SpillFile;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
@@ -46,7 +46,9 @@ final class ChunkQueue {
     }
   }
 
-  /** Where a chunk is: in memory, or else at a position in the file, its bytes and then its numbers. */
+  /**
+   * Where a chunk is: in memory, or else at a position in the file, its bytes and then its numbers.
+   */
   private static final class Place {
     final int length;
     final int numbers;

@@ -66,7 +66,9 @@ final class RdbStream implements SnapshotSource {
     this.options = options;
     this.onDemand = onDemand;
     enoughBytes = (long) ENOUGH_CHUNKS * chunkBytes;
-    queue = new ChunkQueue(options.folder, (long) CHUNKS_IN_MEMORY * chunkBytes, () -> onProgress.run());
+    queue =
+        new ChunkQueue(
+            options.folder, (long) CHUNKS_IN_MEMORY * chunkBytes, () -> onProgress.run());
     writer =
         new RdbWriter(
             () -> new RdbOutput(chunkBytes, options.compressed, queue.addLane()), options.dialect);

@@ -59,7 +59,11 @@ class PowerLossTest {
       write(node);
       losePowerAfterEachChange();
       node.ask("CONFIG SET appendonly no");
-      eventually(() -> assertThat(increment(dir)).content().contains("complete=no repl-stream-db=0 repl-id"));
+      eventually(
+          () ->
+              assertThat(increment(dir))
+                  .content()
+                  .contains("complete=no repl-stream-db=0 repl-id"));
       node.ask("SAVE");
       node.ask("CONFIG SET appendonly yes");
       awaitInfo(node, "aof_rewrites:1");
@@ -101,7 +105,8 @@ class PowerLossTest {
   }
 
   /** The first increment gets a and b, and the second c. */
-  private void copyDuringRewrite(String stalledEndings, Consumer<TestNode> beforeC) throws IOException {
+  private void copyDuringRewrite(String stalledEndings, Consumer<TestNode> beforeC)
+      throws IOException {
     try (TestNode node = start(drive, dir)) {
       List.of("SELECT 1", "RPUSH l a", "RPUSH l b").forEach(node::ask);
       drive.stalls = file -> file.toString().matches(".*(" + stalledEndings + ")");
@@ -113,10 +118,10 @@ class PowerLossTest {
         node.ask("RPUSH l c");
         Path copy = Files.createDirectory(elsewhere.resolve("appendonlydir"));
         for (Path file : find(dir.resolve("appendonlydir"), "")) {
- if (Files.isRegularFile(file)) {
-          Files.copy(file, copy.resolve(file.getFileName()));
+          if (Files.isRegularFile(file)) {
+            Files.copy(file, copy.resolve(file.getFileName()));
+          }
         }
-}
       } finally {
         drive.syncsMayEnd.countDown();
       }

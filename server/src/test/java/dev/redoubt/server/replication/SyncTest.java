@@ -1,9 +1,5 @@
 package dev.redoubt.server.replication;
 
-import java.util.Random;
-import java.util.HexFormat;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.redoubt.server.replication.Nodes.assertConverges;
 import static dev.redoubt.server.replication.Nodes.assertSyncs;
 import static dev.redoubt.server.replication.Nodes.awaitInfo;
@@ -14,8 +10,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
+import java.util.HexFormat;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Full and partial syncs between real nodes. */
 class SyncTest {
