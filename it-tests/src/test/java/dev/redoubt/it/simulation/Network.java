@@ -1,6 +1,7 @@
 package dev.redoubt.it.simulation;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.redoubt.protocol.Endpoint;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ final class Network {
   private int addressesGiven;
   private int slowOneIn;
   private int lostOneIn;
+  private long lagMillis;
 
   Network(World world) {
     this.world = world;
@@ -68,7 +70,7 @@ final class Network {
     if (route.cut || (lostOneIn > 0 && world.oneIn(lostOneIn))) {
       return;
     }
-    long arrival = arrival();
+    long arrival = arrival() + MILLISECONDS.toNanos(lagMillis);
     if (lostOneIn == 0) {
       arrival = Math.max(arrival, route.lastArrival);
       route.lastArrival = arrival;
@@ -109,6 +111,11 @@ final class Network {
   void congest(int oneIn) {
     world.note("the network", "holds up one message in " + oneIn);
     slowOneIn = oneIn;
+  }
+
+  void delayControlMessages(long millis) {
+    world.note("the network", "delays each control message by " + millis + " ms");
+    lagMillis = millis;
   }
 
   void loseAndReorder(int oneIn) {

@@ -23,6 +23,9 @@ final class Takeover {
   /** Far longer than an election. */
   private static final long DELAY_MILLIS = 2_000;
 
+  /** While a majority of the voters is in touch, they are most likely only slow. */
+  private static final long DELAY_AMONG_VOTERS_MILLIS = 20_000;
+
   /** Sentinels try in turn, so that they seldom outbid each other. */
   private static final long TURN_MILLIS = 500;
 
@@ -89,7 +92,7 @@ final class Takeover {
 
   /** Returns what keeps the sentinels from governing, unless that has only just begun. */
   @Nullable Obstacle obstacle(GroupRecord record) {
-    if (!needed || awake.since(neededSince) < DELAY_MILLIS) {
+    if (!needed || awake.since(neededSince) < delayMillis(record)) {
       return null;
     }
     Member absent = firstRequiredNot(record, _ -> true);
@@ -103,10 +106,17 @@ final class Takeover {
       return true;
     }
     long ahead = peers.ids().stream().filter(id -> isHeard(id) && id.compareTo(selfId) < 0).count();
-    boolean waited = awake.since(neededSince) >= DELAY_MILLIS + ahead * TURN_MILLIS;
+    boolean waited = awake.since(neededSince) >= delayMillis(record) + ahead * TURN_MILLIS;
     return !requests.isLeaving()
         && (refused ? waited : requests.isResetting() || (waited && areEnough(record)))
         && firstRequiredNot(record, _ -> true) == null;
+  }
+
+  private long delayMillis(GroupRecord record) {
+    long heard = record.getSentinelsList().stream().filter(one -> isHeard(one.getId())).count();
+    boolean couldElect =
+        heard > record.getSentinelsCount() / 2 && highestPromised <= record.getGeneration();
+    return couldElect ? DELAY_AMONG_VOTERS_MILLIS : DELAY_MILLIS;
   }
 
   /** Safety does not need it, but a minority that is left over should not make itself the whole. */

@@ -30,10 +30,23 @@ final class FastTime implements RaftNodeExecutor, InstantSource {
   private final AwakeClock awake;
   private final RandomGenerator random;
   private long sequence;
+  private int slowdown = 1;
+
+  // When the slowdown last changed, on both clocks.
+  private long awakeAtChange;
+  private long millisAtChange = START_MILLIS;
 
   FastTime(AwakeClock awake, RandomGenerator random) {
     this.awake = awake;
     this.random = random;
+  }
+
+  void follow(Pace pace) {
+    if (pace.slowdown() != slowdown) {
+      millisAtChange = millis();
+      awakeAtChange = awake.millis();
+      slowdown = pace.slowdown();
+    }
   }
 
   /** Returns whether there were any. */
@@ -67,7 +80,7 @@ final class FastTime implements RaftNodeExecutor, InstantSource {
 
   @Override
   public long millis() {
-    return START_MILLIS + awake.millis() * SPEED_UP;
+    return millisAtChange + awake.since(awakeAtChange) * SPEED_UP / slowdown;
   }
 
   @Override

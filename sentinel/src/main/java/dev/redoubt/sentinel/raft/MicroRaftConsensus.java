@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** {@link Consensus} by MicroRaft. */
 public final class MicroRaftConsensus implements Consensus {
   /**
-   * In {@link FastTime}. Really, heartbeats are 50 to 75 ms apart and a silent leader is replaced
-   * after 300 ms, so a host that takes both the leader and the primary with it costs no extra time.
+   * In {@link FastTime}. At the usual {@link Pace}, heartbeats are 50 to 75 ms apart and a silent
+   * leader is replaced after 300 ms, so a host that takes both the leader and the primary with it
+   * costs no extra time.
    */
   private static final RaftConfig CONFIG =
       RaftConfig.newBuilder()
@@ -49,6 +50,7 @@ public final class MicroRaftConsensus implements Consensus {
   private final String groupId;
   private final Peer self;
   private final AwakeClock awake;
+  private final Pace pace;
   private final FastTime time;
   private final RaftNode node;
   private @Nullable RaftGroupMembers members;
@@ -72,6 +74,7 @@ public final class MicroRaftConsensus implements Consensus {
     groupId = record.getGroupId();
     self = new Peer(sentinelId);
     this.awake = awake;
+    pace = new Pace(awake);
     time = new FastTime(awake, random);
     var store = new WholeStateStore(stored, host::persist);
     RaftNode.RaftNodeBuilder builder =
@@ -103,6 +106,8 @@ public final class MicroRaftConsensus implements Consensus {
   public boolean run() {
     GroupRecord record = register.record();
     RaftEndpoint leader = node.getTerm().getLeaderEndpoint();
+    pace.update(Peer.idOf(self), leader == null ? null : Peer.idOf(leader), voters);
+    time.follow(pace);
     boolean busy = isBusy();
     boolean regrouping =
         node.getEffectiveMembers().getLogIndex() != node.getCommittedMembers().getLogIndex();
@@ -127,6 +132,7 @@ public final class MicroRaftConsensus implements Consensus {
   public void receive(String senderId, RaftPacket packet) {
     RaftMessage message = PacketCodec.decode(groupId, new Peer(senderId), packet);
     if (message != null) {
+      pace.hear(senderId, packet.getSlowdown());
       node.handle(message);
     }
   }
@@ -205,8 +211,9 @@ public final class MicroRaftConsensus implements Consensus {
     return new Transport() {
       @Override
       public void send(RaftEndpoint target, RaftMessage message) {
-        if (awake.since(unhinderedAt) <= LONGEST_CHANGE_MILLIS) {
-          host.send(Peer.idOf(target), PacketCodec.encode(message));
+        if (awake.since(unhinderedAt) <= LONGEST_CHANGE_MILLIS * pace.slowdown()) {
+          RaftPacket.Builder packet = PacketCodec.encode(message).toBuilder();
+          host.send(Peer.idOf(target), packet.setSlowdown(pace.slowdown()).build());
         }
       }
 
