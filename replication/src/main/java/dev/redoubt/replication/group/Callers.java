@@ -47,8 +47,12 @@ final class Callers {
     governedUntil = 0;
   }
 
-  void sawGroup(GroupRecord record) {
+  /** Where every node has lost its folder, only such a node can bring its sentinels together. */
+  void sawGroup(GroupRecord record, Watcher sentinel) {
     groups.see(record.getGroupId(), record);
+    if (groups.values().getFirst().getGroupId().equals(record.getGroupId())) {
+      sawSentinel(sentinel);
+    }
   }
 
   void sawFounder(Watcher sentinel) {

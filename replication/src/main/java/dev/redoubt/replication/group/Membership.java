@@ -350,7 +350,7 @@ public final class Membership {
         join(order.getOffer());
       }
     } else if (Records.exists(shown) && !shown.getGroupId().equals(self.leftGroupId())) {
-      callers.sawGroup(shown);
+      callers.sawGroup(shown, order.getSender());
     }
   }
 

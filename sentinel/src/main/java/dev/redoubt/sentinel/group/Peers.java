@@ -69,7 +69,7 @@ final class Peers {
       peer.listed = true;
     }
     for (NodeStatus status : statuses) {
-      if (status.getMember() && status.getRecord().getGroupId().equals(record.getGroupId())) {
+      if (status.getRecord().getGroupId().equals(record.getGroupId())) {
         status.getWatchersList().forEach(seen -> sighted(seen, record));
       }
     }
