@@ -8,14 +8,12 @@ import dev.redoubt.protocol.config.Setting;
 import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.protocol.session.InfoReport;
 import dev.redoubt.replication.log.Backlog;
-import dev.redoubt.replication.log.History;
 import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.config.DiskSettings;
 import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.persistence.Snapshots;
 import dev.redoubt.server.storage.Database;
-import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,20 +30,17 @@ public final class Disk {
   /** Less than this loads so quickly that clients are better kept waiting than turned away. */
   private static final long QUICK_LOAD_BYTES = 1024 * 1024;
 
-  /** What the files held when a full sync began to replace the data. */
-  private record Replaced(@Nullable History history, boolean hadData) {}
-
   final Saver saver;
   final Rewriter rewriter;
+  final Appender appender;
+  final Home home;
+  final Worker worker;
   private final Engine engine;
   private final Settings settings;
   private final WriteStream stream;
   private final Durability durability = new Durability();
-  private final Home home;
-  private final Worker worker;
-  private final Appender appender;
+  private final FullSyncFiles fullSync;
   private volatile @Nullable Startup startup;
-  private @Nullable Replaced replaced;
   private long checkedAtNanos = System.nanoTime();
   private long loadedKeys;
   private boolean hasLoaded;
@@ -60,12 +55,17 @@ public final class Disk {
     appender = new Appender(engine, drive, stream, durability, this::guardWrites);
     rewriter = new Rewriter(engine, snapshots, home, worker, appender, durability);
     saver = new Saver(engine, snapshots, home, worker, stream, appender::isUnderWay);
+    fullSync = new FullSyncFiles(engine, stream, this);
     engine.info().add(InfoReport.Section.PERSISTENCE, this::describe);
   }
 
   /** Any thread may ask. */
   public Durability durability() {
     return durability;
+  }
+
+  public FullSyncFiles fullSync() {
+    return fullSync;
   }
 
   /**
@@ -152,59 +152,6 @@ public final class Disk {
     if (stream.hasUnloggedWrites()) {
       rewriter.cancel();
       appender.suspend();
-    }
-  }
-
-  /** The data and its history are about to go. The files stay until a snapshot has loaded whole. */
-  public void beginFullSync() {
-    if (replaced == null) {
-      ReplicationLog log = stream.log();
-      boolean hasData =
-          engine.keyspace().databases().stream().anyMatch(database -> database.size() > 0)
-              || engine.keyspace().libraries().filter(all -> !all.sources().isEmpty()).isPresent();
-      replaced = new Replaced(log.isActive() ? log.history() : null, hasData);
-    }
-    rewriter.cancel();
-    appender.suspend();
-    rewriter.beginReceiving();
-  }
-
-  public void receiveSnapshot(ByteBuf bytes) {
-    rewriter.receive(bytes.nioBuffer());
-  }
-
-  /** What arrived is of no use, and another snapshot is to come. */
-  public void dropSnapshot() {
-    rewriter.cancel();
-  }
-
-  /**
-   * The data is whole again.
-   *
-   * @param history where it comes from; null if the node gave up and is empty
-   */
-  public void endFullSync(@Nullable History history) {
-    Replaced old = replaced;
-    if (old == null) {
-      return;
-    }
-    replaced = null;
-    boolean related = old.history != null && history != null && history.isRelatedTo(old.history);
-    if (old.hadData && !related && (durability.isOn() || saver.hasRules())) {
-      var _ =
-          worker.submit(
-              () -> {
-                try {
-                  home.keepAllAside();
-                } catch (IOException e) {
-                  LOG.error("Cannot keep the old files aside: {}", Drive.describe(e));
-                }
-              });
-    }
-    rewriter.endReceiving();
-    rewriter.rewriteIfDue();
-    if (!durability.isOn() && saver.hasRules()) {
-      saver.saveThen(() -> {});
     }
   }
 

@@ -209,7 +209,7 @@ public final class Replication {
     engine.availability().setLoading(false);
     feeds.branch(History.randomId());
     recorder.lead();
-    disk().endFullSync(null);
+    disk().fullSync().end(null);
     settings.set(NodeSettings.REPLICAOF, Optional.empty());
     LOG.info("Now a primary, at offset {}", log.backlog().end());
   }

@@ -137,7 +137,7 @@ final class Upstream implements Housekeeping.Job {
   }
 
   private void beginLoad() {
-    disk.beginFullSync();
+    disk.fullSync().begin();
     forgetHistory();
     engine.availability().setLoading(true);
     engine.deleteAllData();
@@ -146,7 +146,7 @@ final class Upstream implements Housekeeping.Job {
 
   private void continueLoad(ByteBuf bytes) {
     requireNonNull(load).read(bytes.memoryAddress() + bytes.readerIndex(), bytes.readableBytes());
-    disk.receiveSnapshot(bytes);
+    disk.fullSync().receive(bytes);
   }
 
   private void finishLoad(Position position) {
@@ -158,7 +158,7 @@ final class Upstream implements Housekeeping.Job {
     load = null;
     log.activateAt(position);
     engine.availability().setLoading(false);
-    disk.endFullSync(noted == null ? log.history() : noted.history());
+    disk.fullSync().end(noted == null ? log.history() : noted.history());
     LOG.info("Loaded the snapshot of the primary {}", link.primary());
   }
 
@@ -166,7 +166,7 @@ final class Upstream implements Housekeeping.Job {
     if (load != null) {
       load.release();
       load = null;
-      disk.dropSnapshot();
+      disk.fullSync().drop();
       engine.deleteAllData();
     }
   }
