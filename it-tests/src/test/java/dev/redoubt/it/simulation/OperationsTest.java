@@ -59,7 +59,7 @@ final class OperationsTest extends Scenario {
     assertThat(sentinel.monitor.demandFailover(false, first.name))
         .isEqualTo(Verdict.NO_IN_SYNC_REPLICA);
     assertThat(sentinel.monitor.demandFailover(false, target.address)).isEqualTo(Verdict.BEGUN);
-    assertThat(sentinel.monitor.demandFailover(false)).isEqualTo(Verdict.ALREADY_UNDER_WAY);
+    assertThat(sentinel.monitor.demandFailover(false, null)).isEqualTo(Verdict.ALREADY_UNDER_WAY);
     assertThat(world.runUntil(() -> !first.holdsLease(), 100)).isTrue();
     assertThat(group.commitsWithin(100)).isTrue();
     assertThat(group.primary()).isSameAs(target);

@@ -60,9 +60,9 @@ final class OperatorFaultsTest extends Scenario {
     assertAwaits(Kind.NODE_ABSENT, first);
     assertThat(sentinel.monitor.loss(null).successor()).isEqualTo(replica.address);
     assertThat(sentinel.monitor.loss(null).knownBytes()).isPositive();
-    assertThat(sentinel.monitor.demandFailover(false)).isEqualTo(Verdict.NO_IN_SYNC_REPLICA);
+    assertThat(sentinel.monitor.demandFailover(false, null)).isEqualTo(Verdict.NO_IN_SYNC_REPLICA);
     group.promise.acceptLoss();
-    assertThat(sentinel.monitor.demandFailover(true)).isEqualTo(Verdict.BEGUN);
+    assertThat(sentinel.monitor.demandFailover(true, null)).isEqualTo(Verdict.BEGUN);
     assertThat(group.commitsWithin(1_000)).isTrue();
   }
 

@@ -24,7 +24,7 @@ final class RacesTest extends Scenario {
 
   @Test
   void aPrimaryThatNeverHearsOfItsHandoverHasGivenUpItsLease() {
-    sentinel.monitor.demandFailover(false);
+    sentinel.monitor.demandFailover(false, null);
     assertThat(world.runUntil(() -> first.membership.duty() instanceof Duty.Drain, 100)).isTrue();
     group.sentinels.forEach(each -> network.cut(each, first));
     world.runFor(100);

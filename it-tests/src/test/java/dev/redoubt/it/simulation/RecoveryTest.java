@@ -128,8 +128,8 @@ final class RecoveryTest extends Scenario {
     assertThat(world.runUntil(() -> !first.isRunning(), 1_000)).isTrue();
     assertThat(group.commitsWithin(10_000)).isFalse();
     assertAwaits(Kind.TAKEOVER, first);
-    assertThat(sentinel.monitor.demandFailover(false)).isEqualTo(Verdict.NO_MAJORITY);
-    assertThat(sentinel.monitor.demandFailover(true)).isEqualTo(Verdict.BEGUN);
+    assertThat(sentinel.monitor.demandFailover(false, null)).isEqualTo(Verdict.NO_MAJORITY);
+    assertThat(sentinel.monitor.demandFailover(true, null)).isEqualTo(Verdict.BEGUN);
     assertThat(group.commitsWithin(1_000)).isTrue();
     assertHealsWithoutLoss();
   }

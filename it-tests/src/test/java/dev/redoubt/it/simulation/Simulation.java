@@ -87,7 +87,7 @@ public final class Simulation implements LongConsumer {
       }
       group.promise.acceptLoss();
       occupyAnAddress(group);
-      var verdict = group.sentinels.getFirst().monitor.demandFailover(true);
+      var verdict = group.sentinels.getFirst().monitor.demandFailover(true, null);
       group.world.note("the operator", "accepts loss, since " + obstacle + ": " + verdict);
     }
     group.healAndSettle();

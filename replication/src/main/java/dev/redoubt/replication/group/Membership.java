@@ -5,18 +5,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.control.AwakeClock;
 import dev.redoubt.protocol.control.Records;
-import dev.redoubt.protocol.control.wire.Address;
 import dev.redoubt.protocol.control.wire.GroupRecord;
 import dev.redoubt.protocol.control.wire.InSyncChange;
-import dev.redoubt.protocol.control.wire.LogPosition;
-import dev.redoubt.protocol.control.wire.Member;
 import dev.redoubt.protocol.control.wire.NodeState;
 import dev.redoubt.protocol.control.wire.NodeStatus;
 import dev.redoubt.protocol.control.wire.Order;
 import dev.redoubt.replication.group.Awaited.Reason;
 import dev.redoubt.replication.group.FailoverRequest.Verdict;
-import java.util.ArrayList;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +25,8 @@ import org.slf4j.LoggerFactory;
 public final class Membership {
   private static final Logger log = LoggerFactory.getLogger(Membership.class);
 
-  private static final long HEARTBEAT_MILLIS = 100;
-
   /** A node that lost its folder gives its old group this long to claim it before founding one. */
   private static final long FOUNDING_DELAY_MILLIS = 1_000;
-
-  /** A member that no sentinel has found for this long calls on each other member for as long. */
-  private static final long SEEKING_TURN_MILLIS = 3_000;
 
   private final NodeHost host;
   private final AwakeClock awake;
@@ -44,22 +34,13 @@ public final class Membership {
   private final Callers callers;
   private final CommitPolicy policy = new CommitPolicy();
   private final boolean waitsForSentinel;
-  private final @Nullable Endpoint replicaOf;
+  private final Assignment assignment;
+  private final Reporter reporter;
 
-  private Address announced = Address.getDefaultInstance();
-  private boolean unlisted;
   private boolean loading;
-  private boolean instructed;
-  private boolean hasFollowed;
-  private long fencedEpoch;
   private long grantedUntil;
   private @Nullable Primacy primacy;
   private @Nullable FailoverRequest failover;
-  private Duty duty;
-  private boolean dutyAssumed = true;
-  private long reportedAt;
-  private boolean reportedFenced;
-  private @Nullable InSyncChange reportedChange;
 
   /**
    * Makes the membership of a node that has just started. The node takes on {@link #duty} before it
@@ -75,7 +56,6 @@ public final class Membership {
       @Nullable Endpoint replicaOf,
       RandomGenerator random) {
     this.host = host;
-    this.replicaOf = replicaOf;
     // A replica with no group must follow replicaof, or sentinels would never find it.
     waitsForSentinel = managed && replicaOf == null;
     awake = new AwakeClock(host.nowNanos());
@@ -83,11 +63,12 @@ public final class Membership {
     callers = new Callers(awake);
     // The run before this one may have granted a lease.
     grantedUntil = host.nowNanos() + MILLISECONDS.toNanos(host.leaseMillis());
-    duty = dutyNow();
+    assignment = new Assignment(host, self, callers, waitsForSentinel, replicaOf);
+    reporter = new Reporter(host, awake, self, assignment);
   }
 
   public synchronized Duty duty() {
-    return duty;
+    return assignment.duty();
   }
 
   /** Returns the newest record of this node's group, or {@link Records#NONE}. */
@@ -99,7 +80,7 @@ public final class Membership {
     if (loading) {
       return Awaited.of(Reason.LOADING);
     }
-    return switch (duty) {
+    return switch (duty()) {
       case Duty.Wait _, Duty.Seek _ -> Awaited.of(Reason.ROLE);
       case Duty.Drain _ -> Awaited.of(Reason.HANDOVER);
       default -> primacy == null ? Awaited.of(Reason.NOTHING) : primacy.awaited();
@@ -127,12 +108,12 @@ public final class Membership {
 
   /** Sets what sentinels tell clients. An empty host, or port 0, leaves that part as it is. */
   public synchronized void announce(String hostName, int port) {
-    announced = Address.newBuilder().setHost(hostName).setPort(port).build();
+    reporter.announce(hostName, port);
   }
 
   /** Whether sentinels leave this node out when clients ask for the replicas. */
   public synchronized void setUnlisted(boolean unlisted) {
-    this.unlisted = unlisted;
+    reporter.setUnlisted(unlisted);
   }
 
   /** The node has begun to read its data from disk. It has no position and takes no role. */
@@ -168,7 +149,7 @@ public final class Membership {
 
   /** Whether this primary has asked to hand over, or is doing so. */
   public synchronized boolean isFailingOver() {
-    return failover != null || duty instanceof Duty.Drain;
+    return failover != null || duty() instanceof Duty.Drain;
   }
 
   /** Withdraws the request. A handover that the sentinels have begun goes on. */
@@ -193,7 +174,7 @@ public final class Membership {
       log.warn("Left the group {}", name);
       endPrimacy();
       callers.forgetLeadership();
-      fencedEpoch = 0;
+      assignment.noteLeft();
       reconsiderDuty();
       report();
     }
@@ -208,13 +189,11 @@ public final class Membership {
   public synchronized void tick() {
     awake.advanceTo(host.nowNanos());
     callers.forgetOld();
-    if (primacy != null && isFeeding()) {
-      primacy.tick(callers.isGoverned(), duty instanceof Duty.Drain);
+    if (primacy != null && assignment.isFeeding()) {
+      primacy.tick(callers.isGoverned(), duty() instanceof Duty.Drain);
     }
     reconsiderDuty();
-    if (awake.since(reportedAt) + AwakeClock.TICK_MILLIS / 2 >= HEARTBEAT_MILLIS
-        || isFenced() != reportedFenced
-        || !Objects.equals(change(), reportedChange)) {
+    if (reporter.isHeartbeatDue() || isFenceUntold() || !reporter.hasToldChange(change())) {
       report();
     }
   }
@@ -237,20 +216,16 @@ public final class Membership {
       }
     }
     reconsiderDuty();
-    if (!Records.isSameVersion(self.record(), before)
-        || isFenced() != reportedFenced
-        || order.getClaim() != 0) {
+    if (!Records.isSameVersion(self.record(), before) || isFenceUntold() || order.getClaim() != 0) {
       report();
     }
   }
 
   /** The data path has taken on a duty. */
-  @SuppressWarnings("ReferenceEquality") // An equal duty may have been given again since.
-  public synchronized void assumed(Duty assumed) {
-    if (assumed != duty) {
+  public synchronized void assumed(Duty duty) {
+    if (!assignment.noteAssumed(duty)) {
       return;
     }
-    dutyAssumed = true;
     if (primacy != null && duty instanceof Duty.Lead) {
       primacy.open();
       self.noteLeading();
@@ -266,7 +241,7 @@ public final class Membership {
    */
   public synchronized @Nullable ReplicaTicket admit(
       LinkIdentity identity, Endpoint address, boolean fullSync) {
-    if (primacy != null && isFeeding() && isCurrent(identity)) {
+    if (primacy != null && assignment.isFeeding() && isCurrent(identity)) {
       return primacy.admit(identity, fullSync);
     }
     if (!self.isMember() || identity.groupId().equals(self.record().getGroupId())) {
@@ -285,7 +260,7 @@ public final class Membership {
     if (primacy == null || !primacy.acknowledge(ticket, offset, echoedExpiry)) {
       return false;
     }
-    if (isFenced() != reportedFenced) {
+    if (isFenceUntold()) {
       report();
     }
     return true;
@@ -295,10 +270,10 @@ public final class Membership {
    * Promises a lease to the primary at the other end of a link, unless that link is out of date.
    */
   public synchronized boolean grant(LinkIdentity link, Probe probe) {
-    if (!(duty instanceof Duty.Follow) || !isCurrent(link)) {
+    if (!(duty() instanceof Duty.Follow) || !isCurrent(link)) {
       return false;
     }
-    hasFollowed = true;
+    reporter.noteFollowing();
     self.noteFollowing(link.epoch());
     grantedUntil =
         Math.max(grantedUntil, host.nowNanos() + MILLISECONDS.toNanos(probe.leaseMillis()));
@@ -306,22 +281,8 @@ public final class Membership {
   }
 
   public synchronized NodeStatus status() {
-    NodeHost.Condition condition = host.condition();
-    var status =
-        NodeStatus.newBuilder()
-            .setRole(role(condition))
-            .setFenced(isFenced())
-            .setLoading(loading)
-            .setPosition(position(condition))
-            .setPriority(condition.priority())
-            .setStalledMillis(condition.stalledMillis())
-            .setUpstreamLinked(condition.upstreamLinked())
-            .setAnnounced(announced)
-            .setUnlisted(unlisted);
-    if (condition.upstream() != null) {
-      status.setUpstream(Records.address(condition.upstream()));
-    }
-    condition.replicas().forEach(replica -> status.addReplicas(Records.address(replica)));
+    var status = NodeStatus.newBuilder().setFenced(isFenced()).setLoading(loading);
+    reporter.describe(status);
     self.describe(status);
     callers.describe(status);
     if (failover != null) {
@@ -329,10 +290,6 @@ public final class Membership {
     }
     InSyncChange change = change();
     return (change == null ? status : status.setChange(change)).build();
-  }
-
-  private boolean isFeeding() {
-    return dutyAssumed || duty instanceof Duty.Drain;
   }
 
   private boolean isCurrent(LinkIdentity link) {
@@ -366,7 +323,7 @@ public final class Membership {
   private void join(GroupRecord first) {
     self.join(first);
     log.info("Joined the group {} as node {}", first.getName(), self.nodeId());
-    instructed = true;
+    assignment.noteJoined();
     adopt(first);
   }
 
@@ -374,12 +331,9 @@ public final class Membership {
     if (Records.supersedes(order.getRecord(), self.record())) {
       adopt(order.getRecord());
     }
-    instructed = true;
+    assignment.heed(order);
     if (order.getLed()) {
       callers.sawLeadership();
-    }
-    if (order.getFence() && order.getRecord().getEpoch() == self.record().getEpoch()) {
-      fencedEpoch = self.record().getEpoch();
     }
   }
 
@@ -392,7 +346,7 @@ public final class Membership {
       primacy = new Primacy(host, awake, policy, next, leaseExpiry);
     } else {
       primacy.adopt(next);
-      if (dutyAssumed) {
+      if (assignment.isAssumed()) {
         self.noteLeading();
       }
     }
@@ -409,96 +363,23 @@ public final class Membership {
     if (failover != null && failover.isOver(self.record(), awake.millis())) {
       failover = null;
     }
-    Duty next = dutyNow();
-    if (!next.isSameAs(duty)) {
-      duty = next;
-      dutyAssumed = false;
-      host.assume(next);
-    }
-  }
-
-  private Duty dutyNow() {
-    GroupRecord record = self.record();
-    if (!self.isMember()) {
-      boolean waits = waitsForSentinel && self.leftGroupId().isEmpty();
-      return waits ? new Duty.Wait() : new Duty.Unmanaged();
-    }
-    boolean fenced = fencedEpoch == record.getEpoch();
-    if (primacy != null) {
-      return fenced ? new Duty.Drain(primacy.commitPoint()) : new Duty.Lead(primacy.commitPoint());
-    }
-    if (!instructed || fenced || loading || record.getPrimaryId().equals(self.nodeId())) {
-      long turn = loading ? 0 : callers.millisWithoutSentinel() / SEEKING_TURN_MILLIS;
-      return turn == 0 ? new Duty.Wait() : seekSentinels(turn);
-    }
-    return new Duty.Follow(
-        Records.endpoint(Records.primary(record).getAddress()),
-        identity(record.getEpoch()),
-        self.isInSyncIn(record));
-  }
-
-  /** Every member that this node remembers may be gone, so it tries {@code replicaof} too. */
-  private Duty seekSentinels(long turn) {
-    var others = new ArrayList<Endpoint>();
-    for (Member member : self.record().getMembersList()) {
-      if (!member.getId().equals(self.nodeId())) {
-        others.add(Records.endpoint(member.getAddress()));
-      }
-    }
-    if (replicaOf != null && !others.contains(replicaOf)) {
-      others.add(replicaOf);
-    }
-    // No primary accepts epoch 0.
-    return others.isEmpty()
-        ? new Duty.Wait()
-        : new Duty.Seek(others.get((int) ((turn - 1) % others.size())), identity(0));
-  }
-
-  private LinkIdentity identity(long epoch) {
-    boolean promotable = host.condition().priority() > 0;
-    return new LinkIdentity(
-        self.record().getGroupId(), epoch, self.nodeId(), self.incarnation(), promotable);
+    assignment.reconsider(primacy, loading);
   }
 
   /** Whether a fence has been carried out in full, which cannot be taken back within the epoch. */
   private boolean isFenced() {
-    return self.isMember()
-        && fencedEpoch == self.record().getEpoch()
-        && dutyAssumed
-        && (primacy == null || primacy.tryToYield());
+    return assignment.standsStill() && (primacy == null || primacy.tryToYield());
+  }
+
+  private boolean isFenceUntold() {
+    return !reporter.hasToldFenced(isFenced());
   }
 
   private @Nullable InSyncChange change() {
     return primacy == null ? null : primacy.change();
   }
 
-  private NodeStatus.Role role(NodeHost.Condition condition) {
-    if (!dutyAssumed) {
-      return NodeStatus.Role.WAITING;
-    }
-    return switch (duty) {
-      case Duty.Lead _ -> NodeStatus.Role.PRIMARY;
-      case Duty.Follow _ -> NodeStatus.Role.REPLICA;
-      case Duty.Wait _, Duty.Seek _, Duty.Drain _ -> NodeStatus.Role.WAITING;
-      case Duty.Unmanaged _ ->
-          condition.upstream() == null ? NodeStatus.Role.PRIMARY : NodeStatus.Role.REPLICA;
-    };
-  }
-
-  private LogPosition position(NodeHost.Condition condition) {
-    long offset = host.logEnd();
-    return LogPosition.newBuilder()
-        .setEpoch(offset > 0 || condition.hasKeys() || hasFollowed ? self.logEpoch() : 0)
-        .setOffset(offset)
-        .setHasKeys(condition.hasKeys())
-        .build();
-  }
-
   private void report() {
-    NodeStatus status = status();
-    reportedAt = awake.millis();
-    reportedFenced = status.getFenced();
-    reportedChange = status.hasChange() ? status.getChange() : null;
-    host.report(status);
+    reporter.send(status());
   }
 }

@@ -153,11 +153,6 @@ public final class GroupMonitor {
     }
   }
 
-  /** As {@link #demandFailover(boolean, Endpoint)}, with no target. */
-  public Verdict demandFailover(boolean lossAccepted) {
-    return demandFailover(lossAccepted, null);
-  }
-
   /**
    * Asks the Raft leader, whichever sentinel that is, to end the current epoch.
    *
