@@ -68,6 +68,14 @@ public final class Housekeeping {
     }
   }
 
+  /** Asks for a slice after a while, if no other brings the job's turn sooner. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public void wakeIn(long nanos) {
+    if (!loop.isShutdown()) {
+      loop.schedule(this::runSlice, nanos, TimeUnit.NANOSECONDS);
+    }
+  }
+
   private void runSlice() {
     engine.runEvenIfBusy(
         () -> {

@@ -49,13 +49,15 @@ public final class Snapshots {
   private static final long WAIT_FOR_TAKER_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
 
   private final Engine engine;
+  private final Courtesy courtesy;
   private final Queue<Taker> waiting = new ArrayDeque<>();
   private @Nullable RdbStream running;
   private boolean runsForRemote;
 
   public Snapshots(Engine engine) {
     this.engine = engine;
-    engine.housekeeping().add(() -> step(false));
+    courtesy = new Courtesy(engine);
+    engine.housekeeping().add(this::stepInBackground);
   }
 
   public void request(Taker taker) {
@@ -73,6 +75,10 @@ public final class Snapshots {
         LockSupport.parkNanos(WAIT_FOR_TAKER_NANOS);
       }
     }
+  }
+
+  private boolean stepInBackground() {
+    return running == null ? step(false) : courtesy.takeTurn(() -> step(false));
   }
 
   private boolean step(boolean engineWaits) {
