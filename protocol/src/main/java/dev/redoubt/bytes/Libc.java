@@ -13,6 +13,7 @@ public final class Libc {
   private static final int PROT_READ_WRITE = 0x3;
   private static final int MAP_PRIVATE_ANONYMOUS = 0x2 | (LINUX ? 0x20 : 0x1000);
   private static final int MADV_DONTNEED = 4;
+  private static final int MADV_POPULATE_WRITE = 23;
   private static final int F_SETFL = 4;
   private static final int O_NONBLOCK = LINUX ? 0x800 : 0x4;
 
@@ -85,11 +86,22 @@ public final class Libc {
    * and the addresses stay usable.
    */
   public static void discard(long address, long bytes) {
+    advise(address, bytes, MADV_DONTNEED);
+  }
+
+  /** Has Linux supply the memory for a range now. What the range holds stays as it is. */
+  public static void populate(long address, long bytes) {
+    if (LINUX) {
+      advise(address, bytes, MADV_POPULATE_WRITE);
+    }
+  }
+
+  private static void advise(long address, long bytes, int advice) {
     long first = (address + PAGE_BYTES - 1) & -PAGE_BYTES;
     long end = (address + bytes) & -PAGE_BYTES;
     try {
       if (first < end) {
-        MADVISE.invokeExact(first, end - first, MADV_DONTNEED);
+        MADVISE.invokeExact(first, end - first, advice);
       }
     } catch (Throwable e) {
       throw new LinkageError("madvise", e);

@@ -49,6 +49,7 @@ public final class KeyLoader {
 
   /** The selected database is said to be about to have this many keys, which may be untrue. */
   public void expect(long keys) {
+    heap.allocator().setLoading(true);
     announcedKeys = keys;
     reservedKeys = 0;
   }
@@ -91,6 +92,7 @@ public final class KeyLoader {
 
   /** Frees what has not joined a database. */
   public void release() {
+    heap.allocator().setLoading(false);
     entry.close();
     for (int i = 0; i < waiting; i++) {
       if (records[i] != 0) {

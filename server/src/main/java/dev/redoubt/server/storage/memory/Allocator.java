@@ -23,6 +23,9 @@ public interface Allocator {
   /** Gives up the memory that is kept only to make later allocations quicker. */
   default void purge() {}
 
+  /** Says whether much is about to be allocated and little freed. */
+  default void setLoading(boolean isLoading) {}
+
   /** Keeps the bytes that fit both sizes. The block may move. */
   default long resize(long address, long oldBytes, long newBytes) {
     long moved = allocate(newBytes);

@@ -3,6 +3,7 @@ package dev.redoubt.server.storage.memory;
 import dev.redoubt.bytes.Libc;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 
 /** Pages aligned to their size. The memory of a returned page goes back to the system. */
 final class PagePool {
@@ -11,6 +12,9 @@ final class PagePool {
   /** Empty pages keep this much memory, so that churn costs no system calls. */
   private static final int WARM_BYTES = 4 * 1024 * 1024;
 
+  /** During a load, another thread takes the page faults of the next stretch of this size. */
+  private static final long STRETCH_BYTES = 4 * 1024 * 1024;
+
   final int pageBytes;
 
   private final Deque<Long> warm = new ArrayDeque<>();
@@ -18,6 +22,8 @@ final class PagePool {
   private long nextUnused;
   private long regionEnd;
   private long heldBytes;
+  private boolean loading;
+  private CompletableFuture<?> populating = CompletableFuture.completedFuture(null);
 
   PagePool(int pageBytes) {
     this.pageBytes = pageBytes;
@@ -42,8 +48,21 @@ final class PagePool {
       nextUnused = (region + pageBytes - 1) & -pageBytes;
       regionEnd = nextUnused + REGION_BYTES;
     }
+    if (loading && (regionEnd - nextUnused) % STRETCH_BYTES == 0 && populating.isDone()) {
+      long from = nextUnused + pageBytes;
+      long bytes = Math.min(2 * STRETCH_BYTES, regionEnd - from);
+      populating = CompletableFuture.runAsync(() -> Libc.populate(from, bytes));
+    }
     nextUnused += pageBytes;
     return nextUnused - pageBytes;
+  }
+
+  void setLoading(boolean isLoading) {
+    if (loading && !isLoading) {
+      populating.join();
+      Libc.discard(nextUnused, regionEnd - nextUnused);
+    }
+    loading = isLoading;
   }
 
   void give(long page) {

@@ -81,6 +81,11 @@ public final class SlabAllocator implements Allocator {
     large.purge();
   }
 
+  @Override
+  public void setLoading(boolean isLoading) {
+    smallPages.setLoading(isLoading);
+  }
+
   /** What an {@link Evacuation} could give back. */
   public long surplusBytes() {
     long bytes = 0;
