@@ -2,6 +2,8 @@ package dev.redoubt.fuzz;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
@@ -9,6 +11,7 @@ import dev.redoubt.sentinel.config.SentinelConfig;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.disk.Manifest;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,15 +54,25 @@ final class ConfigTarget implements Target {
       return false;
     }
     if (file == null) {
-      file = Files.createTempFile("redoubt-fuzz-", ".conf");
-      file.toFile().deleteOnExit();
+      Path folder = Files.createTempDirectory("redoubt-fuzz-");
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(folder)));
+      file = folder.resolve("fuzz.conf");
     }
     Files.write(file, input);
-    List<String> arguments = List.of(file.toString());
+    // A sentinel notes its lines in its folder.
+    List<String> arguments = List.of(file.toString(), "--dir", file.getParent().toString());
     boolean forNode = starts(() -> renderAll(NodeSettings.load(arguments)));
     boolean forSentinel =
         starts(() -> new SentinelConfig(CommonSettings.loadForSentinel(arguments)));
     return isManifest() || forNode || forSentinel;
+  }
+
+  private static void delete(Path folder) {
+    try {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static void renderAll(Settings settings) {

@@ -69,12 +69,16 @@ final class Announcer {
       if (now.agreedDown()) {
         aboutPrimary("-failover-abort-no-good-slave");
       }
-      log.warn(
-          "{} cannot fail over: {}. To go on without waiting: SENTINEL FAILOVER {} ALLOW-DATA-LOSS",
-          config.name(),
-          obstacle.description(),
-          config.name());
+      log.warn("{} cannot fail over: {}{}", config.name(), obstacle.description(), advice(now));
     }
+  }
+
+  /** Only where the group has stopped, and the wait may not end by itself. */
+  private String advice(GroupView now) {
+    return now.agreedDown() && explained != null && explained.kind() != Obstacle.Kind.NODE_LOADING
+        ? ". To go on without waiting: SENTINEL FAILOVER %s ALLOW-DATA-LOSS"
+            .formatted(config.name())
+        : "";
   }
 
   private void aboutPrimary(String event) {

@@ -18,7 +18,7 @@ public interface MonitorHost {
 
   void tell(String sentinelId, PeerMessage message);
 
-  /** Returns once the state is on disk. */
+  /** Nothing that is sent after this call leaves before the state is on disk. */
   void persist(SentinelState state);
 
   /** Returns an address as clients are given it. */

@@ -11,7 +11,7 @@ import java.util.Set;
 public final class ScriptHooks {
   /** What Redis logs below the level of a warning, and so keeps from the notification script. */
   private static final Set<String> ROUTINE =
-      Set.of("+slave", "+sentinel", "+reboot", "+slave-reconf-sent", "+slave-reconf-done");
+      Set.of("+slave", "+sentinel", "+slave-reconf-sent", "+slave-reconf-done");
 
   private final String group;
   private final SentinelConfig config;

@@ -1,0 +1,39 @@
+package dev.redoubt.it.interchange;
+
+import static dev.redoubt.it.support.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.redoubt.it.support.NeedsPeers;
+import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Server;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The step of a migration in which Redis's own sentinel hands the group to a node. */
+@NeedsPeers
+final class RedisSentinelMoveIT {
+  @RegisterExtension final Processes processes = new Processes();
+
+  @Test
+  void redisSentinelPromotesANode() {
+    Server redis = processes.redis("--repl-diskless-sync-delay", "0");
+    redis.call("SET", "key", "value");
+    Server node = processes.node("--replicaof", Server.HOST, "" + redis.port());
+    eventually("the node follows").until(() -> node.info("master_link_status").equals("up"));
+    Server sentinel =
+        processes.redisSentinel("sentinel monitor g %s %d 1".formatted(Server.HOST, redis.port()));
+
+    eventually("the sentinel starts a failover")
+        .until(() -> !sentinel.call("SENTINEL", "FAILOVER", "g").isError());
+
+    eventually("the sentinel names the node")
+        .until(
+            () ->
+                sentinel
+                    .call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "g")
+                    .texts()
+                    .contains("" + node.port()));
+    assertThat(node.call("APPEND", "key", "s").isError()).isFalse();
+    assertThat(node.call("GET", "key").text()).isEqualTo("values");
+  }
+}
