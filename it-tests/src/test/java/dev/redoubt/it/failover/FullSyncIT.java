@@ -2,13 +2,23 @@ package dev.redoubt.it.failover;
 
 import static dev.redoubt.it.failover.Faults.fullSyncsBy;
 import static dev.redoubt.it.support.Patience.eventually;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.it.support.Group;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespClient;
+import com.google.common.io.CharStreams;
+import dev.redoubt.it.support.Patience;
+import dev.redoubt.it.support.Shell;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.Socket;
+import org.junit.jupiter.api.condition.OS;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -67,8 +77,7 @@ final class FullSyncIT {
     assertThat(replica.call("DBSIZE")).isEqualTo(primary.call("DBSIZE"));
     assertThat(replica.call("GET", "huge").text().equals(HUGE_VALUE)).isTrue();
     assertThat(snapshotsLoadedBy(replica)).isEqualTo(loads + 1);
-    // A sync that a node begins before the sentinels have made it a member is broken off.
-    assertThat(fullSyncsBy(List.of(primary))).isLessThanOrEqualTo(fullSyncs + 2);
+    assertThat(fullSyncsBy(List.of(primary))).isEqualTo(fullSyncs + 1);
   }
 
   @Test
@@ -84,6 +93,25 @@ final class FullSyncIT {
       }
       assertThat(primary.call("INFO", "replication").text()).contains("state=send_bulk");
       assertThat(residentBytes() - before).isLessThan(written / 3);
+    }
+  }
+
+  @Test
+  void fault15ASnapshotThatMustBeMeasuredWaitsOnDisk() throws IOException {
+    assumeTrue(OS.LINUX.isCurrentOs(), "needs /proc");
+    String spooled = "ls -l /proc/%d/fd | grep /snapshot-".formatted(primary.pid());
+    try (Socket replica = new Socket(InetAddress.getLoopbackAddress(), primary.port())) {
+      replica.setSoTimeout((int) Patience.TIMEOUT.toMillis());
+      replica.getOutputStream().write("SYNC\r\n".getBytes(ISO_8859_1));
+      var in = new BufferedReader(new InputStreamReader(replica.getInputStream(), ISO_8859_1));
+      String header = in.lines().filter(line -> !line.isEmpty()).findFirst().orElseThrow();
+      assertThat(Shell.succeeds(spooled)).isTrue();
+
+      long length = Long.parseLong(header.substring(1));
+      assertThat(length).isGreaterThan((long) KEYS * VALUE.length() / 2);
+      CharStreams.skipFully(in, length - Long.BYTES - 1);
+      assertThat(in.read()).as("the end of an RDB file, before its checksum").isEqualTo(0xff);
+      eventually("the file is gone").until(() -> !Shell.succeeds(spooled));
     }
   }
 

@@ -105,7 +105,10 @@ final class Primacy {
     if (!yielded && now < inSync.leaseExpiry()) {
       leasedAt = awake.millis();
     } else if (awake.since(leasedAt) > LONGEST_WITHOUT_LEASE_MILLIS + host.leaseMillis()) {
-      log.warn("Nothing can commit. This node is waiting for {}", awaited().description());
+      Awaited awaited = awaited();
+      log.warn(
+          "Nothing can commit. This node is waiting for {}",
+          awaited.reason() == Reason.NOTHING ? "an in-sync replica to renew its lease" : awaited.description());
       host.disconnectClients();
       leasedAt = awake.millis();
     }

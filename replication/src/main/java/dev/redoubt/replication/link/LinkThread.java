@@ -41,7 +41,7 @@ public final class LinkThread implements AutoCloseable {
 
   /** Even with no delay, the sockets are served first. */
   @SuppressWarnings("FutureReturnValueIgnored") // Tasks check for themselves if they are still due.
-  void after(long millis, Runnable task) {
+  public void after(long millis, Runnable task) {
     loop.schedule(task, millis, MILLISECONDS);
   }
 

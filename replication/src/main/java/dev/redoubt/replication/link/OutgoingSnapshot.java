@@ -2,65 +2,60 @@ package dev.redoubt.replication.link;
 
 import dev.redoubt.replication.log.History;
 import io.netty.buffer.ByteBuf;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Frames a snapshot for the wire: between two marks as it is made or, for a replica that must know
- * the length first, all at once when it is complete.
- */
+/** Frames a snapshot for the wire: between two marks as it is made, or after its length. */
 final class OutgoingSnapshot {
   private final SnapshotSource source;
   private final @Nullable String mark;
-  private final Deque<ByteBuf> ready = new ArrayDeque<>();
-  private boolean complete;
+  private boolean begun;
+  private boolean sent;
 
-  OutgoingSnapshot(SnapshotSource source, boolean withEofMark) {
+  private OutgoingSnapshot(SnapshotSource source, @Nullable String mark) {
     this.source = source;
-    this.mark = withEofMark ? History.randomId() : null;
-    if (withEofMark) {
-      ready.add(Wire.bytes(Wire.EOF_PREFIX + mark + "\r\n"));
-    }
+    this.mark = mark;
+  }
+
+  static OutgoingSnapshot betweenMarks(SnapshotSource source) {
+    return new OutgoingSnapshot(source, History.randomId());
+  }
+
+  /** It waits in {@code folder} until it is complete. */
+  static OutgoingSnapshot afterItsLength(SnapshotSource source, Path folder) {
+    return new OutgoingSnapshot(MeasuredSnapshot.of(source, folder), null);
+  }
+
+  void onProgress(Runnable listener) {
+    source.onProgress(listener);
   }
 
   /** Returns null if nothing is ready. */
   @Nullable ByteBuf next() {
-    if (!complete) {
-      pull();
+    if (mark != null && !begun) {
+      begun = true;
+      return Wire.bytes(Wire.EOF_PREFIX + mark + "\r\n");
     }
-    return hasBegun() ? ready.poll() : null;
+    if (mark != null && source.isExhausted()) {
+      sent = true;
+      return Wire.bytes(mark);
+    }
+    ByteBuf bytes = source.poll();
+    begun |= bytes != null;
+    sent = mark == null && source.isExhausted();
+    return bytes;
   }
 
   /** Until it has, keepalives may be sent. */
   boolean hasBegun() {
-    return mark != null || complete;
+    return begun;
   }
 
   boolean isSent() {
-    return complete && ready.isEmpty();
+    return sent;
   }
 
   void close() {
     source.close();
-    ready.forEach(ByteBuf::release);
-    ready.clear();
-  }
-
-  private void pull() {
-    while (mark == null || ready.isEmpty()) {
-      ByteBuf bytes = source.poll();
-      if (bytes == null) {
-        break;
-      }
-      ready.add(bytes);
-    }
-    complete = source.isExhausted();
-    if (complete && mark != null) {
-      ready.addLast(Wire.bytes(mark));
-    } else if (complete) {
-      long length = ready.stream().mapToLong(ByteBuf::readableBytes).sum();
-      ready.addFirst(Wire.bytes("$" + length + "\r\n"));
-    }
   }
 }

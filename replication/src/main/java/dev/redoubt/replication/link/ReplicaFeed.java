@@ -128,8 +128,11 @@ public final class ReplicaFeed {
   /** Sends a snapshot that was taken at {@code position}, and then the log from there. */
   public void sync(Position position, SnapshotSource source, Backlog.Cursor from) {
     String reply = "+FULLRESYNC " + position.historyId() + " " + position.offset() + "\r\n";
-    source.onProgress(this::requestPump);
-    var framed = new OutgoingSnapshot(source, profile.takesEofMark());
+    OutgoingSnapshot framed =
+        profile.takesEofMark()
+            ? OutgoingSnapshot.betweenMarks(source)
+            : OutgoingSnapshot.afterItsLength(source, settings.spillFolder());
+    framed.onProgress(this::requestPump);
     thread.execute(() -> begin(profile.usesPsync() ? reply : null, framed, from));
   }
 
@@ -249,6 +252,7 @@ public final class ReplicaFeed {
       snapshot = null;
       boolean waits = profile.takesEofMark() || profile.snapshotOnly();
       phase = waits ? Phase.AWAITING_LOAD : Phase.STREAMING;
+      requestPump();
     }
     return bytes;
   }

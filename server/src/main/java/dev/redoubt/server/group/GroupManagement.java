@@ -106,6 +106,11 @@ final class GroupManagement implements Management {
   }
 
   @Override
+  public boolean enrolsReplicas() {
+    return membership.duty() instanceof Duty.Lead;
+  }
+
+  @Override
   public Allegiance allegiance(LinkIdentity identity) {
     return new Allegiance(identity, probe -> membership.grant(identity, probe));
   }

@@ -34,6 +34,12 @@ public final class Feeds {
   private static final Slice GETACK =
       Slice.constant("*3\r\n$8\r\nREPLCONF\r\n$6\r\nGETACK\r\n$1\r\n*\r\n");
 
+  /**
+   * A node that becomes a member makes a new link, which would break off its full sync. So that is
+   * put off, but only for this long, since the sentinels may be down or unable to reach the node.
+   */
+  private static final long ENROLMENT_MILLIS = 10_000;
+
   private final Engine engine;
   private final Snapshots snapshots;
   private final ReplicationLog log;
@@ -111,10 +117,20 @@ public final class Feeds {
       feed.resume(log.history().id(), cursor);
     } else if (wish == SnapshotWish.ONLY_FUNCTIONS) {
       feed.sync(log.position(), new FunctionFile(engine.keyspace()), log.backlog().openAtEnd());
+    } else if (wish == SnapshotWish.FOR_NODE && witness == null && management.enrolsReplicas()) {
+      LOG.info("Replica {} waits for sentinels to make it a member", profile.address());
+      Runnable sync = () -> requestFullSync(feed, wish, held != null);
+      linkThread.after(ENROLMENT_MILLIS, () -> engine.housekeeping().once(sync));
     } else {
-      LOG.info("Replica {} needs a full sync", profile.address());
+      requestFullSync(feed, wish, held != null);
+    }
+  }
+
+  private void requestFullSync(ReplicaFeed feed, SnapshotWish wish, boolean askedToResume) {
+    if (feeds.contains(feed)) {
+      LOG.info("Replica {} needs a full sync", feed.profile().address());
       engine.stats().fullSyncs++;
-      engine.stats().refusedPartialSyncs += held == null ? 0 : 1;
+      engine.stats().refusedPartialSyncs += askedToResume ? 1 : 0;
       snapshots.request(new FullSync(feed, wish));
     }
   }
@@ -169,7 +185,7 @@ public final class Feeds {
       return switch (wish) {
         case FOR_REDIS -> RdbDialect.REDIS;
         case FOR_VALKEY -> RdbDialect.VALKEY;
-        case AS_CONFIGURED, ONLY_FUNCTIONS -> configured;
+        case AS_CONFIGURED, FOR_NODE, ONLY_FUNCTIONS -> configured;
       };
     }
 

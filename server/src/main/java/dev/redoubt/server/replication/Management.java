@@ -32,6 +32,9 @@ public interface Management {
 
   void abortFailover();
 
+  /** Whether sentinels will make a member of a node that replicates this one. */
+  boolean enrolsReplicas();
+
   Allegiance allegiance(LinkIdentity identity);
 
   /**

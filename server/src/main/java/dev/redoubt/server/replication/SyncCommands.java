@@ -47,8 +47,11 @@ final class SyncCommands {
       if (onlyFunctions) {
         return SnapshotWish.ONLY_FUNCTIONS;
       }
-      if (isNode || snapshotOnly) {
+      if (snapshotOnly) {
         return SnapshotWish.AS_CONFIGURED;
+      }
+      if (isNode) {
+        return SnapshotWish.FOR_NODE;
       }
       return gaveVersion ? SnapshotWish.FOR_VALKEY : SnapshotWish.FOR_REDIS;
     }
