@@ -39,13 +39,18 @@ final class Names {
   }
 
   void forgetAll() {
-    hosts.clear();
-    publish();
+    Shell.run(": >\"$1\"", file);
   }
 
   /** Each look-up will wait at a pipe that nobody writes to. */
   void hang() {
-    Shell.run("mkfifo \"$1.new\"; mv \"$1.new\" \"$1\"", file);
+    Shell.run("mkfifo \"$1.pipe\"; ln \"$1.pipe\" \"$1.new\"; mv \"$1.new\" \"$1\"", file);
+  }
+
+  /** Every name resolves again, and the look-ups that hang end. */
+  void restore() {
+    publish();
+    Shell.run(": <>\"$1.pipe\"; rm \"$1.pipe\"", file);
   }
 
   private void publish() {

@@ -78,21 +78,31 @@ final class RestartFaultsIT {
 
   @Test
   void fault03ThePrimaryRestartsAndTakesLongToLoad() {
-    String manifest = primary.folder().resolve("appendonlydir/appendonly.aof.manifest").toString();
+    String log = primary.folder().resolve("appendonlydir").toString();
+    String findBase = "cd \"$1\"; base=$(grep -o '[^ ]*[.]base[.]rdb' *.manifest); ";
+    primary.call("BGREWRITEAOF");
+    eventually("its log has a base")
+        .untilAsserted(
+            () -> assertThat(primary.call("INFO", "persistence").text()).contains("aof_rewrite_in_progress:0", "aof_rewrite_scheduled:0"));
+    // A short log is loaded before the port opens.
+    primary.call("SET", "ballast", "x".repeat(1 << 20));
+    primary.call("DEL", "ballast");
     whileFrozen(
         group.sentinels(),
         () -> {
           primary.kill();
           // Reading a pipe takes for as long as nobody writes to it.
-          Shell.run("mv \"$1\" \"$1.real\"; mkfifo \"$1\"", manifest);
+          Shell.run(findBase + "mv $base ../base; mkfifo $base", log);
           primary.relaunch();
+          eventually("it is loading").until(() -> primary.info("loading").equals("1"));
         });
 
     awaitSuccessorOf(primary, group);
     assertThat(ledger.write()).isIn(replicas);
+    assertThat(primary.call("GET", "anything").text()).startsWith("LOADING");
 
     primary.kill();
-    Shell.run("mv \"$1.real\" \"$1\"", manifest);
+    Shell.run(findBase + "mv ../base $base", log);
     primary.restart();
     ledger.assertIntact();
   }
