@@ -1,25 +1,19 @@
 package dev.redoubt.it.failover;
 
-import static dev.redoubt.it.failover.Faults.assertClosedWithoutReply;
 import static dev.redoubt.it.failover.Faults.awaitSuccessorOf;
-import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.it.support.Group;
-import dev.redoubt.it.support.Host;
 import dev.redoubt.it.support.Layout;
-import dev.redoubt.it.support.Network;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespClient;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Addresses that change hands, or mean something else to clients. */
 @EnabledOnOs(OS.LINUX)
@@ -34,8 +28,10 @@ final class AddressFaultsIT {
     List<Server> survivors = ours.all().stream().filter(server -> server != stranger).toList();
     survivors.forEach(server -> server.signal("STOP"));
     Faults.restartEmpty(stranger);
-    String monitor = "sentinel monitor %s %s %d 1".formatted(Group.NAME, Server.HOST, stranger.port());
-    Group theirs = new Group(List.of(stranger), List.of(processes.sentinel(monitor, Faults.NEVER_DOWN)));
+    String monitor =
+        "sentinel monitor %s %s %d 1".formatted(Group.NAME, Server.HOST, stranger.port());
+    Group theirs =
+        new Group(List.of(stranger), List.of(processes.sentinel(monitor, Faults.NEVER_DOWN)));
     Ledger theirWrites = new Ledger(theirs);
     survivors.forEach(server -> server.signal("CONT"));
 

@@ -3,28 +3,28 @@ package dev.redoubt.it.failover;
 import static dev.redoubt.it.failover.Faults.fullSyncsBy;
 import static dev.redoubt.it.support.Patience.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.io.CharStreams;
 import dev.redoubt.it.support.Group;
+import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Server;
-import dev.redoubt.protocol.resp.RespClient;
-import com.google.common.io.CharStreams;
-import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Shell;
+import dev.redoubt.protocol.resp.RespClient;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
-import org.junit.jupiter.api.condition.OS;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Full syncs that have far more written behind them than the backlog holds. */

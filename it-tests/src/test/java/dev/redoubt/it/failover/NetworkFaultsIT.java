@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.it.support.Group;
 import dev.redoubt.it.support.Host;
-import dev.redoubt.it.support.Layout;
 import dev.redoubt.it.support.Network;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Server;
@@ -15,9 +14,9 @@ import dev.redoubt.protocol.resp.RespClient;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -72,7 +71,8 @@ final class NetworkFaultsIT {
     Server old = group.primary();
     assertThat(old.call("SET", "owner", "old").text()).isEqualTo("OK");
     List<Host> island = List.of(old.host(), group.sentinels().getLast().host());
-    List<Host> rest = group.all().stream().map(Server::host).filter(h -> !island.contains(h)).toList();
+    List<Host> rest =
+        group.all().stream().map(Server::host).filter(h -> !island.contains(h)).toList();
 
     try (RespClient writer = old.connect()) {
       network.cut(Network.Link.between(island, rest));
@@ -129,7 +129,14 @@ final class NetworkFaultsIT {
     eventually("the old primary counts as down")
         .untilAsserted(
             () ->
-                assertThat(group.sentinels().getFirst().call("SENTINEL", "REPLICAS", Group.NAME).elements().getFirst().texts())
+                assertThat(
+                        group
+                            .sentinels()
+                            .getFirst()
+                            .call("SENTINEL", "REPLICAS", Group.NAME)
+                            .elements()
+                            .getFirst()
+                            .texts())
                     .anyMatch(field -> field.startsWith("s_down")));
   }
 }

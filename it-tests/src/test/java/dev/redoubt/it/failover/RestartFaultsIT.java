@@ -83,7 +83,9 @@ final class RestartFaultsIT {
     primary.call("BGREWRITEAOF");
     eventually("its log has a base")
         .untilAsserted(
-            () -> assertThat(primary.call("INFO", "persistence").text()).contains("aof_rewrite_in_progress:0", "aof_rewrite_scheduled:0"));
+            () ->
+                assertThat(primary.call("INFO", "persistence").text())
+                    .contains("aof_rewrite_in_progress:0", "aof_rewrite_scheduled:0"));
     // A short log is loaded before the port opens.
     primary.call("SET", "ballast", "x".repeat(1 << 20));
     primary.call("DEL", "ballast");
@@ -131,7 +133,8 @@ final class RestartFaultsIT {
     group.sentinels().forEach(Server::awaitReady);
     ledger.assertIntact();
     assertThat(group.primary()).isSameAs(primary);
-    assertThat(group.votersKnownTo(group.sentinels().getFirst())).doesNotContainAnyElementsOf(oldVoters);
+    assertThat(group.votersKnownTo(group.sentinels().getFirst()))
+        .doesNotContainAnyElementsOf(oldVoters);
 
     primary.restart();
     awaitSuccessorOf(primary, group);

@@ -90,7 +90,8 @@ final class SlownessFaultsIT {
     long epochBefore = jumping.epoch();
 
     for (int days : List.of(+1, -1)) {
-      Shell.run("echo \"$2\" >\"$1.new\"; mv \"$1.new\" \"$1\"", "" + offset, "%+dd".formatted(days));
+      Shell.run(
+          "echo \"$2\" >\"$1.new\"; mv \"$1.new\" \"$1\"", "" + offset, "%+dd".formatted(days));
       eventually("the clock jumps").until(() -> daysAhead(jumping.primary()) == days);
       assertUndisturbed(jumping, Faults.TIMEOUTS);
     }
@@ -119,8 +120,16 @@ final class SlownessFaultsIT {
     String calls = "fsync,fdatasync";
     Child tracer =
         processes.run(
-            "strace", "-f", "-p", "" + primary.pid(), "-e", "trace=" + calls, "-e", "signal=none",
-            "-e", "inject=" + calls + ":delay_enter=" + STALL.toSeconds() + "s:when=1");
+            "strace",
+            "-f",
+            "-p",
+            "" + primary.pid(),
+            "-e",
+            "trace=" + calls,
+            "-e",
+            "signal=none",
+            "-e",
+            "inject=" + calls + ":delay_enter=" + STALL.toSeconds() + "s:when=1");
     tracer.awaitOutput("attached");
     try (RespClient client = primary.connect()) {
       assertThat(client.call("SET", "patient", "1").text()).isEqualTo("OK");
@@ -132,7 +141,8 @@ final class SlownessFaultsIT {
   }
 
   private static long daysAhead(Server node) {
-    long seconds = node.call("TIME").elements().getFirst().number() - Instant.now().getEpochSecond();
+    long seconds =
+        node.call("TIME").elements().getFirst().number() - Instant.now().getEpochSecond();
     return Math.round((double) seconds / Duration.ofDays(1).toSeconds());
   }
 }

@@ -108,7 +108,9 @@ final class Primacy {
       Awaited awaited = awaited();
       log.warn(
           "Nothing can commit. This node is waiting for {}",
-          awaited.reason() == Reason.NOTHING ? "an in-sync replica to renew its lease" : awaited.description());
+          awaited.reason() == Reason.NOTHING
+              ? "an in-sync replica to renew its lease"
+              : awaited.description());
       host.disconnectClients();
       leasedAt = awake.millis();
     }

@@ -137,7 +137,7 @@ public final class Availability {
   /** The error that the node's role or state earns this command, if any. */
   public @Nullable String refusal(Command command) {
     if (dataRefusal != null && (command.writes || command.reads)) {
-      return dataRefusal;
+      return loading ? LOADING : dataRefusal;
     }
     String refusal = refusal(command.writes, staleRefusal == null || command.has(Flag.STALE));
     return refusal == null && loading && !command.has(Flag.LOADING) ? LOADING : refusal;
