@@ -40,12 +40,17 @@ public final class Lookahead {
 
   /** Loads what inserting these keys will read, in a round of its own. */
   public void loadForInserts(long table, long[] keyHashes, int keys) {
+    for (int i = 0; i < keys; i++) {
+      addresses[i] = Directory.segmentFor(table, Directory.salted(table, keyHashes[i]));
+    }
     long sum = 0;
     for (int i = 0; i < keys; i++) {
-      add(table, keyHashes[i]);
-      sum += Segment.count(Directory.segmentFor(table, Directory.salted(table, keyHashes[i])));
+      sum += Segment.count(addresses[i]);
     }
-    sink = sum + loadSlots();
+    for (int i = 0; i < keys; i++) {
+      add(table, keyHashes[i]);
+    }
+    sink += sum + loadSlots();
     count = 0;
   }
 
