@@ -2,6 +2,8 @@ package dev.redoubt.sentinel.raft;
 
 import dev.redoubt.protocol.control.AwakeClock;
 import dev.redoubt.protocol.control.wire.GroupRecord;
+import dev.redoubt.protocol.control.wire.RaftEntry;
+import dev.redoubt.protocol.control.wire.RaftMembershipChange;
 import dev.redoubt.protocol.control.wire.RaftPacket;
 import dev.redoubt.protocol.control.wire.RaftState;
 import io.microraft.MembershipChangeMode;
@@ -52,6 +54,7 @@ public final class MicroRaftConsensus implements Consensus {
   private final AwakeClock awake;
   private final Pace pace;
   private final FastTime time;
+  private final WholeStateStore store;
   private final RaftNode node;
   private @Nullable RaftGroupMembers members;
   private long unhinderedAt;
@@ -76,7 +79,7 @@ public final class MicroRaftConsensus implements Consensus {
     this.awake = awake;
     pace = new Pace(awake);
     time = new FastTime(awake, random);
-    var store = new WholeStateStore(stored, host::persist);
+    store = new WholeStateStore(stored, host::persist);
     RaftNode.RaftNodeBuilder builder =
         RaftNode.newBuilder()
             .setGroupId(groupId)
@@ -130,7 +133,7 @@ public final class MicroRaftConsensus implements Consensus {
 
   @Override
   public void receive(String senderId, RaftPacket packet) {
-    RaftMessage message = PacketCodec.decode(groupId, new Peer(senderId), packet);
+    RaftMessage message = PacketCodec.decode(groupId, new Peer(senderId), untilOwnRemoval(packet));
     if (message != null) {
       pace.hear(senderId, packet.getSlowdown());
       node.handle(message);
@@ -192,6 +195,26 @@ public final class MicroRaftConsensus implements Consensus {
   @Override
   public void remove(String sentinelId) {
     changeMembers(sentinelId, MembershipChangeMode.REMOVE_MEMBER);
+  }
+
+  /**
+   * A sentinel that missed its removal may be added again, and is then sent both changes. MicroRaft
+   * ends at the first and throws at the second, also when it starts from such a log.
+   */
+  private RaftPacket untilOwnRemoval(RaftPacket packet) {
+    List<RaftEntry> entries = packet.getEntriesList();
+    boolean removed = store.entriesUntil(packet.getLogIndex()).anyMatch(this::removesSelf);
+    int kept = 0;
+    while (!removed && kept < entries.size()) {
+      removed = removesSelf(entries.get(kept++));
+    }
+    return packet.toBuilder().clearEntries().addAllEntries(entries.subList(0, kept)).build();
+  }
+
+  private boolean removesSelf(RaftEntry entry) {
+    RaftMembershipChange membership = entry.getMembership();
+    return membership.getMode() == RaftMembershipChange.Mode.REMOVE_MEMBER
+        && membership.getMember().equals(self.id());
   }
 
   private void noteMembers() {

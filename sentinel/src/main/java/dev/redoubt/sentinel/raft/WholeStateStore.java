@@ -17,6 +17,7 @@ import io.microraft.persistence.RestoredRaftState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Keeps all of MicroRaft's durable state in one message, which each flush writes whole. The log
@@ -49,6 +50,10 @@ final class WholeStateStore implements RaftStore {
             .build(),
         state.hasSnapshot() ? snapshotEntry(state.getSnapshot()) : null,
         entries.stream().filter(e -> e.getIndex() > snapshotIndex).map(LogCodec::decode).toList());
+  }
+
+  Stream<RaftEntry> entriesUntil(long lastIndex) {
+    return entries.stream().filter(entry -> entry.getIndex() <= lastIndex);
   }
 
   @Override
