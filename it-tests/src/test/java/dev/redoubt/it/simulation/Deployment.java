@@ -1,6 +1,7 @@
 package dev.redoubt.it.simulation;
 
 import dev.redoubt.protocol.control.Records;
+import dev.redoubt.protocol.control.wire.GroupRecord;
 import dev.redoubt.replication.group.Duty;
 import dev.redoubt.sentinel.config.GroupConfig;
 import dev.redoubt.sentinel.group.GroupView;
@@ -97,6 +98,16 @@ final class Deployment {
     return Records.exists(promise.newest())
         ? world.network.nodeAt(Records.endpoint(Records.primary(promise.newest()).getAddress()))
         : null;
+  }
+
+  /** Returns the newest record that anyone still has. Later ones may have gone with sentinels. */
+  GroupRecord survivingRecord() {
+    return Stream.concat(
+            nodes.stream().map(node -> node.membership.record()),
+            sentinels.stream().map(SimulatedSentinel::savedRecord))
+        .filter(Records::exists)
+        .reduce((best, next) -> Records.supersedes(next, best) ? next : best)
+        .orElseThrow();
   }
 
   /** Returns whether a write that is made from now on is acknowledged within the time. */

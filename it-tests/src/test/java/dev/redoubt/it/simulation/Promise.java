@@ -98,7 +98,7 @@ final class Promise {
   }
 
   void beginsToLead(SimulatedNode node) {
-    if (suspended || node.term() <= shownTerm) {
+    if (suspended || !node.isNamedPrimary() || node.term() <= shownTerm) {
       return;
     }
     if (lossExcused && node.term() >= termOf(newest)) {

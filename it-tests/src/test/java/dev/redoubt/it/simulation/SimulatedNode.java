@@ -69,7 +69,7 @@ final class SimulatedNode extends Machine implements NodeHost {
     return gate() != null && gate.covers(Long.MIN_VALUE, nowNanos());
   }
 
-  /** A deposed primary keeps its gate for a moment, while its {@link #term} is another's. */
+  /** A deposed primary may keep or take up a shut gate, while its {@link #term} is another's. */
   boolean isNamedPrimary() {
     return membership.record().getPrimaryId().equals(membership.status().getNodeId());
   }

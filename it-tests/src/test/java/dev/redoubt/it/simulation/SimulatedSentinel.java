@@ -1,6 +1,8 @@
 package dev.redoubt.it.simulation;
 
 import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.protocol.control.Records;
+import dev.redoubt.protocol.control.wire.GroupRecord;
 import dev.redoubt.protocol.control.wire.NodeStatus;
 import dev.redoubt.protocol.control.wire.Order;
 import dev.redoubt.protocol.control.wire.PeerMessage;
@@ -47,7 +49,11 @@ final class SimulatedSentinel extends Machine implements MonitorHost {
 
   /** Whether it would know its group after a restart. */
   boolean remembersGroup() {
-    return disk != null && disk.getRecord().getVersion() > 0;
+    return savedRecord().getVersion() > 0;
+  }
+
+  GroupRecord savedRecord() {
+    return disk == null ? Records.NONE : disk.getRecord();
   }
 
   void hear(SimulatedNode node, NodeStatus status) {

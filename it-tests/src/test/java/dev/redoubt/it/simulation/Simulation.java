@@ -96,7 +96,7 @@ public final class Simulation implements LongConsumer {
   /** Sentinels promote only what answers at a member's address. */
   private static void occupyAnAddress(Deployment group) {
     List<Endpoint> addresses =
-        group.promise.newest().getMembersList().stream()
+        group.survivingRecord().getMembersList().stream()
             .map(member -> Records.endpoint(member.getAddress()))
             .toList();
     if (addresses.stream().map(group.world.network::nodeAt).noneMatch(group.nodes::contains)) {
@@ -110,7 +110,7 @@ public final class Simulation implements LongConsumer {
 
   /** Everything runs by now, so only what was lost for good can be a reason. */
   private static boolean mayAwaitOrder(Deployment group, Obstacle obstacle) {
-    List<Member> members = group.promise.newest().getMembersList();
+    List<Member> members = group.survivingRecord().getMembersList();
     return switch (obstacle.kind()) {
       case NO_QUORUM, NODE_LOADING -> false;
       case NO_MAJORITY, TAKEOVER -> members.stream().anyMatch(m -> runOf(m, group) == null);
