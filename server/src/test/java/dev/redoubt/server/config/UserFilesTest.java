@@ -27,8 +27,11 @@ class UserFilesTest {
     Path file =
         write(
             "users.acl",
-            "\ufeff# Ours\r\n\r\n"
-                + "\tUSER\tann  on >it's\"caf\u00e9 +get (+set\t~b) ~a -@json -cluster|reset\r\n");
+            """
+            \ufeff# Ours\r
+            \r
+            \tUSER\tann  on >it's"caf\u00e9 +get (+set\t~b) ~a -@json -cluster|reset\r
+            """);
     try (var node = new TestNode("--aclfile", file.toString())) {
       assertThat(new TestClient(node).ask("AUTH ann it's\"caf\u00e9")).isEqualTo("OK");
       String listed = node.ask("ACL LIST");
