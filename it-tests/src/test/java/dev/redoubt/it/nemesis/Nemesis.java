@@ -35,6 +35,7 @@ final class Nemesis {
   private static final int MOST_FAULTS_AT_ONCE = 3;
   private static final int LONGEST_STAGGER_MILLIS = 700;
   private static final int LONGEST_HOLD_MILLIS = 3_000;
+  private static final Duration LONGEST_STRANDING = Duration.ofSeconds(15);
   private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(1);
 
   private final Group group;
@@ -64,6 +65,31 @@ final class Nemesis {
     return foldersLost;
   }
 
+  /**
+   * Cuts the primary off with one sentinel and the clients of both, until the rest have replaced
+   * it. Whatever it acknowledges meanwhile is lost, and random rounds seldom bring that about.
+   */
+  void strandThePrimary() {
+    awaitCommit();
+    group.awaitWhole();
+    Server primary = group.primary();
+    List<Host> island = List.of(primary.host(), group.sentinels().getLast().host());
+    say("stranding " + describe(primary, primary));
+    cut(
+        Link.between(
+            island,
+            group.all().stream()
+                .map(Server::host)
+                .filter(host -> !island.contains(host))
+                .toList()));
+    // The rest may rightly wait instead, if the replicas had just left the in-sync set.
+    long giveUpAt = history.now() + LONGEST_STRANDING.toNanos();
+    eventually("the primary is replaced")
+        .until(() -> history.now() > giveUpAt || group.primary() != primary);
+    heal();
+    awaitCommit();
+  }
+
   void playRound() {
     List<Fault> faults = draw();
     // Other rounds strike while the group is still mending.
@@ -80,9 +106,13 @@ final class Nemesis {
     }
     pause(LONGEST_HOLD_MILLIS);
     heal();
-    long healedAt = history.now();
-    eventually("the group takes writes again").until(() -> history.hasCommittedSince(healedAt));
+    awaitCommit();
     group.all().forEach(Server::awaitReady);
+  }
+
+  private void awaitCommit() {
+    long since = history.now();
+    eventually("the group takes writes").until(() -> history.hasCommittedSince(since));
   }
 
   /** From a shuffled deck, so that even a short run has faults of many kinds. */

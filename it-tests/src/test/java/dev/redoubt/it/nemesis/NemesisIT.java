@@ -49,6 +49,7 @@ final class NemesisIT {
     var workload = new Workload(group, history, random);
     Stopwatch clock = Stopwatch.createStarted();
     try (workload) {
+      nemesis.strandThePrimary();
       while (clock.elapsed().toSeconds() < SECONDS || nemesis.struck().size() < FEWEST_FAULTS) {
         nemesis.playRound();
       }
