@@ -17,7 +17,10 @@ final class FailoverSimulationTest {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {3783, 14256, 19971, 22129, 25661, 30638, 32024, 35220, 46020, 46051, 46914})
+  @ValueSource(
+      longs = {
+        3783, 14256, 19971, 22129, 25661, 30638, 32024, 35220, 46020, 46051, 46914, 72109, 82824
+      })
   void aSeedThatOnceFailedPasses(long seed) {
     assertThatNoException().isThrownBy(() -> new Simulation().accept(seed));
   }

@@ -97,6 +97,10 @@ final class Follower {
     if (awake.since(joinedAt) > STABLE_MILLIS) {
       rejoinDelayMillis = FIRST_REJOIN_DELAY_MILLIS;
     }
+    if (mustLeave) {
+      // Only a new link clears that, and a late request on a dead one may have caused it.
+      ticket = null;
+    }
     standing = Standing.OUT;
     rejoinAt = awake.millis() + rejoinDelayMillis;
     rejoinDelayMillis = Math.min(2 * rejoinDelayMillis, LONGEST_REJOIN_DELAY_MILLIS);
