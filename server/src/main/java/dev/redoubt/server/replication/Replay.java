@@ -80,8 +80,8 @@ final class Replay {
     Client primary = client == null || !client.isReady() ? admitClient(link) : client;
     unfinished.append(bytes.memoryAddress() + bytes.readerIndex(), bytes.readableBytes());
     primary.requests().append(bytes);
-    batch.add(primary);
     long earlierWrites = engine.stats().writes;
+    batch.add(primary);
     batch.run();
     loggedWrites += engine.stats().writes - earlierWrites;
     database = primary.database();
