@@ -81,8 +81,9 @@ public final class Node implements Service {
     Notifier.start(engine, broker);
     TrackingCommands.declare(engine);
     Introspection.declare(engine);
-    MemoryKeeper.install(engine, Path.of("/"));
-    replication = new Replication(engine, new Snapshots(engine), drive);
+    Snapshots snapshots = new Snapshots(engine);
+    MemoryKeeper.install(engine, Path.of("/"), snapshots::isBehind);
+    replication = new Replication(engine, snapshots, drive);
     DiskCommands.declare(engine, replication.disk());
     shutdown = new Shutdown(engine, replication, closeRequested::countDown);
   }

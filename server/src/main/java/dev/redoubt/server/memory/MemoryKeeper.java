@@ -24,11 +24,13 @@ public final class MemoryKeeper {
   private final Eviction eviction;
   private final Compactor compactor;
   private final SystemGuard guard;
+  private final BooleanSupplier snapshotIsBehind;
   private final BooleanSupplier roomMaker = this::makeRoom;
 
   private long maxBytes;
 
-  private MemoryKeeper(Engine engine, Path root) {
+  private MemoryKeeper(Engine engine, Path root, BooleanSupplier snapshotIsBehind) {
+    this.snapshotIsBehind = snapshotIsBehind;
     this.engine = engine;
     keyspace = engine.keyspace();
     eviction = new Eviction(engine);
@@ -37,8 +39,8 @@ public final class MemoryKeeper {
   }
 
   /** {@code root} is the folder that holds the system's {@code proc} and {@code sys}. */
-  public static void install(Engine engine, Path root) {
-    MemoryKeeper keeper = new MemoryKeeper(engine, root);
+  public static void install(Engine engine, Path root, BooleanSupplier snapshotIsBehind) {
+    MemoryKeeper keeper = new MemoryKeeper(engine, root, snapshotIsBehind);
     engine.settings().watch(MemorySettings.MAXMEMORY, keeper::setMaxBytes);
     engine.housekeeping().add(keeper::step);
     engine.info().add(Section.MEMORY, keeper::memoryInfo);
@@ -76,7 +78,7 @@ public final class MemoryKeeper {
   }
 
   private boolean isBehind() {
-    return eviction.isBehind() || compactor.isBehind();
+    return eviction.isBehind() || compactor.isBehind() || snapshotIsBehind.getAsBoolean();
   }
 
   private void memoryInfo(Fields fields) {

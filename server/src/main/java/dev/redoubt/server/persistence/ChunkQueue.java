@@ -25,6 +25,7 @@ import org.slf4j.LoggerFactory;
  */
 final class ChunkQueue {
   private static final Logger LOG = LoggerFactory.getLogger(ChunkQueue.class);
+  private static final int SWAMPED_FACTOR = 2;
 
   /** A lane takes chunks until it is ended. */
   final class Lane implements RdbOutput.Sink {
@@ -69,6 +70,7 @@ final class ChunkQueue {
   private final SequencedSet<Place> inMemory = new LinkedHashSet<>();
   private long memoryBytes;
   private boolean spilling;
+  private boolean cannotSpill;
   private boolean closed;
 
   /** {@code onProgress} runs whenever {@link #poll} may have more to give. */
@@ -119,6 +121,11 @@ final class ChunkQueue {
     return memoryBytes > memoryLimitBytes;
   }
 
+  /** Whether it is so far over that writes should wait, and the file can still take the excess. */
+  synchronized boolean isSwamped() {
+    return memoryBytes > SWAMPED_FACTOR * memoryLimitBytes && !cannotSpill;
+  }
+
   /** Drops what is here, and all that comes. */
   synchronized void close() {
     closed = true;
@@ -162,6 +169,7 @@ final class ChunkQueue {
       while (spillNewest()) {}
     } catch (IOException e) {
       synchronized (this) {
+        cannotSpill = true;
         if (!closed) {
           LOG.warn("A snapshot queues in memory, since it cannot on disk: {}", e.toString());
         }

@@ -95,6 +95,10 @@ final class RdbStream implements SnapshotSource {
     hurries = true;
   }
 
+  boolean isSwamped() {
+    return queue.isSwamped();
+  }
+
   /** Whether the engine's part is done. */
   boolean isWritten() {
     return written;

@@ -77,6 +77,11 @@ public final class Snapshots {
     }
   }
 
+  /** Whether writes have keys saved faster than the disk takes them, and so should wait. */
+  public boolean isBehind() {
+    return running != null && running.isSwamped();
+  }
+
   private boolean stepInBackground() {
     return running == null ? step(false) : courtesy.takeTurn(() -> step(false));
   }

@@ -82,7 +82,7 @@ class SystemGuardTest {
     write("sys/fs/cgroup/memory.current", 220 * MB);
     try (BareEngine node = new BareEngine("--maxmemory-policy", "allkeys-lru")) {
       Engine engine = node.engine();
-      engine.run(() -> MemoryKeeper.install(engine, root));
+      engine.run(() -> MemoryKeeper.install(engine, root, () -> false));
       BareEngine.Caller client = node.connect();
 
       // No background work runs yet: the data's own growth uses up the 4 MB above the reserve.
