@@ -7,35 +7,47 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Blocks from the C library, in sizes that {@link SizeClasses} gives. The library would keep the
- * memory of a freed block, uncounted and of no use to the pages, so it is taken from it first.
+ * Blocks of whole system pages, in sizes that {@link SizeClasses} gives. A freed block gives its
+ * memory back, and keeps its addresses for the next of its size. The C library would hand those to
+ * passing buffers, which would take the memory again, uncounted.
+ *
+ * <p>Only huge blocks come from the library, because it can resize them without a copy.
  */
 final class LargeBlocks {
+  static final int MAX_SLOT_BYTES = 8 * 1024 * 1024;
+
+  private static final long REGION_BYTES = 8L * MAX_SLOT_BYTES;
   private static final int LOADABLE_BYTES = 64;
 
   /** Freed blocks keep this much memory, so that churn costs few page faults. */
-  private static final int WARM_BYTES = 8 * 1024 * 1024;
+  private static final int WARM_BYTES = MAX_SLOT_BYTES;
 
   private record Block(long address, long size) {}
 
-  private final List<Deque<Block>> warmByClass =
-      Stream.<Deque<Block>>generate(ArrayDeque::new)
-          .limit(SizeClasses.index(WARM_BYTES) + 1)
-          .toList();
-
+  private final List<Deque<Block>> warmByClass = stacks();
+  private final List<Deque<Block>> coldByClass = stacks();
+  private long nextUnused;
+  private long regionEnd;
   private int nextToCool;
   private long warmBytes;
   private long heldBytes;
 
   long allocate(long size) {
-    Block warm = size > WARM_BYTES ? null : warmByClass.get(SizeClasses.index(size)).poll();
-    if (warm == null) {
+    if (size > MAX_SLOT_BYTES) {
       return resize(0, 0, size);
     }
-    warmBytes -= size;
-    return warm.address;
+    Block warm = warmByClass.get(SizeClasses.index(size)).poll();
+    if (warm != null) {
+      warmBytes -= size;
+      return warm.address;
+    }
+    Block cold = coldByClass.get(SizeClasses.index(size)).poll();
+    long address = cold == null ? takeUnused(size) : cold.address;
+    heldBytes += size;
+    return address;
   }
 
+  /** Of a huge block, to a size that is huge too. */
   long resize(long address, long oldSize, long newSize) {
     long moved = Libc.realloc(address, newSize + LOADABLE_BYTES);
     heldBytes += newSize - oldSize;
@@ -43,8 +55,10 @@ final class LargeBlocks {
   }
 
   void free(long address, long size) {
-    if (size > WARM_BYTES) {
-      release(address, size);
+    if (size > MAX_SLOT_BYTES) {
+      Libc.discard(address, size);
+      Libc.free(address);
+      heldBytes -= size;
       return;
     }
     coolDownTo(WARM_BYTES - size);
@@ -67,14 +81,25 @@ final class LargeBlocks {
       Block block = warmByClass.get(nextToCool).pollLast();
       if (block != null) {
         warmBytes -= block.size;
-        release(block.address, block.size);
+        Libc.discard(block.address, block.size);
+        coldByClass.get(nextToCool).push(block);
+        heldBytes -= block.size;
       }
     }
   }
 
-  private void release(long address, long size) {
-    Libc.discard(address, size);
-    Libc.free(address);
-    heldBytes -= size;
+  private long takeUnused(long size) {
+    if (regionEnd - nextUnused < size) {
+      nextUnused = Libc.map(REGION_BYTES + LOADABLE_BYTES);
+      regionEnd = nextUnused + REGION_BYTES;
+    }
+    nextUnused += size;
+    return nextUnused - size;
+  }
+
+  private static List<Deque<Block>> stacks() {
+    return Stream.<Deque<Block>>generate(ArrayDeque::new)
+        .limit(SizeClasses.index(MAX_SLOT_BYTES) + 1)
+        .toList();
   }
 }

@@ -3,18 +3,15 @@ package dev.redoubt.server.storage.memory;
 import java.util.List;
 
 /**
- * Cuts blocks from pages that each hold one size class, and leaves large ones to the C library.
- * From that size on a block covers enough of the system's pages to give them back by itself, so
- * only smaller ones ever need to be moved.
+ * Cuts blocks from pages that each hold one size class, and leaves large ones to {@link
+ * LargeBlocks}. From that size on a block covers enough of the system's pages to give them back by
+ * itself, so only smaller ones ever need to be moved.
  */
 public final class SlabAllocator implements Allocator {
   static final int SMALL_PAGE_BYTES = 128 * 1024;
   private static final int MEDIUM_PAGE_BYTES = 512 * 1024;
   private static final int MAX_SMALL_BYTES = SMALL_PAGE_BYTES / 16;
   private static final int MAX_SLAB_BYTES = MEDIUM_PAGE_BYTES / 16;
-
-  /** From here on, the C library's way of resizing without a copy is worth what it may keep. */
-  private static final int MIN_REMAPPED_BYTES = 1024 * 1024;
 
   private final PagePool smallPages = new PagePool(SMALL_PAGE_BYTES);
   private final PagePool mediumPages = new PagePool(MEDIUM_PAGE_BYTES);
@@ -56,7 +53,7 @@ public final class SlabAllocator implements Allocator {
     if (oldSize == newSize) {
       return address;
     }
-    if (Math.min(oldSize, newSize) < MIN_REMAPPED_BYTES) {
+    if (Math.min(oldSize, newSize) <= LargeBlocks.MAX_SLOT_BYTES) {
       return Allocator.super.resize(address, oldBytes, newBytes);
     }
     long moved = large.resize(address, oldSize, newSize);
