@@ -232,7 +232,8 @@ public final class Node implements Service {
       clientPort.close();
     }
     loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
-    replication.close(!shutdown.isDecided());
+    // A node that never opened its port has nothing that its files lack.
+    replication.close(clientPort != null && !shutdown.isDecided());
     closeRequested.countDown();
   }
 

@@ -199,6 +199,8 @@ public final class Replication {
     if (recorder.role() == WriteStream.Role.PRIMARY) {
       return;
     }
+    boolean startsAlone =
+        recorder.role() == WriteStream.Role.NONE && roleChangeRefusal() == null;
     stopFollowing();
     disk().leaveLogIfIncomplete();
     if (replay.hasDiverged() || recorder.hasUnloggedWrites()) {
@@ -211,7 +213,9 @@ public final class Replication {
     recorder.lead();
     disk().fullSync().end(null);
     settings.set(NodeSettings.REPLICAOF, Optional.empty());
-    LOG.info("Now a primary, at offset {}", log.backlog().end());
+    if (!startsAlone) {
+      LOG.info("Now a primary, at offset {}", log.backlog().end());
+    }
   }
 
   /** Makes a replica's position final: it applies what it has acknowledged, and takes no more. */
