@@ -14,6 +14,7 @@ import dev.redoubt.server.storage.EncodingLimits;
 import dev.redoubt.server.storage.Keyspace;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -41,6 +42,7 @@ final class Bench {
 
   private final ByteArrayOutputStream log = new ByteArrayOutputStream();
   private final long emptyBytes = engine.keyspace().usedBytes();
+  private final List<Caller> callers = new ArrayList<>();
   private long clearings;
 
   Bench() {
@@ -56,7 +58,8 @@ final class Bench {
   }
 
   Caller connect(Client.Kind kind) {
-    return new Caller(this, kind);
+    callers.add(new Caller(this, kind));
+    return callers.getLast();
   }
 
   /** Of the writes since it was last cleared. */
@@ -75,10 +78,8 @@ final class Bench {
     }
     engine.runEvenIfBusy(
         () -> {
-          for (Client client : engine.clients().all()) {
-            client.close();
-            client.requests().release();
-          }
+          callers.forEach(Caller::hangUp);
+          callers.clear();
           Keyspace keyspace = engine.keyspace();
           keyspace.databases().forEach(Database::flush);
           keyspace.libraries().orElseThrow().clear();

@@ -61,6 +61,12 @@ final class Caller implements Connection {
     }
   }
 
+  /** As a socket's end does, even if the engine has already dismissed the client. */
+  void hangUp() {
+    client.close();
+    client.requests().release();
+  }
+
   @Override
   public Channel channel() {
     return bench.channel;

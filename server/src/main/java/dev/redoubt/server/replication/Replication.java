@@ -199,8 +199,7 @@ public final class Replication {
     if (recorder.role() == WriteStream.Role.PRIMARY) {
       return;
     }
-    boolean startsAlone =
-        recorder.role() == WriteStream.Role.NONE && roleChangeRefusal() == null;
+    boolean startsAlone = recorder.role() == WriteStream.Role.NONE && roleChangeRefusal() == null;
     stopFollowing();
     disk().leaveLogIfIncomplete();
     if (replay.hasDiverged() || recorder.hasUnloggedWrites()) {
