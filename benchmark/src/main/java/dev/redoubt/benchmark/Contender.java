@@ -15,9 +15,13 @@ import dev.redoubt.cli.bench.load.Load;
 import dev.redoubt.cli.bench.load.Plan;
 import dev.redoubt.cli.bench.load.Tally;
 import dev.redoubt.cli.bench.load.Target;
-import dev.redoubt.protocol.Endpoint;
-import dev.redoubt.protocol.tls.ClientTls;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
+import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,13 +97,12 @@ public final class Contender {
         contents.clear();
         server.awaitQuiet();
       }
-      long self = ProcessHandle.current().pid();
-      CpuTime generatorBefore = CpuTime.of(self);
+      CpuTime generatorBefore = generatorTime();
       CpuTime serverBefore = server.cpuTime();
       Tally tally = load.run(clients, plan(row, rate));
       CpuTime serverSpent = server.cpuTime().since(serverBefore);
       check(row, everybody);
-      return new Measurement(tally, serverSpent, CpuTime.of(self).since(generatorBefore));
+      return new Measurement(tally, serverSpent, generatorTime().since(generatorBefore));
     }
   }
 
@@ -112,8 +115,9 @@ public final class Contender {
   }
 
   /**
-   * Runs until two windows in a row have the same rate, and no second thread was at work in either.
-   * The rate alone can be level while a compiler has half of the core.
+   * Runs until two windows in a row have the same rate, and in neither was a second thread at work
+   * in the server or the generator. The rate alone can be level while a compiler has half of the
+   * core.
    */
   private void warmUp(Workload row, double rate, Load load, Clients clients) throws IOException {
     Duration limit = row.stage() == Stage.REPLICATED ? effort.groupWarmUp() : effort.warmUp();
@@ -121,15 +125,26 @@ public final class Contender {
     long start = System.nanoTime();
     double earlierRate = 0;
     do {
-      CpuTime before = server.cpuTime();
+      CpuTime generatorBefore = generatorTime();
+      CpuTime serverBefore = server.cpuTime();
       Tally tally = load.run(clients, window);
       checkReplies(row, tally);
-      boolean isAlone = server.cpuTime().since(before).busiestThreadShare() > STEADY_THREAD_SHARE;
+      boolean isAlone =
+          isOneThread(server.cpuTime().since(serverBefore))
+              && isOneThread(generatorTime().since(generatorBefore));
       if (isAlone && Math.abs(earlierRate / tally.perSecond() - 1) < STEADY_DIFFERENCE) {
         return;
       }
       earlierRate = isAlone ? tally.perSecond() : 0;
     } while (System.nanoTime() - start < limit.toNanos());
+  }
+
+  private static boolean isOneThread(CpuTime spent) {
+    return spent.busiestThreadShare() > STEADY_THREAD_SHARE;
+  }
+
+  private static CpuTime generatorTime() throws IOException {
+    return CpuTime.of(ProcessHandle.current().pid());
   }
 
   private static void check(Workload row, List<Clients> everybody) throws IOException {
@@ -153,6 +168,14 @@ public final class Contender {
   private Target tlsTarget() throws IOException {
     String host = server.endpoint().host();
     int port = Integer.parseInt(contents.setting("tls-port"));
-    return Target.of(new Endpoint(host, port), ClientTls.builder().insecure(true).build());
+    // The JDK's TLS would cost the generator more than any of the servers.
+    SslContext boringSsl =
+        SslContextBuilder.forClient()
+            .sslProvider(SslProvider.OPENSSL)
+            .trustManager(InsecureTrustManagerFactory.INSTANCE)
+            .endpointIdentificationAlgorithm(null)
+            .build();
+    return new Target(
+        new InetSocketAddress(host, port), () -> boringSsl.newEngine(ByteBufAllocator.DEFAULT));
   }
 }

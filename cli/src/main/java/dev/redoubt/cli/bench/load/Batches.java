@@ -1,7 +1,8 @@
 package dev.redoubt.cli.bench.load;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
+import dev.redoubt.bytes.Memory;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,11 +17,12 @@ final class Batches {
   private final int depth;
   private final Template[] ring;
   private final int[] offsets;
-  private final ByteBuf bytes;
+  private final long address;
+  private final ByteBuffer bytes;
   private int next;
   private int commands;
 
-  Batches(List<Template> mix, int depth, long seed) {
+  Batches(List<Template> mix, int depth, long seed, Arena arena) {
     List<Template> order = new ArrayList<>();
     mix.forEach(template -> order.addAll(Collections.nCopies(depth, template)));
     Collections.shuffle(order, new Random(seed));
@@ -30,31 +32,27 @@ final class Batches {
     for (int i = 0; i < ring.length; i++) {
       offsets[i + 1] = Math.addExact(offsets[i], ring[i].length());
     }
-    bytes = ByteBufAllocator.DEFAULT.directBuffer(offsets[ring.length]);
+    address = arena.allocate(offsets[ring.length]).address();
+    bytes = Memory.view(address, offsets[ring.length]);
     for (int i = 0; i < ring.length; i++) {
-      ring[i].copyTo(bytes.memoryAddress() + offsets[i]);
+      ring[i].copyTo(address + offsets[i]);
     }
   }
 
   /** The first {@code count} templates of the next batch. The one before must have been sent. */
-  ByteBuf next(int count) {
+  ByteBuffer next(int count) {
     int first = next;
-    long address = bytes.memoryAddress();
     commands = 0;
     for (int i = first; i < first + count; i++) {
       ring[i].patch(address + offsets[i]);
       commands += ring[i].commands();
     }
     next = first + depth == ring.length ? 0 : first + depth;
-    return bytes.retainedSlice(offsets[first], offsets[first + count] - offsets[first]);
+    return bytes.limit(offsets[first + count]).position(offsets[first]);
   }
 
   /** How many commands the latest batch holds. */
   int commands() {
     return commands;
-  }
-
-  void release() {
-    bytes.release();
   }
 }

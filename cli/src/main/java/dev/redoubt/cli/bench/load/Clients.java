@@ -1,5 +1,6 @@
 package dev.redoubt.cli.bench.load;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -24,7 +25,7 @@ public final class Clients {
    * Begins a new tally and follows {@code next}, for as long as {@link Load#run} runs any crowd of
    * the same load.
    */
-  public void start(Plan next) {
+  public void start(Plan next) throws IOException {
     plan = next;
     tally = new Tally();
     sendWhatIsDue(tally.startNanos());
@@ -46,12 +47,12 @@ public final class Clients {
     return idle.size() < crowd.connections();
   }
 
-  void onIdle(Connection connection, long now) {
+  void onIdle(Connection connection, long now) throws IOException {
     idle.add(connection);
     sendWhatIsDue(now);
   }
 
-  void sendWhatIsDue(long now) {
+  void sendWhatIsDue(long now) throws IOException {
     while (nanosUntilSend(now) <= 0) {
       int templates = (int) Math.min(crowd.depth(), plan.count() - tally.templates());
       long due = plan.perSecond() > 0 ? nextDue(now) : System.nanoTime();

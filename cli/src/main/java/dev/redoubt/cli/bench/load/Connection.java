@@ -1,59 +1,74 @@
 package dev.redoubt.cli.bench.load;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import java.io.EOFException;
+import static java.nio.channels.SelectionKey.OP_READ;
+import static java.nio.channels.SelectionKey.OP_WRITE;
+
+import dev.redoubt.bytes.Memory;
 import java.io.IOException;
-import java.util.List;
-import java.util.function.Consumer;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
 
 /** Greets the server, then has one batch of requests in flight at a time. */
-final class Connection extends ChannelInboundHandlerAdapter {
-  private final Channel channel;
+final class Connection {
+  /** Where all the connections of a load read, so that it stays in the cache. */
+  record Inbox(long address, ByteBuffer bytes) {
+    Inbox(MemorySegment memory) {
+      this(memory.address(), Memory.view(memory.address(), (int) memory.byteSize()));
+    }
+  }
+
+  private final SelectionKey key;
+  private final Link link;
   private final Clients clients;
   private final Batches batches;
-  private final Consumer<Throwable> onFailure;
   private final ReplySkipper replies = new ReplySkipper();
+  private ByteBuffer unsent = ByteBuffer.allocate(0);
   private boolean isGreeted;
   private int repliesOwed;
   private long dueNanos;
 
-  Connection(Channel channel, Clients clients, Batches batches, Consumer<Throwable> onFailure) {
-    this.channel = channel;
+  Connection(SelectionKey key, Link link, Clients clients, Batches batches) {
+    this.key = key;
+    this.link = link;
     this.clients = clients;
     this.batches = batches;
-    this.onFailure = onFailure;
   }
 
-  @Override
-  public void channelActive(ChannelHandlerContext context) {
-    Batches greeting = new Batches(List.of(clients.greeting()), 1, 0);
+  void greet(Batches greeting) throws IOException {
     write(greeting, 1);
-    greeting.release();
   }
 
-  void send(int templates, long dueNanos) {
+  void send(int templates, long dueNanos) throws IOException {
     this.dueNanos = dueNanos;
     write(batches, templates);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A failure comes to exceptionCaught.
-  private void write(Batches source, int templates) {
-    ByteBuf batch = source.next(templates);
+  private void write(Batches source, int templates) throws IOException {
+    unsent = source.next(templates);
     repliesOwed = source.commands();
-    channel.writeAndFlush(batch, channel.voidPromise());
+    writeUnsent();
   }
 
-  @Override
-  public void channelRead(ChannelHandlerContext context, Object message) throws IOException {
-    ByteBuf piece = inNativeMemory((ByteBuf) message);
-    try {
-      replies.skip(piece.memoryAddress() + piece.readerIndex(), piece.readableBytes());
-    } finally {
-      piece.release();
+  private void writeUnsent() throws IOException {
+    int interests = link.write(unsent) ? OP_READ | OP_WRITE : OP_READ;
+    if (interests != key.interestOps()) {
+      key.interestOps(interests);
     }
+  }
+
+  void onReady(Inbox inbox) throws IOException {
+    if (key.isReadable()) {
+      link.read(inbox.bytes.clear());
+      replies.skip(inbox.address, inbox.bytes.position());
+      countReplies();
+    }
+    if (key.isWritable() || !isGreeted) {
+      writeUnsent();
+    }
+  }
+
+  private void countReplies() throws IOException {
     if (replies.errors > 0 && (!isGreeted || repliesOwed == 0)) {
       throw new RefusedException(replies.firstError());
     }
@@ -68,7 +83,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
   }
 
-  private void takeAnswers(int answers) {
+  private void takeAnswers(int answers) throws IOException {
     long now = System.nanoTime();
     if (isGreeted) {
       clients.tally().countReplies(replies, dueNanos, now);
@@ -78,30 +93,5 @@ final class Connection extends ChannelInboundHandlerAdapter {
       isGreeted = true;
       clients.onIdle(this, now);
     }
-  }
-
-  /** TLS decrypts into the heap. */
-  private ByteBuf inNativeMemory(ByteBuf piece) {
-    if (piece.hasMemoryAddress()) {
-      return piece;
-    }
-    ByteBuf copy = channel.alloc().directBuffer(piece.readableBytes()).writeBytes(piece);
-    piece.release();
-    return copy;
-  }
-
-  @Override
-  public void channelInactive(ChannelHandlerContext context) {
-    onFailure.accept(new EOFException("the server closed the connection"));
-  }
-
-  @Override
-  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    onFailure.accept(cause);
-  }
-
-  @Override
-  public void handlerRemoved(ChannelHandlerContext context) {
-    batches.release();
   }
 }

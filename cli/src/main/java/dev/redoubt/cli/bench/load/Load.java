@@ -1,21 +1,16 @@
 package dev.redoubt.cli.bench.load;
 
-import io.netty.bootstrap.Bootstrap;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.ManualIoEventLoop;
-import io.netty.channel.RecvByteBufAllocator;
-import io.netty.handler.codec.DecoderException;
-import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
 import java.net.SocketTimeoutException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
-import javax.net.ssl.SSLEngine;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /**
  * Connections to one server, driven by the calling thread. Nothing is read or sent between calls.
@@ -37,16 +32,20 @@ public final class Load implements AutoCloseable {
   /** More could overflow the server's queue of connections, and each retry takes a second. */
   private static final int MAX_CONNECTING = 64;
 
-  private static final RecvByteBufAllocator READ_SIZES =
-      new AdaptiveRecvByteBufAllocator(16 * 1024, 16 * 1024, 512 * 1024);
+  private static final int INBOX_BYTES = 256 * 1024;
+
+  /** What becomes of a socket once it has connected. */
+  private record Attempt(Clients clients, Batches batches) {}
 
   private final Target target;
-  private final ManualIoEventLoop loop;
-  private @Nullable Throwable failure;
+  private final Selector selector;
+  private final Arena arena = Arena.ofConfined();
+  private final Connection.Inbox inbox = new Connection.Inbox(arena.allocate(INBOX_BYTES));
+  private final Consumer<SelectionKey> onReady = this::onReady;
 
-  public Load(Target target) {
+  public Load(Target target) throws IOException {
     this.target = target;
-    loop = new ManualIoEventLoop(Thread.currentThread(), target.ioHandlers());
+    selector = Selector.open();
   }
 
   /** Returns once every connection has been greeted. */
@@ -55,7 +54,7 @@ public final class Load implements AutoCloseable {
     long start = System.nanoTime();
     for (int opened = 0; clients.isWaiting(); ) {
       if (opened < Math.min(crowd.connections(), clients.idleConnections() + MAX_CONNECTING)) {
-        open(clients, new Batches(crowd.mix(), crowd.depth(), opened++));
+        open(new Attempt(clients, new Batches(crowd.mix(), crowd.depth(), opened++, arena)));
         start = System.nanoTime();
       } else {
         turn(LONGEST_WAIT_NANOS);
@@ -65,26 +64,22 @@ public final class Load implements AutoCloseable {
     return clients;
   }
 
-  private void open(Clients clients, Batches batches) {
-    new Bootstrap()
-        .group(loop)
-        .channel(target.channel())
-        .option(ChannelOption.RECVBUF_ALLOCATOR, READ_SIZES)
-        .handler(
-            new ChannelInitializer<>() {
-              @Override
-              protected void initChannel(Channel channel) {
-                Supplier<SSLEngine> tls = target.tls();
-                if (tls != null) {
-                  channel.pipeline().addLast(new SslHandler(tls.get()));
-                }
-                channel
-                    .pipeline()
-                    .addLast(new Connection(channel, clients, batches, Load.this::fail));
-              }
-            })
-        .connect(target.address())
-        .addListener(attempt -> fail(attempt.cause()));
+  private void open(Attempt attempt) throws IOException {
+    SocketChannel socket = target.open();
+    SelectionKey key = socket.register(selector, SelectionKey.OP_CONNECT, attempt);
+    if (socket.connect(target.address())) {
+      finishConnecting(key);
+    }
+  }
+
+  private void finishConnecting(SelectionKey key) throws IOException {
+    SocketChannel socket = (SocketChannel) key.channel();
+    if (socket.finishConnect()) {
+      Attempt attempt = (Attempt) key.attachment();
+      var connection = new Connection(key, target.link(socket), attempt.clients, attempt.batches);
+      key.attach(connection);
+      connection.greet(new Batches(List.of(attempt.clients.greeting()), 1, 0, arena));
+    }
   }
 
   /** Returns once all of {@code plan} has been sent and answered. */
@@ -108,14 +103,27 @@ public final class Load implements AutoCloseable {
   }
 
   private void turn(long waitNanos) throws IOException {
-    if (waitNanos > 0 && failure == null) {
-      loop.run(waitNanos);
-    } else {
-      loop.runNow();
+    long waitMillis = TimeUnit.NANOSECONDS.toMillis(waitNanos);
+    try {
+      if (waitMillis > 0) {
+        selector.select(onReady, waitMillis);
+      } else {
+        selector.selectNow(onReady);
+      }
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     }
-    if (failure != null) {
-      Throwable cause = failure instanceof DecoderException ? failure.getCause() : failure;
-      throw cause instanceof IOException known ? known : new IOException(cause);
+  }
+
+  private void onReady(SelectionKey key) {
+    try {
+      if (key.attachment() instanceof Connection connection) {
+        connection.onReady(inbox);
+      } else {
+        finishConnecting(key);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -125,17 +133,13 @@ public final class Load implements AutoCloseable {
     }
   }
 
-  private void fail(@Nullable Throwable cause) {
-    if (failure == null) {
-      failure = cause;
-    }
-  }
-
   @Override
-  public void close() {
-    var closed = loop.shutdownGracefully(0, 1, TimeUnit.SECONDS);
-    while (!closed.isDone()) {
-      loop.runNow();
+  public void close() throws IOException {
+    try (arena;
+        selector) {
+      for (SelectionKey key : selector.keys()) {
+        key.channel().close();
+      }
     }
   }
 }

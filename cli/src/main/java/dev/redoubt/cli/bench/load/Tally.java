@@ -6,7 +6,10 @@ import org.HdrHistogram.Histogram;
 public final class Tally {
   private static final int SIGNIFICANT_DIGITS = 3;
 
-  private final Histogram latencyNanos = new Histogram(SIGNIFICANT_DIGITS);
+  /** The histogram can grow past this, but that takes time out of the run. */
+  private static final long USUAL_MAX_NANOS = 10_000_000_000L;
+
+  private final Histogram latencyNanos = new Histogram(USUAL_MAX_NANOS, SIGNIFICANT_DIGITS);
   private long startNanos = System.nanoTime();
   private long endNanos = startNanos;
   private long templates;
@@ -15,7 +18,9 @@ public final class Tally {
   private long messages;
   private String firstError = "";
 
-  Tally() {}
+  Tally() {
+    latencyNanos.setAutoResize(true);
+  }
 
   void countReplies(ReplySkipper read, long dueNanos, long nowNanos) {
     if (read.successes > 0) {

@@ -1,15 +1,15 @@
 package dev.redoubt.cli.bench.load;
 
 import dev.redoubt.protocol.Endpoint;
-import dev.redoubt.protocol.net.Transport;
 import dev.redoubt.protocol.tls.ClientTls;
-import io.netty.channel.Channel;
-import io.netty.channel.IoHandlerFactory;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioDomainSocketChannel;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.channels.SocketChannel;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
@@ -27,15 +27,21 @@ public record Target(SocketAddress address, @Nullable Supplier<SSLEngine> tls) {
         tls == null ? null : () -> tls.engine(server.host(), server.port()));
   }
 
-  IoHandlerFactory ioHandlers() {
-    return isUnix() ? NioIoHandler.newFactory() : Transport.ioHandlers();
+  /** A socket that does not block, and has yet to connect. */
+  SocketChannel open() throws IOException {
+    if (address instanceof InetSocketAddress inet && inet.isUnresolved()) {
+      throw new UnknownHostException(inet.getHostString());
+    }
+    SocketChannel socket =
+        address instanceof UnixDomainSocketAddress
+            ? SocketChannel.open(StandardProtocolFamily.UNIX)
+            : SocketChannel.open().setOption(StandardSocketOptions.TCP_NODELAY, true);
+    socket.configureBlocking(false);
+    return socket;
   }
 
-  Class<? extends Channel> channel() {
-    return isUnix() ? NioDomainSocketChannel.class : Transport.socketChannel();
-  }
-
-  private boolean isUnix() {
-    return address instanceof UnixDomainSocketAddress;
+  Link link(SocketChannel connected) throws IOException {
+    Link plain = new Link.Plain(connected);
+    return tls == null ? plain : new TlsLink(plain, tls.get());
   }
 }
