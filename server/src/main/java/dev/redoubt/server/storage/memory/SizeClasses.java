@@ -1,14 +1,16 @@
 package dev.redoubt.server.storage.memory;
 
 /**
- * The sizes that blocks come in: every 4 bytes up to 128, where most entries are and each byte
+ * The sizes that blocks come in: every 2 bytes up to 128, where most entries are and each byte
  * counts, then eight to a doubling, so that a value that keeps growing moves rarely.
  */
 public final class SizeClasses {
   private static final int MIN_BYTES = 4;
-  private static final int FINE_STEP_BITS = 2;
+  private static final int FINE_STEP_BITS = 1;
   private static final int FINE_LIMIT_BITS = 7;
-  private static final int FINE_CLASSES = 1 << (FINE_LIMIT_BITS - FINE_STEP_BITS);
+  private static final int STEPS_BELOW_MIN = (MIN_BYTES - 1) >> FINE_STEP_BITS;
+  private static final int FINE_CLASSES =
+      (1 << (FINE_LIMIT_BITS - FINE_STEP_BITS)) - STEPS_BELOW_MIN;
   private static final int STEPS_PER_DOUBLING_BITS = 3;
 
   private SizeClasses() {}
@@ -25,7 +27,7 @@ public final class SizeClasses {
     int stepBits = stepBits(last);
     int steps = (int) (last >> stepBits);
     if (stepBits == FINE_STEP_BITS) {
-      return steps;
+      return steps - STEPS_BELOW_MIN;
     }
     int doublings = stepBits + STEPS_PER_DOUBLING_BITS - FINE_LIMIT_BITS;
     return FINE_CLASSES + ((doublings - 1) << STEPS_PER_DOUBLING_BITS) + steps;
