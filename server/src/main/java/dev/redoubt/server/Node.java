@@ -31,6 +31,7 @@ import dev.redoubt.server.replication.Replication;
 import dev.redoubt.server.scripting.Scripting;
 import dev.redoubt.server.storage.EncodingLimits;
 import dev.redoubt.server.tracking.TrackingCommands;
+import dev.redoubt.server.warmup.WarmUp;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -60,6 +61,7 @@ public final class Node implements Service {
   private @Nullable GroupMember group;
   private @Nullable ClientPort clientPort;
   private final Shutdown shutdown;
+  private final WarmUp warmUp;
   private final CountDownLatch closeRequested = new CountDownLatch(1);
   private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
   private final Thread loader =
@@ -69,9 +71,8 @@ public final class Node implements Service {
 
   private Node(Settings settings, Drive drive) {
     this.settings = settings;
-    loops =
-        new ClientLoops(
-            loopCount(settings), ClientTransport.choose(settings.get(NodeSettings.IO_URING)));
+    ClientTransport transport = ClientTransport.choose(settings.get(NodeSettings.IO_URING));
+    loops = new ClientLoops(loopCount(settings), transport);
     engine = new Engine(settings, loops.next());
     loops.start(engine);
     followEncodingLimits(engine.keyspace().limits());
@@ -89,6 +90,7 @@ public final class Node implements Service {
     replication = new Replication(engine, snapshots, drive);
     DiskCommands.declare(engine, replication.disk());
     shutdown = new Shutdown(engine, replication, closeRequested::countDown);
+    warmUp = new WarmUp(engine, transport);
   }
 
   /**
@@ -253,6 +255,7 @@ public final class Node implements Service {
       group.close();
     }
     engine.beginStopping();
+    warmUp.close();
     Uninterruptibles.joinUninterruptibly(loader);
     if (clientPort != null) {
       clientPort.close();

@@ -265,6 +265,12 @@ public final class NodeSettings {
               "Sentinels prefer to promote the replica with the lowest number, and never one with"
                   + " 0.");
 
+  public static final Setting<Integer> REPLICA_WARM_UP_DELAY =
+      Setting.of("replica-warm-up-delay", atLeast(-1), 15)
+          .describe(
+              "Seconds after which a quiet replica has its code compiled for a promotion; -1 for"
+                  + " never.");
+
   public static final Setting<String> REPLICA_ANNOUNCE_IP =
       Setting.of("replica-announce-ip", Types.hostOrEmpty(), "")
           .alias("slave-announce-ip")
