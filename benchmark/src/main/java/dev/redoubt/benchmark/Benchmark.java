@@ -48,8 +48,8 @@ public final class Benchmark implements Callable<Integer> {
   @Option(
       names = "--warm-up",
       paramLabel = "SECONDS",
-      description = "The longest wait for a steady rate (default: 1.5).")
-  double warmUp = 1.5;
+      description = "The longest wait for a steady rate (default: 5).")
+  double warmUp = 5;
 
   @Option(
       names = "--turns",

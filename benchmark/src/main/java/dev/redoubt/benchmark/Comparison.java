@@ -21,6 +21,9 @@ import java.util.Map;
 
 /** Has the products take turns at each row. The shared servers last until the JVM ends. */
 final class Comparison {
+  /** One stall of the machine decides a turn's 99.9th percentile, so a single turn says little. */
+  private static final int LEAST_OPEN_LOOP_TURNS = 5;
+
   private final Machine machine;
   private final List<Product> products;
   private final Effort effort;
@@ -63,7 +66,8 @@ final class Comparison {
   private List<Measurement> medians(Workload row, double rate) throws IOException {
     List<List<Measurement>> all = new ArrayList<>();
     products.forEach(_ -> all.add(new ArrayList<>()));
-    for (int turn = 0; turn < turns; turn++) {
+    int count = rate > 0 ? Math.max(turns, LEAST_OPEN_LOOP_TURNS) : turns;
+    for (int turn = 0; turn < count; turn++) {
       for (int i = 0; i < products.size(); i++) {
         try {
           all.get(i).add(turn(products.get(i), row, rate));
@@ -74,7 +78,7 @@ final class Comparison {
     }
     Comparator<Measurement> order =
         Comparator.comparingDouble(rate > 0 ? Measurement::tailMillis : Measurement::perSecond);
-    return all.stream().map(each -> each.stream().sorted(order).toList().get(turns / 2)).toList();
+    return all.stream().map(each -> each.stream().sorted(order).toList().get(count / 2)).toList();
   }
 
   private Measurement turn(Product product, Workload row, double rate) throws IOException {

@@ -10,7 +10,7 @@ import java.time.Duration;
  */
 public record Effort(Duration warmUp, Duration measure, long cap) {
   /** A new group has several JVMs to warm up, on few cores. */
-  private static final int GROUP_WARM_UPS = 4;
+  private static final int GROUP_WARM_UPS = 2;
 
   /** Percentiles need more samples than a rate, and a cold start lasts for seconds. */
   private static final int LONG_MEASURES = 3;

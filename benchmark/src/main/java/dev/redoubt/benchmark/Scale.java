@@ -43,8 +43,8 @@ final class Scale {
       names = "--expiring",
       split = ",",
       paramLabel = "N",
-      description = "For --scale: how many keys expire together (default: 1000000).")
-  List<Long> expiring = List.of(1_000_000L);
+      description = "For --scale: how many keys expire together (default: 100000,1000000).")
+  List<Long> expiring = List.of(100_000L, 1_000_000L);
 
   /** A job gives one cost for each of its phases. */
   record Job(String name, List<String> phases, Work work) {}

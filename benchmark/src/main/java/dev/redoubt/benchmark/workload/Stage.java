@@ -10,7 +10,7 @@ public enum Stage {
   REPLICATED,
   /** A process that has just started, measured from its first request. */
   STARTED,
-  /** A replica that has just been made a primary, measured from its first request. */
+  /** A settled replica that has just been made a primary, measured from its first request. */
   PROMOTED;
 
   public boolean isShared() {
