@@ -1,99 +1,93 @@
 package dev.redoubt.server.command;
 
+import dev.redoubt.bytes.Integers;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Strings;
-import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.engine.CommandException;
 import java.math.BigInteger;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The x87's 80-bit floating point, in which Redis adds decimals. Its 64-bit mantissa is why 0.1
  * plus 0.2 is 0.3 there, and a {@code double} would give other digits.
  *
- * <p>The value is {@code mantissa * 2^exponent}.
+ * <p>The magnitude is the unsigned {@code mantissa * 2^exponent}, and the mantissa's top bit is set
+ * unless the exponent is the least. Results are worked out in two words, {@code high} before the
+ * point and {@code low} after it. Whatever does not fit sets the last bit of {@code low}, which is
+ * all that rounding needs to know of it.
  */
-public record ExtendedFloat(BigInteger mantissa, int exponent) {
-  public static final ExtendedFloat ZERO = new ExtendedFloat(BigInteger.ZERO, 0);
-
-  private static final int MANTISSA_BITS = 64;
-  private static final int MAX_MAGNITUDE_BITS = 16_384;
+public record ExtendedFloat(boolean isNegative, long mantissa, int exponent) {
   private static final int MIN_EXPONENT = -16_445;
-  private static final int MAX_TEXT_BYTES = 5 * 1024 - 1;
-  private static final int DECIMALS = 17;
-  private static final List<BigInteger> POWERS_OF_TEN =
-      IntStream.rangeClosed(0, DECIMALS).mapToObj(BigInteger.TEN::pow).toList();
+  private static final int MAX_EXPONENT = 16_384 - Long.SIZE;
+  private static final long TOP_BIT = Long.MIN_VALUE;
 
-  public static final ExtendedFloat LARGEST =
-      new ExtendedFloat(
-          BigInteger.TWO.pow(MANTISSA_BITS).subtract(BigInteger.ONE),
-          MAX_MAGNITUDE_BITS - MANTISSA_BITS);
+  /** Ten to the 17th, since that many decimals are spelled. */
+  private static final long DECIMALS_SCALE = 100_000_000_000_000_000L;
 
-  /** A written exponent beyond this is out of range whatever the digits are. */
-  private static final int MAX_WRITTEN_EXPONENT = 40_000;
+  public static final ExtendedFloat ZERO = new ExtendedFloat(false, 0, MIN_EXPONENT);
+  public static final ExtendedFloat LARGEST = new ExtendedFloat(false, -1, MAX_EXPONENT);
+  static final ExtendedFloat INFINITY = new ExtendedFloat(false, TOP_BIT, MAX_EXPONENT + 1);
 
-  private static final ExtendedFloat INFINITY =
-      new ExtendedFloat(BigInteger.ONE, MAX_MAGNITUDE_BITS);
-  private static final Pattern INFINITE = Pattern.compile("(?i)[+-]?inf(inity)?");
-  private static final Pattern DECIMAL =
-      Pattern.compile("(?i)([+-]?)(?=\\.?\\d)(\\d*+)\\.?(\\d*+)(?:e([+-]?\\d+))?");
-  private static final Pattern HEXADECIMAL =
-      Pattern.compile(
-          "(?i)([+-]?)0x(?=\\.?\\p{XDigit})(\\p{XDigit}*+)\\.?(\\p{XDigit}*+)(?:p([+-]?\\d+))?");
+  /** To {@code magnitude * 2^exponent}. */
+  static ExtendedFloat nearest(boolean isNegative, BigInteger magnitude, int exponent) {
+    int dropped =
+        Math.max(magnitude.bitLength() - 2 * Long.SIZE, MIN_EXPONENT - Long.SIZE - exponent);
+    BigInteger kept = magnitude.shiftRight(dropped);
+    long low = kept.longValue() | (magnitude.getLowestSetBit() < dropped ? 1 : 0);
+    long high = kept.shiftRight(Long.SIZE).longValue();
+    return nearest(isNegative, high, low, exponent + dropped + Long.SIZE);
+  }
 
-  /** Null if the text is no number, or one too large or too small to be held. */
-  public static @Nullable ExtendedFloat parse(Slice bytes) {
-    if (bytes.length() > MAX_TEXT_BYTES) {
-      return null;
-    }
-    String text = bytes.toLatin1();
-    Matcher number = DECIMAL.matcher(text);
-    boolean decimal = number.matches();
-    if (!decimal && !number.usePattern(HEXADECIMAL).matches()) {
-      ExtendedFloat infinity = text.startsWith("-") ? INFINITY.negated() : INFINITY;
-      return INFINITE.matcher(text).matches() ? infinity : null;
-    }
-    String fraction = number.group(3);
-    var digits = new BigInteger(number.group(1) + number.group(2) + fraction, decimal ? 10 : 16);
-    if (digits.signum() == 0) {
+  /** To {@code high.low * 2^exponent}, whose exponent is not below the least. */
+  static ExtendedFloat nearest(boolean isNegative, long high, long low, int exponent) {
+    if ((high | low) == 0) {
       return ZERO;
     }
-    var written = number.group(4) == null ? BigInteger.ZERO : new BigInteger(number.group(4));
-    if (written.abs().compareTo(BigInteger.valueOf(MAX_WRITTEN_EXPONENT)) > 0) {
-      return null;
-    }
-    ExtendedFloat value =
-        decimal
-            ? fromDecimal(digits, written.intValue() - fraction.length())
-            : rounded(digits, written.intValue() - 4 * fraction.length());
-    return value.isInfinite() || value.mantissa.signum() == 0 ? null : value;
+    int zeros = Long.numberOfLeadingZeros(high) + (high == 0 ? Long.numberOfLeadingZeros(low) : 0);
+    int shift = Math.min(zeros, exponent - MIN_EXPONENT);
+    long truncated = shifted(high, shift) | shifted(low, shift - Long.SIZE);
+    long mantissa = rounded(truncated, shifted(low, shift));
+    return mantissa == 0 && truncated != 0
+        ? new ExtendedFloat(isNegative, TOP_BIT, exponent - shift + 1)
+        : new ExtendedFloat(isNegative, mantissa, exponent - shift);
+  }
+
+  public int signum() {
+    return mantissa == 0 ? 0 : isNegative ? -1 : 1;
   }
 
   public boolean isInfinite() {
-    return mantissa.abs().bitLength() + exponent > MAX_MAGNITUDE_BITS;
+    return exponent > MAX_EXPONENT;
   }
 
   public ExtendedFloat negated() {
-    return new ExtendedFloat(mantissa.negate(), exponent);
+    return new ExtendedFloat(!isNegative, mantissa, exponent);
   }
 
   public ExtendedFloat plus(ExtendedFloat other) {
-    int common = Math.min(exponent, other.exponent);
-    return rounded(
-        mantissa
-            .shiftLeft(exponent - common)
-            .add(other.mantissa.shiftLeft(other.exponent - common)),
-        common);
+    boolean isSmaller =
+        exponent == other.exponent
+            ? Long.compareUnsigned(mantissa, other.mantissa) < 0
+            : exponent < other.exponent;
+    return isSmaller ? other.plusSmaller(this) : plusSmaller(other);
+  }
+
+  private ExtendedFloat plusSmaller(ExtendedFloat other) {
+    // Both are halved, which leaves room for a carry.
+    long high = mantissa >>> 1;
+    long low = mantissa << (Long.SIZE - 1);
+    int shift = exponent - other.exponent + 1;
+    long otherHigh = shifted(other.mantissa, -shift);
+    long otherLow = shiftedOut(other.mantissa, shift);
+    if (isNegative == other.isNegative) {
+      long carry = Long.compareUnsigned(low + otherLow, low) < 0 ? 1 : 0;
+      return nearest(isNegative, high + otherHigh + carry, low + otherLow, exponent + 1);
+    }
+    long borrow = Long.compareUnsigned(low, otherLow) < 0 ? 1 : 0;
+    return nearest(isNegative, high - otherHigh - borrow, low - otherLow, exponent + 1);
   }
 
   public boolean exceeds(ExtendedFloat other) {
-    return plus(other.negated()).mantissa.signum() > 0;
+    return plus(other.negated()).signum() > 0;
   }
 
   public byte[] spellSum(ExtendedFloat other) {
@@ -106,42 +100,49 @@ public record ExtendedFloat(BigInteger mantissa, int exponent) {
 
   /** As Redis stores it: at most 17 decimals, and no exponent. */
   public byte[] spell() {
-    BigInteger scaled = shiftRounding(mantissa.multiply(POWERS_OF_TEN.get(DECIMALS)), -exponent);
-    String digits = Strings.padStart(scaled.abs().toString(), DECIMALS + 1, '0');
-    int point = digits.length() - DECIMALS;
-    String whole = (scaled.signum() < 0 ? "-" : "") + digits.substring(0, point);
-    String fraction = CharMatcher.is('0').trimTrailingFrom(digits.substring(point));
-    return (fraction.isEmpty() ? whole : whole + "." + fraction).getBytes(US_ASCII);
+    String magnitude = exponent < -1 ? spellSmall() : spellLarge();
+    return (isNegative && !magnitude.equals("0") ? "-" + magnitude : magnitude).getBytes(US_ASCII);
   }
 
-  private static ExtendedFloat fromDecimal(BigInteger digits, int tens) {
-    int zeros = Math.abs(tens);
-    BigInteger scale = zeros <= DECIMALS ? POWERS_OF_TEN.get(zeros) : BigInteger.TEN.pow(zeros);
-    if (tens >= 0) {
-      return rounded(digits.multiply(scale), 0);
+  private String spellLarge() {
+    BigInteger halves = new BigInteger(Long.toUnsignedString(mantissa)).shiftLeft(exponent + 1);
+    return halves.shiftRight(1) + (halves.testBit(0) ? ".5" : "");
+  }
+
+  /** Of a magnitude that fits a long, even when it is rounded up. */
+  private String spellSmall() {
+    int leadingZeros = Math.max(-exponent - Long.SIZE, 0);
+    long fraction = shifted(mantissa, Long.SIZE + exponent + leadingZeros);
+    long high = Math.unsignedMultiplyHigh(fraction, DECIMALS_SCALE);
+    long low = fraction * DECIMALS_SCALE;
+    long rest = leadingZeros == 0 ? low : shiftedOut(high, leadingZeros) | (low == 0 ? 0 : 1);
+    long decimals = rounded(shifted(high, -leadingZeros), rest);
+
+    var text = new StringBuilder(2 * Integers.MAX_LENGTH);
+    text.append(shifted(mantissa, exponent) + decimals / DECIMALS_SCALE);
+    int point = text.length();
+    // The added 1 keeps the zeros after it, and then gives way to the point.
+    text.append(DECIMALS_SCALE + decimals % DECIMALS_SCALE).setCharAt(point, '.');
+    int last = text.length() - 1;
+    while (text.charAt(last) == '0') {
+      last--;
     }
-    // The quotient has bits to spare, and a last one that tells whether it is exact.
-    int extraBits = scale.bitLength() + MANTISSA_BITS + 2;
-    BigInteger[] division = digits.shiftLeft(extraBits).divideAndRemainder(scale);
-    BigInteger inexact = BigInteger.valueOf(division[1].signum());
-    return rounded(division[0].shiftLeft(1).add(inexact), -extraBits - 1);
+    return text.substring(0, last == point ? point : last + 1);
   }
 
-  private static ExtendedFloat rounded(BigInteger exact, int exponent) {
-    int dropped = Math.max(exact.abs().bitLength() - MANTISSA_BITS, MIN_EXPONENT - exponent);
-    return exact.signum() == 0
-        ? ZERO
-        : new ExtendedFloat(shiftRounding(exact, dropped), exponent + dropped);
+  /** To a whole number, a tie going to the even neighbour. */
+  private static long rounded(long high, long low) {
+    return high + (Long.compareUnsigned(low | (high & 1), TOP_BIT) > 0 ? 1 : 0);
   }
 
-  /** Divides by {@code 2^bits}, a tie going to the even neighbour. */
-  private static BigInteger shiftRounding(BigInteger value, int bits) {
-    if (bits <= 0) {
-      return value.shiftLeft(-bits);
-    }
-    BigInteger floor = value.shiftRight(bits);
-    boolean halfOrMore = value.testBit(bits - 1);
-    boolean tie = value.getLowestSetBit() == bits - 1;
-    return halfOrMore && (!tie || floor.testBit(0)) ? floor.add(BigInteger.ONE) : floor;
+  /** To the left by any number of bits, or to the right by a negative one. */
+  private static long shifted(long word, int bits) {
+    return Math.abs(bits) >= Long.SIZE ? 0 : bits >= 0 ? word << bits : word >>> -bits;
+  }
+
+  /** What a shift to the right moves past the point. */
+  private static long shiftedOut(long word, int bits) {
+    long lost = shifted(word, Math.max(2 * Long.SIZE - bits, 0));
+    return shifted(word, Long.SIZE - bits) | (lost == 0 ? 0 : 1);
   }
 }

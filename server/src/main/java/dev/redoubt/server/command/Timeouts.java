@@ -25,11 +25,11 @@ public final class Timeouts {
 
   /** Redis reads a timeout with more range than a double has. */
   private static double beyondADouble(Slice text) {
-    ExtendedFloat seconds = ExtendedFloat.parse(text);
+    ExtendedFloat seconds = ExtendedFloats.parse(text);
     if (seconds == null) {
       throw new CommandException("ERR timeout is not a float or out of range");
     }
-    return seconds.mantissa().signum()
+    return seconds.signum()
         * (seconds.exponent() < 0 ? Double.MIN_VALUE : Double.MAX_VALUE);
   }
 

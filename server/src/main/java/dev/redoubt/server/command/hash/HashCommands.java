@@ -1,5 +1,6 @@
 package dev.redoubt.server.command.hash;
 
+import dev.redoubt.server.command.ExtendedFloats;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.KeyUse.DELETE;
@@ -203,7 +204,7 @@ public final class HashCommands {
   }
 
   private static void hincrbyfloat(Call call) {
-    ExtendedFloat increment = ExtendedFloat.parse(call.arg(3));
+    ExtendedFloat increment = ExtendedFloats.parse(call.arg(3));
     if (increment == null) {
       throw CommandException.notAFloat();
     }
@@ -213,7 +214,7 @@ public final class HashCommands {
     HashValue hash = call.key(1).asHash();
     Slice field = call.arg(2);
     Slice text = hash.get(field);
-    ExtendedFloat value = text == null ? ExtendedFloat.ZERO : ExtendedFloat.parse(text);
+    ExtendedFloat value = text == null ? ExtendedFloat.ZERO : ExtendedFloats.parse(text);
     if (value == null) {
       throw new CommandException("ERR hash value is not a float");
     }

@@ -1,5 +1,6 @@
 package dev.redoubt.server.command.string;
 
+import dev.redoubt.server.command.ExtendedFloats;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.KeyUse.READ_AND_UPDATE;
@@ -215,7 +216,7 @@ public final class BoundedCounterCommand {
   }
 
   private static ExtendedFloat decimal(Call call, int index, String name, ExtendedFloat usual) {
-    ExtendedFloat value = index == 0 ? usual : ExtendedFloat.parse(call.arg(index));
+    ExtendedFloat value = index == 0 ? usual : ExtendedFloats.parse(call.arg(index));
     if (value == null) {
       throw new CommandException("ERR " + name + " is not a valid float");
     }

@@ -1,5 +1,6 @@
 package dev.redoubt.server.command.string;
 
+import dev.redoubt.server.command.ExtendedFloats;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.KeyUse.READ_AND_UPDATE;
@@ -75,7 +76,7 @@ public final class CounterCommands {
 
   static ExtendedFloat decimalIn(StringValue counter) {
     Slice text = counter.get();
-    ExtendedFloat value = text == null ? ExtendedFloat.ZERO : ExtendedFloat.parse(text);
+    ExtendedFloat value = text == null ? ExtendedFloat.ZERO : ExtendedFloats.parse(text);
     if (value == null) {
       throw CommandException.notAFloat();
     }
@@ -93,7 +94,7 @@ public final class CounterCommands {
     Entry entry = call.key(1);
     StringValue counter = entry.asString();
     ExtendedFloat value = decimalIn(counter);
-    ExtendedFloat increment = ExtendedFloat.parse(call.arg(2));
+    ExtendedFloat increment = ExtendedFloats.parse(call.arg(2));
     if (increment == null) {
       throw CommandException.notAFloat();
     }
