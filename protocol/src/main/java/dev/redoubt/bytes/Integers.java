@@ -1,6 +1,5 @@
 package dev.redoubt.bytes;
 
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Longs in decimal. Only one spelling of each is accepted: no plus, spaces, or leading zeros. */
@@ -15,8 +14,11 @@ public final class Integers {
 
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(MAX_LENGTH - 1).toArray();
-  private static final int[] DIGIT_PAIRS =
-      IntStream.range(0, 100).map(n -> ('0' + n / 10) | (('0' + n % 10) << 8)).toArray();
+
+  /** The least number whose digits do not fit a word. */
+  private static final long WORD_LIMIT = 100_000_000;
+
+  private static final long ZEROS = 0x3030_3030_3030_3030L;
 
   private Integers() {}
 
@@ -74,22 +76,39 @@ public final class Integers {
 
   /** Spells {@code value} at {@code address} and returns its length. */
   public static int write(long value, long address) {
-    int length = length(value);
-    long next = address + length;
-    long negated = -Math.abs(value);
-    while (negated <= -10) {
-      long rest = negated / 100;
-      next -= 2;
-      Memory.putShort(next, DIGIT_PAIRS[(int) (rest * 100 - negated)]);
-      negated = rest;
+    if (value < 0 || value >= WORD_LIMIT) {
+      return writeAny(value, address);
     }
-    if (next > address) {
-      // The odd digit. If there is none, this is the place of the sign.
-      Memory.putByte(next - 1, (int) ('0' - negated));
+    long digits = eightDigits(value);
+    int zeros = Long.numberOfTrailingZeros(digits | 1L << (Long.SIZE - 1)) / Byte.SIZE;
+    Memory.putUpTo8(address, Long.BYTES - zeros, (digits | ZEROS) >>> (zeros * Byte.SIZE));
+    return Long.BYTES - zeros;
+  }
+
+  private static int writeAny(long value, long address) {
+    if (value == Long.MIN_VALUE) {
+      SMALLEST.copyTo(address);
+      return MAX_LENGTH;
     }
     if (value < 0) {
       Memory.putByte(address, '-');
+      return 1 + write(-value, address + 1);
     }
-    return length;
+    int leading = write(value / WORD_LIMIT, address);
+    Memory.putLong(address + leading, eightDigits(value % WORD_LIMIT) | ZEROS);
+    return leading + Long.BYTES;
+  }
+
+  /**
+   * One in each byte, the first lowest. The number is cut in two, and then all the parts at once,
+   * twice. A multiplication and a shift stand for each division.
+   */
+  private static long eightDigits(long value) {
+    long tenThousands = (value * 109_951_163) >>> 40;
+    long fours = tenThousands | (value - tenThousands * 10_000) << Integer.SIZE;
+    long hundreds = ((fours * 10_486) >>> 20) & 0x7F_0000_007FL;
+    long twos = hundreds | (fours - hundreds * 100) << Short.SIZE;
+    long tens = ((twos * 103) >>> 10) & 0x000F_000F_000F_000FL;
+    return tens | (twos - tens * 10) << Byte.SIZE;
   }
 }

@@ -105,7 +105,9 @@ public final class Memory {
   }
 
   private static void copyAny(long from, long to, long length) {
-    if (length < LONG_RUN_BYTES) {
+    if (length < Long.BYTES) {
+      putUpTo8(to, (int) length, getUpTo7(from, (int) length));
+    } else if (length < LONG_RUN_BYTES) {
       PlatformDependent.copyMemory(from, to, length);
     } else {
       Libc.move(from, to, length);
@@ -177,6 +179,19 @@ public final class Memory {
       return getShort(address) | getByte(address + length - 1) << (8 * (length - 1));
     }
     return length == 0 ? 0 : getByte(address);
+  }
+
+  /** The lowest {@code length} bytes of a little-endian number, without writing past them. */
+  public static void putUpTo8(long address, int length, long bytes) {
+    if (length >= Integer.BYTES) {
+      int last = length - Integer.BYTES;
+      putInt(address, (int) bytes);
+      putInt(address + last, (int) (bytes >>> (8 * last)));
+    } else if (length > 0) {
+      putByte(address, (int) bytes);
+      putByte(address + length / 2, (int) bytes >>> (8 * (length / 2)));
+      putByte(address + length - 1, (int) bytes >>> (8 * (length - 1)));
+    }
   }
 
   /** A view for the JDK's channels and checksums. */
