@@ -20,7 +20,39 @@ public final class Glob {
   private static final long FREE_STEPS = 64 * 1024;
   private static final long STEPS_PER_BYTE = 64;
 
-  private Glob() {}
+  // The plain bytes at each end of the pattern, and what lies between.
+  private final Slice prefix;
+  private final Slice suffix;
+  private final Slice middle;
+
+  private final Slice textMiddle = new Slice();
+
+  /** Prepares to match many texts, for as long as the pattern's bytes last. */
+  public Glob(Slice pattern) {
+    int length = pattern.length();
+    int start = length;
+    int end = length;
+    for (int at = 0, next; at < length; at = next) {
+      int step = matchOne(pattern, at, 0);
+      next = step < 0 ? ~step : step;
+      if (!isPlain(pattern.byteAt(at))) {
+        start = Math.min(start, at);
+        end = next;
+      }
+    }
+    prefix = new Slice().set(pattern.address(), start);
+    middle = new Slice().set(pattern.address() + start, end - start);
+    suffix = new Slice().set(pattern.address() + end, length - end);
+  }
+
+  public boolean matches(Slice text) {
+    int between = text.length() - prefix.length() - suffix.length();
+    long start = text.address() + prefix.length();
+    return between >= 0
+        && Memory.equal(suffix.address(), start + between, suffix.length())
+        && Memory.equal(prefix.address(), text.address(), prefix.length())
+        && matches(middle, textMiddle.set(start, between));
+  }
 
   /** For a caller that has nobody to refuse: a match that is too costly counts as none. */
   public static boolean surelyMatches(Slice pattern, Slice text) {
@@ -40,10 +72,10 @@ public final class Glob {
     while (index < text.length()) {
       if (at < pattern.length() && pattern.byteAt(at) == '*') {
         afterStar = ++at;
-        starTakesUpTo = index;
         if (at == pattern.length()) {
           return true;
         }
+        index = starTakesUpTo = nextChance(pattern.byteAt(at), text, index);
         continue;
       }
       at = at < pattern.length() ? matchOne(pattern, at, text.byteAt(index)) : ~at;
@@ -57,13 +89,23 @@ public final class Glob {
           throw new TooCostlyException();
         }
         at = afterStar;
-        index = ++starTakesUpTo;
+        index = starTakesUpTo = nextChance(pattern.byteAt(at), text, starTakesUpTo + 1);
       }
     }
     while (at < pattern.length() && pattern.byteAt(at) == '*') {
       at++;
     }
     return at == pattern.length();
+  }
+
+  /** The first place from {@code from} on where an element that begins so could match. */
+  private static int nextChance(int element, Slice text, int from) {
+    int found = isPlain(element) ? text.indexOf(element, from) : from;
+    return found < 0 ? text.length() : found;
+  }
+
+  private static boolean isPlain(int element) {
+    return element != '*' && element != '?' && element != '[' && element != '\\';
   }
 
   /**

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the {@code SCAN} family has in common: the cursor, the options and the reply's shape. */
 public record ScanOptions(
-    @Nullable Slice pattern, long count, @Nullable Slice type, boolean noValues) {
+    @Nullable Glob pattern, long count, @Nullable Slice type, boolean noValues) {
   public static final String SYNTAX = "cursor [MATCH pattern] [COUNT count]";
 
   private static final int DEFAULT_COUNT = 10;
@@ -38,14 +38,14 @@ public record ScanOptions(
 
   public static ScanOptions parse(Call call, int first) {
     String command = call.command().name();
-    Slice pattern = null;
+    Glob pattern = null;
     long count = DEFAULT_COUNT;
     Slice type = null;
     boolean noValues = false;
     for (int i = first; i < call.count(); i++) {
       Slice option = call.arg(i);
       if (option.is("MATCH")) {
-        pattern = call.arg(++i);
+        pattern = new Glob(call.arg(++i));
       } else if (option.is("COUNT")) {
         count = call.integer(++i);
       } else if (option.is("TYPE") && command.equals("scan")) {
@@ -65,7 +65,7 @@ public record ScanOptions(
   }
 
   public boolean matches(Slice name) {
-    return pattern == null || Glob.matches(pattern, name);
+    return pattern == null || pattern.matches(name);
   }
 
   /** Makes a scan's reply of the {@code elements} that were written since {@code mark}. */

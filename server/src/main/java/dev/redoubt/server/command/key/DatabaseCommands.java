@@ -85,9 +85,8 @@ public final class DatabaseCommands {
   }
 
   private static void keys(Call call) {
-    Slice pattern = call.arg(1);
     Listing listing = new Listing(call.reply(), _ -> true);
-    call.database().scan(0, Long.MAX_VALUE, key -> Glob.matches(pattern, key), listing);
+    call.database().scan(0, Long.MAX_VALUE, new Glob(call.arg(1))::matches, listing);
     call.reply().arrayAt(listing.mark, listing.count);
   }
 

@@ -20,12 +20,28 @@ public final class Gatherer {
   public long scan(long table, long cursor, long end, long count) {
     size = 0;
     long next = HashTable.scan(table, cursor, end, count, adder);
-    long sum = 0;
-    for (int i = 0; i < size; i++) {
-      sum += Memory.warm(records[i]) + Memory.warm(records[i] + Lookahead.LAST_USUAL_BYTE);
-    }
-    sink = sum;
+    loadRecords();
     return next;
+  }
+
+  /** As {@link #scan} to the table's end, but it stops at as many as are worth loading at once. */
+  public long scanSome(long table, long cursor, long count) {
+    long segment = Directory.segmentFor(table, cursor << (Long.SIZE - HashTable.CURSOR_BITS));
+    long span = HashTable.END >>> Segment.depth(segment);
+    long passed = cursor & (span - 1);
+    if (passed > 0 || count < Segment.count(segment)) {
+      return scan(table, cursor, cursor - passed + span, Math.min(count, RECORDS_PER_ROUND));
+    }
+    // A whole segment is read without a branch, where a scan mispredicts every other slot.
+    if (records.length <= Segment.count(segment)) {
+      records = new long[2 * Segment.count(segment)];
+    }
+    size = Segment.read(segment, records, 0);
+    for (int i = 0; i < size; i++) {
+      records[i] = Segment.recordOf(records[i]);
+    }
+    loadRecords();
+    return cursor + span;
   }
 
   /**
@@ -34,7 +50,7 @@ public final class Gatherer {
   public long visit(long table, long cursor, long count, LongConsumer visitor) {
     long next = cursor;
     for (long wanted = count; wanted > 0 && next < HashTable.END; wanted -= size) {
-      next = scan(table, next, HashTable.END, Math.min(wanted, RECORDS_PER_ROUND));
+      next = scanSome(table, next, wanted);
       for (int i = 0; i < size; i++) {
         visitor.accept(records[i]);
       }
@@ -48,6 +64,14 @@ public final class Gatherer {
 
   public long record(int index) {
     return records[index];
+  }
+
+  private void loadRecords() {
+    long sum = 0;
+    for (int i = 0; i < size; i++) {
+      sum += Memory.warm(records[i]) + Memory.warm(records[i] + Lookahead.LAST_USUAL_BYTE);
+    }
+    sink = sum;
   }
 
   private void add(long record) {

@@ -87,11 +87,21 @@ final class Segment {
 
   /** The first slot from {@code home} on whose tag is not smaller than {@code tag}. */
   static long seek(long home, int tag) {
-    long at = home;
+    // Where a loop would stop is mispredicted, so the first slots are counted. They always exist.
+    int smaller =
+        oneIfSmaller(home, tag)
+            + oneIfSmaller(home + SLOT_BYTES, tag)
+            + oneIfSmaller(home + 2 * SLOT_BYTES, tag)
+            + oneIfSmaller(home + 3 * SLOT_BYTES, tag);
+    long at = home + (long) smaller * SLOT_BYTES;
     while (tagOf(Memory.getLong(at)) < tag) {
       at += SLOT_BYTES;
     }
     return at;
+  }
+
+  private static int oneIfSmaller(long at, int tag) {
+    return (tagOf(Memory.getLong(at)) - tag) >>> (Integer.SIZE - 1);
   }
 
   /** Where a slot that is known to be in the segment lies. */
@@ -146,7 +156,7 @@ final class Segment {
     for (long at = firstSlot(segment), last = lastSlot(segment); at < last; at += SLOT_BYTES) {
       long slot = Memory.getLong(at);
       slots[end] = slot;
-      end += slot == EMPTY ? 0 : 1;
+      end += Long.signum(~slot) & 1;
     }
     return end;
   }
