@@ -41,6 +41,10 @@ public final class Ranking {
     return Memory.getLong(at(index) + Long.BYTES);
   }
 
+  public void setItem(int index, long item) {
+    Memory.putLong(at(index) + Long.BYTES, item);
+  }
+
   /** The first index from {@code from} to {@code to} whose rank is not that of the first. */
   public int endOfTie(int from, int to) {
     int end = from + 1;
@@ -52,6 +56,15 @@ public final class Ranking {
 
   /** Sorts a range that excludes its end. Items that tie keep their order. */
   public void sort(int from, int to) {
+    sort(from, to, to);
+  }
+
+  /** As sorting all, for the first {@code count} items and those that tie with them. */
+  public void sortFirst(int count) {
+    sort(0, size(), count);
+  }
+
+  private void sort(int from, int to, int wantedEnd) {
     if (to - from <= MAX_INSERTED) {
       sortByInsertion(from, to);
       return;
@@ -67,11 +80,19 @@ public final class Ranking {
     }
     int start = from;
     for (int bucketEnd : deal(from, to, least, greatest)) {
+      if (start >= wantedEnd) {
+        return;
+      }
       if (from + bucketEnd - start > 1) {
-        sort(start, from + bucketEnd);
+        sort(start, from + bucketEnd, wantedEnd);
       }
       start = from + bucketEnd;
     }
+  }
+
+  /** As {@link NativeBuffer#reset}. */
+  public void reset(long keptBytes) {
+    pairs.reset(keptBytes);
   }
 
   public void release() {

@@ -22,16 +22,17 @@ class RankingTest {
       Ranking ranking = new Ranking();
       IntStream.range(0, ranks.length).forEach(i -> ranking.add(ranks[i], i));
 
-      ranking.sort(0, ranks.length);
+      int wanted = random.nextBoolean() ? ranks.length : random.nextInt(ranks.length + 1);
+      ranking.sortFirst(wanted);
 
       List<Long> expected =
           LongStream.range(0, ranks.length)
               .boxed()
               .sorted(Comparator.comparingLong(i -> ranks[i.intValue()]))
               .toList();
-      assertThat(IntStream.range(0, ranks.length).mapToObj(ranking::item).toList())
+      assertThat(IntStream.range(0, wanted).mapToObj(ranking::item).toList())
           .as("seed %d", seed)
-          .isEqualTo(expected);
+          .isEqualTo(expected.subList(0, wanted));
       ranking.release();
     }
   }

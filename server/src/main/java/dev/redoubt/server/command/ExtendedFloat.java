@@ -1,8 +1,8 @@
 package dev.redoubt.server.command;
 
-import dev.redoubt.bytes.Integers;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.redoubt.bytes.Integers;
 import dev.redoubt.server.engine.CommandException;
 import java.math.BigInteger;
 

@@ -29,8 +29,7 @@ public final class Timeouts {
     if (seconds == null) {
       throw new CommandException("ERR timeout is not a float or out of range");
     }
-    return seconds.signum()
-        * (seconds.exponent() < 0 ? Double.MIN_VALUE : Double.MAX_VALUE);
+    return seconds.signum() * (seconds.exponent() < 0 ? Double.MIN_VALUE : Double.MAX_VALUE);
   }
 
   public static long fromMillis(Call call, int index) {

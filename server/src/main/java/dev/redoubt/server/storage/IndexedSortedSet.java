@@ -157,6 +157,11 @@ final class IndexedSortedSet implements SortedSetForm {
   }
 
   @Override
+  public void match(MemberBatch batch) {
+    batch.matchInTable(table());
+  }
+
+  @Override
   public void insert(Slice member, double score) {
     entry.beforeChange(member);
     ScoreTree.insert(allocator, tree(), addToTable(member, score), member);
@@ -220,6 +225,7 @@ final class IndexedSortedSet implements SortedSetForm {
   }
 
   void reserve(int elements) {
+    entry.keyspace.reclaimer.makeWayFor(elements);
     tables.reserve(table(), elements);
   }
 

@@ -80,6 +80,16 @@ final class IntegerRows implements Rows {
   }
 
   @Override
+  public long list(long position, int count, MemberBatch batch) {
+    int width = width();
+    long end = Math.min(position + count, size());
+    for (long i = position; i < end; i++) {
+      batch.addNumber(read(at(i, width), width));
+    }
+    return end < size() ? end : 0;
+  }
+
+  @Override
   public long random(RandomGenerator random) {
     return at(random.nextLong(size()), width());
   }

@@ -6,13 +6,11 @@ import dev.redoubt.bytes.Ranking;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import java.util.function.Consumer;
-import java.util.function.DoubleBinaryOperator;
-import java.util.function.ObjDoubleConsumer;
 
 /**
  * Copies of distinct members with their scores, on their way to a reply or a new collection.
  * Gathering them here first is far cheaper than growing a collection, which can then be made in its
- * final size and order. It lasts for one command, and must be closed.
+ * final size and order. A command closes it, and the next may fill it again.
  *
  * <pre>
  * row  | score (8) | member blob |        slot  | tag (16 bits) | offset of a row, plus 1 (48 bits) |
@@ -23,6 +21,9 @@ public final class MemberPool implements AutoCloseable {
   private static final long OFFSET_MASK = (1L << OFFSET_BITS) - 1;
   private static final int MIN_SLOTS = 16;
 
+  /** Of each buffer, which spares the next command its page faults. */
+  private static final int KEPT_BYTES = 512 * 1024;
+
   /** A rank holds this many bytes of a member, and then whether it has more. */
   private static final int RANKED_BYTES = Long.BYTES - 1;
 
@@ -30,14 +31,33 @@ public final class MemberPool implements AutoCloseable {
   private final NativeBuffer slots = new NativeBuffer();
   private final Ranking order = new Ranking();
   private final Slice view = new Slice();
+  private long[] hashes = {};
   private long slotMask;
+
+  /** Keeps the loads from being optimised away. */
+  long sink;
 
   public int size() {
     return order.size();
   }
 
-  /** The member must be new. Those that are added this way cannot be looked up. */
-  public void add(Slice member, double score) {
+  /** In the order of adding or sorting. It is valid until the next call. */
+  public Slice member(int index) {
+    return Blob.read(rows.address() + order.item(index) + Double.BYTES, view);
+  }
+
+  public double score(int index) {
+    return Memory.getDouble(rows.address() + order.item(index));
+  }
+
+  /** The members must be new. Those that are added this way cannot be looked up. */
+  public void add(MemberBatch batch) {
+    for (int i = 0; i < batch.size(); i++) {
+      add(batch.member(i), batch.score(i));
+    }
+  }
+
+  private void add(Slice member, double score) {
     order.add(0, rows.size());
     int bytes = Double.BYTES + Blob.size(member.length());
     long row = rows.reserve(bytes);
@@ -46,41 +66,56 @@ public final class MemberPool implements AutoCloseable {
     rows.advance(bytes);
   }
 
-  /** Adds a member, or gives it the combination of its score so far and this one. */
-  public void merge(Slice member, double score, DoubleBinaryOperator combination) {
-    if (2L * size() >= slotMask) {
-      expect(2L * size());
+  /** Adds each member, or gives it the combination of its score so far and its new one. */
+  public void merge(MemberBatch batch, Aggregate aggregate) {
+    if (3L * (size() + batch.size()) >= 2 * slotMask) {
+      expect((long) size() + batch.size());
     }
-    long at = seek(member);
-    long slot = Memory.getLong(at);
-    if (slot == 0) {
-      Memory.putLong(at, slotFor(member, rows.size()));
-      add(member, score);
-    } else {
-      long row = rowOf(slot);
-      Memory.putDouble(row, combination.applyAsDouble(Memory.getDouble(row), score));
+    loadSlots(batch);
+    for (int i = 0; i < batch.size(); i++) {
+      Slice member = batch.member(i);
+      long at = seek(member, hashes[i]);
+      long slot = Memory.getLong(at);
+      if (slot == 0) {
+        Memory.putLong(at, slotFor(hashes[i], rows.size()));
+        add(member, batch.score(i));
+      } else {
+        long row = rowOf(slot);
+        Memory.putDouble(row, aggregate.combine(Memory.getDouble(row), batch.score(i)));
+      }
     }
   }
 
-  /** Adds a member unless it is there. */
-  public void merge(Slice member) {
-    merge(member, 0, (sofar, _) -> sofar);
+  /** Hashes the members, and lets the cache misses on their slots overlap. */
+  private void loadSlots(MemberBatch batch) {
+    if (hashes.length < batch.size()) {
+      hashes = new long[batch.size()];
+    }
+    for (int i = 0; i < batch.size(); i++) {
+      hashes[i] = batch.member(i).hash();
+    }
+    long sum = 0;
+    for (int i = 0; i < batch.size(); i++) {
+      sum += Memory.warm(slotAt(hashes[i]));
+    }
+    sink = sum;
   }
 
   /** Makes room to {@link #merge} this many members in all. */
   public void expect(long members) {
     long count = Math.max(MIN_SLOTS, 4 * Long.highestOneBit(Math.max(members, size())));
     slotMask = count - 1;
-    slots.release();
+    slots.reset(KEPT_BYTES);
     Memory.fill(slots.reserve(count * Long.BYTES), count * Long.BYTES, 0);
     for (int i = 0; i < size(); i++) {
       Slice member = member(i);
-      Memory.putLong(seek(member), slotFor(member, order.item(i)));
+      Memory.putLong(seek(member, member.hash()), slotFor(member.hash(), order.item(i)));
     }
   }
 
-  public boolean contains(Slice member) {
-    return size() > 0 && Memory.getLong(seek(member)) != 0;
+  /** Of a pool that is not empty. */
+  boolean contains(Slice member) {
+    return Memory.getLong(seek(member, member.hash())) != 0;
   }
 
   /** By score, and then by bytes. */
@@ -92,14 +127,7 @@ public final class MemberPool implements AutoCloseable {
     sortTies(0, size(), 0);
   }
 
-  /** In the order of adding or sorting. A member lasts for its visit. */
-  public void forEach(ObjDoubleConsumer<Slice> visitor) {
-    for (int i = 0; i < size(); i++) {
-      visitor.accept(member(i), score(i));
-    }
-  }
-
-  public void forEachMember(Consumer<Slice> visitor) {
+  void forEachMember(Consumer<Slice> visitor) {
     for (int i = 0; i < size(); i++) {
       visitor.accept(member(i));
     }
@@ -107,9 +135,10 @@ public final class MemberPool implements AutoCloseable {
 
   @Override
   public void close() {
-    rows.release();
-    slots.release();
-    order.release();
+    rows.reset(KEPT_BYTES);
+    slots.reset(KEPT_BYTES);
+    order.reset(KEPT_BYTES);
+    slotMask = 0;
   }
 
   /** The members of each tie in the range agree in their first {@code known} bytes. */
@@ -141,10 +170,9 @@ public final class MemberPool implements AutoCloseable {
   }
 
   /** The address of the member's slot, or of the empty one that it would take. */
-  private long seek(Slice member) {
-    long hash = member.hash();
+  private long seek(Slice member, long hash) {
     for (long index = hash; ; index++) {
-      long at = slots.address() + (index & slotMask) * Long.BYTES;
+      long at = slotAt(index);
       long slot = Memory.getLong(at);
       if (slot == 0
           || ((slot ^ hash) >>> OFFSET_BITS == 0
@@ -154,19 +182,15 @@ public final class MemberPool implements AutoCloseable {
     }
   }
 
-  private static long slotFor(Slice member, long offset) {
-    return (member.hash() & ~OFFSET_MASK) | (offset + 1);
+  private long slotAt(long index) {
+    return slots.address() + (index & slotMask) * Long.BYTES;
+  }
+
+  private static long slotFor(long hash, long offset) {
+    return (hash & ~OFFSET_MASK) | (offset + 1);
   }
 
   private long rowOf(long slot) {
     return rows.address() + (slot & OFFSET_MASK) - 1;
-  }
-
-  private Slice member(int index) {
-    return Blob.read(rows.address() + order.item(index) + Double.BYTES, view);
-  }
-
-  private double score(int index) {
-    return Memory.getDouble(rows.address() + order.item(index));
   }
 }

@@ -69,6 +69,25 @@ final class PackedRows implements Rows {
   }
 
   @Override
+  public long list(long position, int count, MemberBatch batch) {
+    long row = position == 0 ? first() : position;
+    long end = end();
+    for (int i = 0; i < count && row < end; i++, row = next(row)) {
+      batch.add(row);
+    }
+    return row < end ? row : 0;
+  }
+
+  @Override
+  public void match(MemberBatch batch) {
+    long first = first();
+    long end = end();
+    for (int i = 0; i < batch.size(); i++) {
+      batch.setMatch(i, Row.find(first, end, width, batch.member(i)));
+    }
+  }
+
+  @Override
   public long random(RandomGenerator random) {
     return at(random.nextInt(count()));
   }

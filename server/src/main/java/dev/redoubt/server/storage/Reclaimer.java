@@ -6,6 +6,9 @@ import java.util.function.LongPredicate;
 
 /** Frees deleted keys: a small one at once, a large one or a whole table a piece at a time. */
 final class Reclaimer {
+  /** A step frees at least about this many members of a large collection. */
+  private static final int MEMBERS_PER_STEP = 200;
+
   private final Heap heap;
   private final LongPredicate keeper;
   private final Queue<Long> records = new ArrayDeque<>();
@@ -42,6 +45,14 @@ final class Reclaimer {
 
   long finished() {
     return finished;
+  }
+
+  /**
+   * Frees about as many members as a command is about to store. Otherwise a stream of such commands
+   * outruns the background work, and each builds in memory that has long left the cache.
+   */
+  void makeWayFor(long members) {
+    for (long left = members; left > 0 && reclaimSome(); left -= MEMBERS_PER_STEP) {}
   }
 
   /** Says whether there was anything that could be freed. */

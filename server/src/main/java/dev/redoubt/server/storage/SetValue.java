@@ -6,7 +6,6 @@ import dev.redoubt.server.storage.memory.Row;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * length of the visit, and must not write to the set.
  */
 public final class SetValue {
-  /** How many members {@link #forEachWhile} may pass over after it is told to stop. */
-  private static final int WALK_STEP = 64;
-
   private final Entry entry;
   private final EncodingLimits limits;
   private final IntegerRows integers;
@@ -89,15 +85,8 @@ public final class SetValue {
     rows().forEach(showingRowsTo(visitor));
   }
 
-  /** Visits members until the visitor says no. */
-  public void forEachWhile(Predicate<Slice> visitor) {
-    boolean[] wanted = {true};
-    LongConsumer rowVisitor =
-        showingRowsTo(member -> wanted[0] = wanted[0] && visitor.test(member));
-    long cursor = 0;
-    do {
-      cursor = rows().scan(cursor, WALK_STEP, rowVisitor);
-    } while (cursor != 0 && wanted[0]);
+  public Members members() {
+    return new Members(rows(), false);
   }
 
   /** As {@link Database#scan}. */
@@ -132,7 +121,9 @@ public final class SetValue {
     } else {
       table.clear();
       table.reserve(members.size());
-      members.forEachMember(member -> table.insert(member, null));
+      for (int i = 0; i < members.size(); i++) {
+        table.insert(members.member(i), null);
+      }
     }
   }
 
@@ -164,13 +155,11 @@ public final class SetValue {
       return;
     }
     LongStream.Builder found = LongStream.builder();
-    forEachWhile(
+    forEach(
         member -> {
-          boolean isInteger = Integers.isValid(member);
-          if (isInteger) {
+          if (Integers.isValid(member)) {
             found.add(Integers.parse(member));
           }
-          return isInteger;
         });
     long[] numbers = found.build().sorted().toArray();
     if (numbers.length == size()) {

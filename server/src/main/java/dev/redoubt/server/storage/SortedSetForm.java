@@ -40,6 +40,18 @@ sealed interface SortedSetForm extends Rows permits PackedSortedSet, IndexedSort
   }
 
   @Override
+  default long list(long position, int count, MemberBatch batch) {
+    if (position == 0) {
+      rewind();
+    }
+    int end = (int) Math.min(position + count, size());
+    for (int rank = (int) position; rank < end; rank++) {
+      batch.add(elementAt(rank));
+    }
+    return end < size() ? end : 0;
+  }
+
+  @Override
   default long random(RandomGenerator random) {
     return elementAt(random.nextInt((int) size()));
   }

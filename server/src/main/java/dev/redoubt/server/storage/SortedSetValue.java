@@ -64,6 +64,11 @@ public final class SortedSetValue {
     return cursor;
   }
 
+  /** A walk over them uses the {@link #cursor}. */
+  public Members members() {
+    return new Members(form(), true);
+  }
+
   /** Visits all in order. */
   public void forEach(ObjDoubleConsumer<Slice> visitor) {
     form().forEach(showingElementsTo(visitor));
@@ -156,7 +161,9 @@ public final class SortedSetValue {
   public void fill(MemberPool members) {
     expect(members.size());
     reserve(members.size());
-    members.forEach(this::append);
+    for (int i = 0; i < members.size(); i++) {
+      append(members.member(i), members.score(i));
+    }
   }
 
   private void reserve(int members) {

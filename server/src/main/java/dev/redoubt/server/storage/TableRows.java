@@ -78,6 +78,7 @@ final class TableRows implements Rows {
   }
 
   void reserve(long rows) {
+    entry.keyspace.reclaimer.makeWayFor(rows);
     heap.tables().reserve(entry.value(), rows);
   }
 
@@ -117,6 +118,20 @@ final class TableRows implements Rows {
   public long scan(long cursor, long count, LongConsumer visitor) {
     long from = cursor & (HashTable.END - 1);
     return gatherer.visit(entry.value(), from, count, visitor) % HashTable.END;
+  }
+
+  @Override
+  public long list(long position, int count, MemberBatch batch) {
+    long next = gatherer.scanSome(entry.value(), position, count);
+    for (int i = 0; i < gatherer.size(); i++) {
+      batch.add(gatherer.record(i));
+    }
+    return next % HashTable.END;
+  }
+
+  @Override
+  public void match(MemberBatch batch) {
+    batch.matchInTable(entry.value());
   }
 
   @Override

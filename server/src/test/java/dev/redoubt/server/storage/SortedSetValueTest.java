@@ -123,12 +123,23 @@ class SortedSetValueTest {
   void aLargeSetIsSortedOnceAndFreedInPieces() {
     Random random = new Random(1);
     SortedSetValue set = draft();
+    SortedSetValue source = draft();
     try (MemberPool pool = new MemberPool()) {
       for (int i = 0; i < 9000; i++) {
         String prefix = i % 7 == 0 ? "x".repeat(i % 300) : "";
         String member = prefix + Scored.randomMember(random, 6000) + "\0".repeat(i % 3);
         model.put(member, i % 2 == 0 ? 1 : Scored.randomScore(random));
-        pool.merge(slice(member), model.get(member), (_, latest) -> latest);
+        source.put(slice(member), model.get(member));
+      }
+      SetValue shuffled = keys.keyspace.databases().getFirst().draft().asSet();
+      model.keySet().forEach(member -> shuffled.add(slice(member)));
+      MemberBatch batch = new MemberBatch();
+      for (batch.open(shuffled.members()); batch.next(); ) {
+        batch.keepCommon(source.members());
+        for (int i = 0; i < batch.size(); i++) {
+          batch.setScore(i, batch.scoreIn(source.members(), i));
+        }
+        pool.merge(batch, Aggregate.SUM);
       }
       pool.sort();
       set.fill(pool);

@@ -1,6 +1,5 @@
 package dev.redoubt.server.command.hash;
 
-import dev.redoubt.server.command.ExtendedFloats;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.KeyUse.DELETE;
@@ -14,6 +13,7 @@ import static dev.redoubt.server.declaration.KeyUse.UPDATE;
 import dev.redoubt.bytes.Integers;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.command.ExtendedFloat;
+import dev.redoubt.server.command.ExtendedFloats;
 import dev.redoubt.server.command.string.CounterCommands;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.engine.Call;

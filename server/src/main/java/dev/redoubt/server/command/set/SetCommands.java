@@ -38,9 +38,12 @@ public final class SetCommands {
   /** A longer command in the log would cost a replica heap for each of its words. */
   private static final int MEMBERS_PER_REMOVAL = 1024;
 
+  private final SetReplies replies = new SetReplies();
+
   private SetCommands() {}
 
   public static void declare(CommandTable table) {
+    SetCommands commands = new SetCommands();
     CommandFamily sets = table.family("set", Category.SET);
     sets.write("SADD key member...", "Adds members and counts the new ones.")
         .flags(DENYOOM, FAST)
@@ -72,9 +75,7 @@ public final class SetCommands {
         .flags(FAST)
         .key(INSPECT)
         .runs(call -> call.reply().integer(call.key(1).asSet().size()));
-    sets.read("SMEMBERS key", "Lists the members.")
-        .key(READ)
-        .runs(call -> list(call.key(1).asSet(), call.reply()));
+    sets.read("SMEMBERS key", "Lists the members.").key(READ).runs(commands::smembers);
     sets.read("SSCAN key " + ScanOptions.SYNTAX, "Walks the members in steps.")
         .key(READ)
         .runs(SetCommands::sscan);
@@ -84,12 +85,7 @@ public final class SetCommands {
     sets.write("SPOP key [count]", "Removes random members and returns them.")
         .flags(FAST)
         .key(TAKE)
-        .runs(SetCommands::spop);
-  }
-
-  static void list(SetValue set, Reply reply) {
-    reply.set(set.size());
-    set.forEach(reply::bulk);
+        .runs(commands::spop);
   }
 
   private static void sadd(Call call) {
@@ -139,6 +135,10 @@ public final class SetCommands {
     }
   }
 
+  private void smembers(Call call) {
+    replies.list(call.reply(), call.key(1).asSet());
+  }
+
   private static void sscan(Call call) {
     long cursor = ScanOptions.cursor(call, 2);
     SetValue set = call.key(1).asSet();
@@ -162,7 +162,7 @@ public final class SetCommands {
     }
   }
 
-  private static void spop(Call call) {
+  private void spop(Call call) {
     if (!hasCount(call)) {
       pop(call, call.key(1).asSet(), 1);
       return;
@@ -178,7 +178,7 @@ public final class SetCommands {
       }
       return;
     }
-    list(set, call.reply());
+    replies.list(call.reply(), set);
     if (key.exists()) {
       key.delete();
       call.events().add(key, call.command().event());

@@ -1,10 +1,12 @@
 package dev.redoubt.server.command.sort;
 
+import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.ValueType;
+import dev.redoubt.server.storage.memory.Blob;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,16 +15,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lookup {
   private final Slice pattern;
-  private final NativeBuffer keyBytes;
-  private final Slice key = new Slice();
   private final int star;
   private final int keyEnd;
   private final @Nullable Slice field;
 
-  /** Keys are spelled in {@code keyBytes}, which lookups may share. */
-  Lookup(Slice pattern, NativeBuffer keyBytes) {
+  Lookup(Slice pattern) {
     this.pattern = pattern;
-    this.keyBytes = keyBytes;
     int zero = pattern.indexOf(0, 0);
     Slice text = zero < 0 ? pattern : new Slice().set(pattern.address(), zero);
     star = text.indexOf('*', 0);
@@ -48,16 +46,23 @@ final class Lookup {
     return star >= 0;
   }
 
-  /** The value lasts until the next lookup. */
-  @Nullable Slice find(Call call, Slice element) {
+  /** Adds, as a blob, the key of a pattern that {@link #dependsOnElement}. */
+  void spellKey(Slice element, NativeBuffer blobs) {
+    int tail = keyEnd - star - 1;
+    int length = Math.addExact(star + tail, element.length());
+    long key = Blob.writePrefix(blobs.reserve(Blob.size(length)), length);
+    Memory.copy(pattern.address(), key, star);
+    element.copyTo(key + star);
+    Memory.copy(pattern.address() + star + 1, key + length - tail, tail);
+    blobs.advance(Blob.size(length));
+  }
+
+  /** For the item whose turn it is in {@code keys}. The value lasts until the next lookup. */
+  @Nullable Slice find(Call call, Items items, int index, Keys keys) {
     if (star < 0) {
-      return pattern.is("#") ? element : null;
+      return pattern.is("#") ? items.element(index) : null;
     }
-    keyBytes.truncate(0);
-    keyBytes.append(pattern.address(), star);
-    keyBytes.append(element);
-    keyBytes.append(pattern.address() + star + 1, keyEnd - star - 1);
-    Entry entry = call.countRead(call.database().glance(keyBytes.view(key)).touch());
+    Entry entry = call.countRead(call.database().glance(keys.next(call)).touch());
     if (!entry.exists() || entry.type() != (field == null ? ValueType.STRING : ValueType.HASH)) {
       return null;
     }

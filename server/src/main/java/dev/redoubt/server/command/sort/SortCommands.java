@@ -5,7 +5,6 @@ import static dev.redoubt.server.declaration.KeyUse.OVERWRITE;
 import static dev.redoubt.server.declaration.KeyUse.READ;
 
 import dev.redoubt.bytes.Doubles;
-import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.declaration.Event;
@@ -22,6 +21,7 @@ import dev.redoubt.server.storage.SortedSetValue;
 import dev.redoubt.server.storage.ValueType;
 import dev.redoubt.server.storage.list.End;
 import dev.redoubt.server.storage.list.ListCursor;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,18 +32,24 @@ public final class SortCommands {
   private static final Slice EMPTY = Slice.constant("");
 
   private final Call call;
-  private final NativeBuffer keyBytes = new NativeBuffer();
   private final Items items;
+  private final Keys keys;
   private final SortOptions options;
 
-  private SortCommands(Call call, Items items, boolean mayStore) {
-    this.items = items;
+  // The items that are wanted, once they have been gathered.
+  private int start;
+  private int end;
+
+  private SortCommands(Call call, Items items, Keys keys, boolean mayStore) {
     this.call = call;
-    this.options = new SortOptions(call, mayStore, keyBytes);
+    this.items = items;
+    this.keys = keys;
+    this.options = new SortOptions(call, mayStore);
   }
 
   public static void declare(CommandTable table) {
     Items items = new Items();
+    Keys keys = new Keys(items);
     CommandFamily family =
         table.family(
             "generic", Category.SET, Category.SORTEDSET, Category.LIST, Category.DANGEROUS);
@@ -55,12 +61,12 @@ public final class SortCommands {
         .key(READ)
         .keyAfter("STORE", 2, OVERWRITE)
         .event(new Event("sortstore", EventClass.LIST))
-        .runs(call -> new SortCommands(call, items, true).run());
+        .runs(call -> new SortCommands(call, items, keys, true).run());
     family
         .read("SORT_RO" + OPTIONS, "Sorts a list, set or sorted set.")
         .flags(Flag.MOVABLEKEYS)
         .key(READ)
-        .runs(call -> new SortCommands(call, items, false).run());
+        .runs(call -> new SortCommands(call, items, keys, false).run());
   }
 
   private void run() {
@@ -68,14 +74,14 @@ public final class SortCommands {
       gather(call.key(1));
       if (options.destinationIndex == 0) {
         RequestLimits.boundReply(call);
-        call.reply().array((long) items.size() * Math.max(1, options.outputs.size()));
+        call.reply().array((long) (end - start) * Math.max(1, options.outputs.size()));
         forEachOutput(call.reply()::bulkOrNil);
       } else {
         store();
       }
     } finally {
       items.clear();
-      keyBytes.release();
+      keys.clear();
     }
   }
 
@@ -92,28 +98,24 @@ public final class SortCommands {
     }
     if (options.keepsOrder && !isSet) {
       gatherInOrder(source);
+      end = items.size();
       return;
     }
     Consumer<Slice> adder =
         element -> {
           RequestLimits.checkItems(call, items.size() + 1L);
-          if (options.keepsOrder) {
-            items.add(element);
-          } else {
-            weigh(element);
-          }
+          items.add(element);
         };
     switch (source.type()) {
       case SET -> source.asSet().forEach(adder);
       case ZSET -> source.asSortedSet().forEach((member, _) -> adder.accept(member));
       default -> source.asList().forEach(adder);
     }
-    int start = (int) options.start(items.size());
-    int length = (int) options.length(items.size());
-    if (options.keepsOrder) {
-      items.keepOnly(start, length);
-    } else {
-      items.sort(options.descending, !isSet, start, length);
+    start = (int) options.start(items.size());
+    end = start + (int) options.length(items.size());
+    if (!options.keepsOrder) {
+      weigh(options.weights);
+      items.sort(options.descending, !isSet, start, end);
     }
   }
 
@@ -138,29 +140,40 @@ public final class SortCommands {
     }
   }
 
-  private void weigh(Slice element) {
-    Slice weight = options.weights == null ? element : options.weights.find(call, element);
-    if (options.alphabetical) {
-      items.add(element, weight);
-      return;
+  private void weigh(@Nullable Lookup weights) {
+    if (weights != null) {
+      keys.open(List.of(weights), 0, items.size());
     }
+    for (int i = 0; i < items.size(); i++) {
+      Slice weight = weights == null ? items.element(i) : weights.find(call, items, i, keys);
+      if (!options.alphabetical) {
+        items.weigh(i, number(weight));
+      } else if (weights == null) {
+        items.weigh(i);
+      } else {
+        items.weigh(i, weight);
+      }
+    }
+  }
+
+  private static double number(@Nullable Slice weight) {
     double number = weight == null ? 0 : Doubles.parse(weight);
     if (Double.isNaN(number)) {
       throw new CommandException("ERR One or more scores can't be converted into double");
     }
-    items.add(element, number);
+    return number;
   }
 
   private void forEachOutput(Consumer<@Nullable Slice> visitor) {
-    items.forEach(
-        element -> {
-          if (options.outputs.isEmpty()) {
-            visitor.accept(element);
-          }
-          for (Lookup output : options.outputs) {
-            visitor.accept(output.find(call, element));
-          }
-        });
+    keys.open(options.outputs, start, end);
+    for (int i = start; i < end; i++) {
+      if (options.outputs.isEmpty()) {
+        visitor.accept(items.element(i));
+      }
+      for (Lookup output : options.outputs) {
+        visitor.accept(output.find(call, items, i, keys));
+      }
+    }
   }
 
   private void store() {

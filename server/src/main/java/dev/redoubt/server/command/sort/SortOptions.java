@@ -1,6 +1,5 @@
 package dev.redoubt.server.command.sort;
 
-import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.engine.Access;
 import dev.redoubt.server.engine.Call;
@@ -23,7 +22,7 @@ final class SortOptions {
   private long offset;
   private long count = -1;
 
-  SortOptions(Call call, boolean mayStore, NativeBuffer keyBytes) {
+  SortOptions(Call call, boolean mayStore) {
     for (int i = 2; i < call.count(); i++) {
       Slice option = call.arg(i);
       int left = call.count() - i - 1;
@@ -37,14 +36,14 @@ final class SortOptions {
       } else if (option.is("STORE") && left >= 1 && mayStore) {
         destinationIndex = ++i;
       } else if (option.is("BY")) {
-        weights = new Lookup(call.arg(++i), keyBytes);
+        weights = new Lookup(call.arg(++i));
         keepsOrder |= !weights.dependsOnElement();
         if (weights.dependsOnElement()) {
           requireAllKeys(call, "BY");
         }
       } else if (option.is("GET")) {
         requireAllKeys(call, "GET");
-        outputs.add(new Lookup(call.arg(++i), keyBytes));
+        outputs.add(new Lookup(call.arg(++i)));
       } else {
         throw CommandException.syntax();
       }

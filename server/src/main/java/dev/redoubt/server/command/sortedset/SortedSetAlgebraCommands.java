@@ -6,15 +6,18 @@ import static dev.redoubt.server.declaration.KeyUse.READ;
 
 import dev.redoubt.bytes.Doubles;
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.command.Algebra;
+import dev.redoubt.server.command.Algebra.Term;
 import dev.redoubt.server.command.Counts;
 import dev.redoubt.server.command.StoredMembers;
-import dev.redoubt.server.command.sortedset.SortedSetAlgebra.Aggregate;
-import dev.redoubt.server.command.sortedset.SortedSetAlgebra.Term;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.storage.Aggregate;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.MemberPool;
+import dev.redoubt.server.storage.Members;
+import dev.redoubt.server.storage.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,9 +33,15 @@ final class SortedSetAlgebraCommands {
     DIFF
   }
 
+  private final Algebra algebra = new Algebra();
+
   private SortedSetAlgebraCommands() {}
 
   static void declare(CommandFamily sortedSets) {
+    new SortedSetAlgebraCommands().declareAll(sortedSets);
+  }
+
+  private void declareAll(CommandFamily sortedSets) {
     declare(sortedSets, Operation.UNION, WEIGHED_INPUTS, "the members of any of some sorted sets.");
     declare(sortedSets, Operation.INTER, WEIGHED_INPUTS, "the members that sorted sets share.");
     declare(sortedSets, Operation.DIFF, INPUTS, "the members of a sorted set that others lack.");
@@ -40,10 +49,10 @@ final class SortedSetAlgebraCommands {
         .read(
             "ZINTERCARD" + INPUTS + " [LIMIT limit]", "Counts the members that sorted sets share.")
         .countedKeys(READ)
-        .runs(SortedSetAlgebraCommands::zintercard);
+        .runs(this::zintercard);
   }
 
-  private static void declare(
+  private void declare(
       CommandFamily sortedSets, Operation operation, String inputs, String result) {
     sortedSets
         .read("Z" + operation + inputs + " [WITHSCORES]", "Lists " + result)
@@ -57,7 +66,7 @@ final class SortedSetAlgebraCommands {
         .runs(call -> combine(call, operation, true));
   }
 
-  private static void combine(Call call, Operation operation, boolean stores) {
+  private void combine(Call call, Operation operation, boolean stores) {
     int countIndex = stores ? 2 : 1;
     List<Term> terms = terms(call, countIndex);
     Aggregate aggregate = Aggregate.SUM;
@@ -77,7 +86,7 @@ final class SortedSetAlgebraCommands {
       }
     }
 
-    try (MemberPool members = new MemberPool()) {
+    try (MemberPool members = algebra.result()) {
       gather(operation, terms, aggregate, members);
       members.sort();
       if (stores) {
@@ -88,19 +97,15 @@ final class SortedSetAlgebraCommands {
     }
   }
 
-  private static void gather(
+  private void gather(
       Operation operation, List<Term> terms, Aggregate aggregate, MemberPool result) {
     switch (operation) {
-      case UNION -> SortedSetAlgebra.unite(terms, aggregate, result);
-      case INTER ->
-          SortedSetAlgebra.intersect(
-              terms,
-              aggregate,
-              (member, score) -> {
-                result.add(member, score);
-                return true;
-              });
-      case DIFF -> SortedSetAlgebra.subtract(terms, result);
+      case UNION -> {
+        terms.sort(Algebra.SMALLEST_FIRST);
+        algebra.unite(terms, aggregate, result);
+      }
+      case INTER -> algebra.intersect(terms, aggregate, Long.MAX_VALUE, result::add);
+      case DIFF -> algebra.subtract(terms, result);
     }
   }
 
@@ -114,7 +119,7 @@ final class SortedSetAlgebraCommands {
     call.key(1).moveFrom(draft);
   }
 
-  private static void zintercard(Call call) {
+  private void zintercard(Call call) {
     List<Term> terms = terms(call, 1);
     long limit = Long.MAX_VALUE;
     for (int i = 2 + terms.size(); i < call.count(); i += 2) {
@@ -123,10 +128,7 @@ final class SortedSetAlgebraCommands {
       }
       limit = Counts.bound(call, i + 1, "LIMIT");
     }
-    long enough = limit;
-    long[] count = {0};
-    SortedSetAlgebra.intersect(terms, Aggregate.SUM, (_, _) -> ++count[0] < enough);
-    call.reply().integer(count[0]);
+    call.reply().integer(algebra.countCommon(terms, limit));
   }
 
   private static List<Term> terms(Call call, int countIndex) {
@@ -140,9 +142,15 @@ final class SortedSetAlgebraCommands {
     }
     List<Term> terms = new ArrayList<>();
     for (int i = 1; i <= count; i++) {
-      terms.add(new Term(ScoredInput.of(call.key(countIndex + i)), 1));
+      terms.add(new Term(membersOf(call.key(countIndex + i)), 1));
     }
     return terms;
+  }
+
+  private static Members membersOf(Entry entry) {
+    return entry.exists() && entry.type() == ValueType.SET
+        ? entry.asSet().members()
+        : entry.asSortedSet().members();
   }
 
   private static void weigh(Call call, int first, List<Term> terms) {
@@ -151,7 +159,7 @@ final class SortedSetAlgebraCommands {
       if (Double.isNaN(weight)) {
         throw new CommandException("ERR weight value is not a float");
       }
-      terms.set(i, new Term(terms.get(i).input(), weight));
+      terms.set(i, new Term(terms.get(i).members(), weight));
     }
   }
 

@@ -32,7 +32,9 @@ final class SortedSetReplies {
 
   static void all(Reply reply, MemberPool members, boolean withScores) {
     begin(reply, members.size(), withScores);
-    members.forEach((member, score) -> member(reply, member, score, withScores));
+    for (int i = 0; i < members.size(); i++) {
+      member(reply, members.member(i), members.score(i), withScores);
+    }
   }
 
   private static void begin(Reply reply, int members, boolean withScores) {

@@ -1,6 +1,5 @@
 package dev.redoubt.server.command.string;
 
-import dev.redoubt.server.command.ExtendedFloats;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.KeyUse.READ_AND_UPDATE;
@@ -10,6 +9,7 @@ import dev.redoubt.bytes.Integers;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.command.Expiration;
 import dev.redoubt.server.command.ExtendedFloat;
+import dev.redoubt.server.command.ExtendedFloats;
 import dev.redoubt.server.declaration.Category;
 import dev.redoubt.server.declaration.Event;
 import dev.redoubt.server.declaration.EventClass;
