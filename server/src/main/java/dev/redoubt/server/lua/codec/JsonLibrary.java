@@ -1,6 +1,7 @@
 package dev.redoubt.server.lua.codec;
 
 import dev.redoubt.server.lua.library.Library;
+import dev.redoubt.server.lua.value.Layouts;
 import dev.redoubt.server.lua.value.LuaString;
 import dev.redoubt.server.lua.value.LuaTable;
 import dev.redoubt.server.lua.value.NumberFormat;
@@ -41,6 +42,8 @@ public final class JsonLibrary {
   private static final int MAX_DEPTH = 1000;
 
   private static final List<String> SWITCH = List.of("off", "on");
+
+  final Layouts layouts = new Layouts();
 
   final Option convertSparse = new Option(OFF, SWITCH);
   final Option sparseRatio = new Option(2, 0, Integer.MAX_VALUE);

@@ -4,11 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.redoubt.server.lua.value.Buffer;
 import dev.redoubt.server.lua.value.Characters;
+import dev.redoubt.server.lua.value.Heap;
+import dev.redoubt.server.lua.value.Layouts;
 import dev.redoubt.server.lua.value.LuaError;
 import dev.redoubt.server.lua.value.LuaString;
 import dev.redoubt.server.lua.value.LuaTable;
 import dev.redoubt.server.lua.value.Meter;
 import dev.redoubt.server.lua.value.Numerals;
+import dev.redoubt.server.lua.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads JSON. Unless told otherwise it also takes the numbers that C takes, such as 0x1F. */
 final class JsonReader {
@@ -29,14 +35,24 @@ final class JsonReader {
 
   private static final LuaTable ARRAY_MARK = LuaTable.of(JsonLibrary.IS_ARRAY, true).freeze();
   private static final int UNICODE_ESCAPE_BYTES = 6;
+  private static final String KEY = "object key string";
 
   private final JsonLibrary settings;
   private final LuaString text;
   private final Meter meter;
+
+  /** Of the members of the unfinished objects that still follow a layout. */
+  private final List<Object> values = new ArrayList<>();
+
   private int at;
   private int tokenStart;
   private String expected = "";
   private Object scalar = JsonLibrary.NULL;
+
+  // The latest string is this part of the text, or of a copy without its escapes.
+  private LuaString source = LuaString.EMPTY;
+  private int stringStart;
+  private int stringEnd;
 
   JsonReader(JsonLibrary settings, LuaString text, Meter meter) {
     this.settings = settings;
@@ -57,53 +73,79 @@ final class JsonReader {
     return switch (token) {
       case T_OBJ_BEGIN -> object(depth + 1);
       case T_ARR_BEGIN -> array(depth + 1);
-      case T_STRING, T_NUMBER, T_BOOLEAN, T_NULL -> scalar;
+      case T_STRING -> latestString();
+      case T_NUMBER, T_BOOLEAN, T_NULL -> scalar;
       default -> throw unexpected(token.name(), tokenStart);
     };
   }
 
   private LuaTable object(int depth) {
-    LuaTable table = nested(depth);
-    Token token = next("object key string");
+    checkDepth(depth);
+    Layouts.Layout layout = settings.layouts.empty();
+    Token token = next(KEY);
     if (token == Token.T_OBJ_END) {
-      return table;
+      return new LuaTable();
     }
-    while (true) {
-      require(token, Token.T_STRING);
-      Object key = scalar;
-      require(next("colon"), Token.T_COLON);
-      table.put(key, value(next("value"), depth));
-      if (endsWith(Token.T_OBJ_END, "comma or object end")) {
-        return table;
+    require(token, Token.T_STRING);
+    do {
+      Layouts.Layout longer = layout.followedBy(source, stringStart, stringEnd);
+      if (longer == null) {
+        return restOfObject(layout.takeTable(values), depth);
       }
-      token = next("object key string");
-    }
+      layout = longer;
+      values.add(memberValue(depth));
+    } while (nextKey());
+    return layout.takeTable(values);
   }
 
+  private LuaTable restOfObject(LuaTable table, int depth) {
+    do {
+      table.put(latestString(), memberValue(depth));
+    } while (nextKey());
+    return table;
+  }
+
+  private Object memberValue(int depth) {
+    require(next("colon"), Token.T_COLON);
+    return value(next("value"), depth);
+  }
+
+  /** Says whether the object has another member. */
+  private boolean nextKey() {
+    if (endsWith(Token.T_OBJ_END, "comma or object end")) {
+      return false;
+    }
+    require(next(KEY), Token.T_STRING);
+    return true;
+  }
+
+  /** It doubles as a table does that is appended to. */
   private LuaTable array(int depth) {
-    LuaTable table = nested(depth);
+    checkDepth(depth);
+    @Nullable Object[] elements = Values.NONE;
+    Token token = next("value");
+    boolean more = token != Token.T_ARR_END;
+    for (int count = 0; more; count++) {
+      if (count == elements.length) {
+        @Nullable Object[] larger = Heap.values(Math.max(1, 2L * count));
+        System.arraycopy(elements, 0, larger, 0, count);
+        elements = larger;
+      }
+      elements[count] = value(count == 0 ? token : next("value"), depth);
+      more = !endsWith(Token.T_ARR_END, "comma or array end");
+    }
+    LuaTable table = new LuaTable(elements, 0);
     if (settings.markArrays.value == JsonLibrary.ON) {
       table.setMetatable(ARRAY_MARK);
     }
-    Token token = next("value");
-    if (token == Token.T_ARR_END) {
-      return table;
-    }
-    for (int index = 1; ; index++) {
-      table.setElement(index, value(token, depth));
-      if (endsWith(Token.T_ARR_END, "comma or array end")) {
-        return table;
-      }
-      token = next("value");
-    }
+    return table;
   }
 
-  private LuaTable nested(int depth) {
+  private void checkDepth(int depth) {
     if (JsonLibrary.isTooDeep(depth, settings.decodeDepth)) {
       throw LuaError.inCaller(
           "Found too many nested data structures (" + depth + ") at character " + at);
     }
-    return new LuaTable();
   }
 
   private boolean endsWith(Token closer, String expectation) {
@@ -141,7 +183,7 @@ final class JsonReader {
       case ']' -> Token.T_ARR_END;
       case ':' -> Token.T_COLON;
       case ',' -> Token.T_COMMA;
-      case '"' -> found(Token.T_STRING, string());
+      case '"' -> string();
       default -> Characters.isDigit(c) || c == '-' ? number() : word();
     };
   }
@@ -193,10 +235,21 @@ final class JsonReader {
         || Numerals.hasWord(text, first, "nan");
   }
 
-  private LuaString string() {
+  private LuaString latestString() {
+    return source.substring(stringStart, stringEnd);
+  }
+
+  private Token foundString(LuaString within, int from, int to) {
+    source = within;
+    stringStart = from;
+    stringEnd = to;
+    return Token.T_STRING;
+  }
+
+  private Token string() {
     int start = at;
     if (skipPlainText() == '"') {
-      return text.substring(start, at++);
+      return foundString(text, start, at++);
     }
     Buffer out = new Buffer(meter).put(text, start, at);
     while (text.peek(at) == '\\') {
@@ -206,7 +259,7 @@ final class JsonReader {
       out.put(text, start, at);
     }
     at++;
-    return out.build();
+    return foundString(out.build(), 0, out.length());
   }
 
   /** Stops at a quote or backslash, and returns it. */

@@ -111,6 +111,11 @@ final class JsonWriter {
     if (metatable != null && Values.isTrue(metatable.field(JsonLibrary.IS_ARRAY))) {
       return table.length();
     }
+    int first = table.first();
+    if (first != LuaTable.NO_POSITION && table.keyAt(first) instanceof LuaString) {
+      meter.spend(table.capacity());
+      return NOT_AN_ARRAY;
+    }
     TableShape shape = TableShape.of(table, meter);
     long length = shape.greatestIndex();
     long ratio = settings.sparseRatio.value;
@@ -124,12 +129,13 @@ final class JsonWriter {
 
   private void object(LuaTable table, int depth) {
     out.put('{');
-    String separator = "";
-    for (int at = table.first(); at != LuaTable.NO_POSITION; at = table.after(at)) {
-      out.put(separator);
+    int first = table.first();
+    for (int at = first; at != LuaTable.NO_POSITION; at = table.after(at)) {
+      if (at != first) {
+        out.put(',');
+      }
       key(table.keyAt(at));
       write(table.valueAt(at), depth);
-      separator = ",";
     }
     out.put('}');
   }

@@ -6,6 +6,7 @@ import dev.redoubt.server.lua.syntax.ChunkName;
 import dev.redoubt.server.lua.syntax.Variable;
 import dev.redoubt.server.lua.value.Values;
 import dev.redoubt.server.lua.vm.Action;
+import dev.redoubt.server.lua.vm.Calculation;
 import dev.redoubt.server.lua.vm.Flow;
 import dev.redoubt.server.lua.vm.Node;
 import dev.redoubt.server.lua.vm.Prototype;
@@ -64,7 +65,9 @@ final class Code {
   }
 
   void store(int slot, Node value) {
-    if (!(value instanceof Variables.Slot(int read) && read == slot)) {
+    if (value instanceof Calculation) {
+      add(new Variables.StoreNumber(slot, value));
+    } else if (!(value instanceof Variables.Slot(int read) && read == slot)) {
       add(new Variables.Store(slot, value));
     }
   }

@@ -5,6 +5,7 @@ import dev.redoubt.server.lua.value.Heap;
 import dev.redoubt.server.lua.value.LuaError;
 import dev.redoubt.server.lua.value.LuaString;
 import dev.redoubt.server.lua.value.LuaTable;
+import dev.redoubt.server.lua.value.Values;
 import dev.redoubt.server.lua.vm.Arguments;
 import dev.redoubt.server.lua.vm.Builtin;
 import java.util.Arrays;
@@ -74,10 +75,10 @@ public final class StringLibrary {
     }
     args.meter().spend(count);
     if (count == 1) {
-      return (double) string.byteAt(from);
+      return Values.box(string.byteAt(from));
     }
     Object[] codes = new Object[count];
-    Arrays.setAll(codes, i -> (double) string.byteAt(from + i));
+    Arrays.setAll(codes, i -> Values.box(string.byteAt(from + i)));
     return codes;
   }
 

@@ -6,6 +6,7 @@ import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,25 @@ final class HashPart {
     successors = new int[slots];
     Arrays.fill(successors, ABSENT);
     freeBelow = slots;
+  }
+
+  private HashPart(HashPart original) {
+    isSecret = original.isSecret;
+    hasLongChain = original.hasLongChain;
+    pairs = original.pairs.clone();
+    successors = original.successors.clone();
+    freeBelow = original.freeBelow;
+  }
+
+  HashPart withValues(UnaryOperator<Object> replacement) {
+    HashPart copy = this == EMPTY ? EMPTY : new HashPart(this);
+    for (int slot = 0; slot < slots(); slot++) {
+      Object value = value(slot);
+      if (value != null) {
+        copy.setValue(slot, replacement.apply(value));
+      }
+    }
+    return copy;
   }
 
   /** An empty part to take this one's place. */

@@ -2,6 +2,7 @@ package dev.redoubt.server.lua.value;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,13 @@ public final class LuaTable implements Reference {
     LuaTable table = new LuaTable(Values.NONE, 1);
     table.put(key, value);
     return table;
+  }
+
+  /** A copy with other values, of a table that has no array. */
+  LuaTable withValues(UnaryOperator<Object> replacement) {
+    LuaTable copy = new LuaTable();
+    copy.hash = hash.withValues(replacement);
+    return copy;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.redoubt.server.lua.value;
 
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,17 @@ public final class Values {
   /** No results. */
   public static final @Nullable Object[] NONE = {};
 
+  private static final Double[] SMALL_INTEGERS =
+      IntStream.range(0, 4096).asDoubleStream().boxed().toArray(Double[]::new);
+
   private Values() {}
+
+  /** Makes no garbage for the usual codes and positions. */
+  public static Double box(double number) {
+    int whole = (int) number;
+    boolean isSmall = whole == number && whole > 0 && whole < SMALL_INTEGERS.length;
+    return isSmall ? SMALL_INTEGERS[whole] : Double.valueOf(number);
+  }
 
   public static boolean isTrue(@Nullable Object value) {
     return value instanceof Boolean flag ? flag : value != null;

@@ -24,8 +24,18 @@ public final class Conditions {
       implements Condition {
     @Override
     public boolean holds(Frame frame) {
-      Object first = left.value(frame);
-      Object second = right.value(frame);
+      double number = left.number(frame);
+      if (Double.isNaN(number)) {
+        return inFull(frame, frame.aside, right.value(frame));
+      }
+      double other = right.number(frame);
+      if (Double.isNaN(other)) {
+        return inFull(frame, number, frame.aside);
+      }
+      return number == other ? orEqual : (number > other) == reversed;
+    }
+
+    private boolean inFull(Frame frame, @Nullable Object first, @Nullable Object second) {
       return frame.machine.operators.less(
           site, reversed ? second : first, reversed ? first : second, orEqual);
     }

@@ -20,7 +20,7 @@ final class Frame {
   final Machine machine;
   final Closure closure;
 
-  /** Parameters, then other variables and intermediate values. */
+  /** Parameters, then other variables and intermediate values. Some may be {@link Register}s. */
   final @Nullable Object[] slots;
 
   @Nullable Object[] varargs = Values.NONE;
@@ -113,6 +113,11 @@ final class Frame {
       machine.outcome = results;
       machine.top = null;
     }
+  }
+
+  @Nullable Object read(int slot) {
+    Object content = slots[slot];
+    return content instanceof Register register ? register.value() : content;
   }
 
   /** A number as it is. NaN and every other value are set aside, and NaN stands for them. */

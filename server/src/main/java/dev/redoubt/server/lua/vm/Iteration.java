@@ -26,7 +26,7 @@ public record Iteration(int firstSlot, int variables, Site site, int weight) imp
 
   private boolean goesRound(Frame frame) {
     @Nullable Object[] slots = frame.slots;
-    Object control = slots[firstSlot + CONTROL];
+    Object control = frame.read(firstSlot + CONTROL);
     if (variables <= 2 && slots[firstSlot + STATE] instanceof LuaTable table) {
       if (Iterators.NEXT.equals(slots[firstSlot])) {
         int position = Iterators.advance(table, control, frame.machine.meter);
@@ -53,10 +53,11 @@ public record Iteration(int firstSlot, int variables, Site site, int weight) imp
 
   private boolean callIterator(Frame frame) {
     @Nullable Object[] slots = frame.slots;
-    Object iterator = slots[firstSlot];
+    Object iterator = frame.read(firstSlot);
     Site named = iterator instanceof Builtin ? site : site.withoutNames();
     Object results =
-        frame.machine.call(named, iterator, slots[firstSlot + STATE], slots[firstSlot + CONTROL]);
+        frame.machine.call(
+            named, iterator, frame.read(firstSlot + STATE), frame.read(firstSlot + CONTROL));
     for (int i = 0; i < variables; i++) {
       slots[firstSlot + HIDDEN_SLOTS + i] = Values.nth(results, i);
     }

@@ -1,6 +1,7 @@
 package dev.redoubt.server.lua.vm;
 
 import dev.redoubt.server.lua.value.Heap;
+import dev.redoubt.server.lua.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,9 @@ public interface Operands extends Node {
     private static @Nullable Object value(Node node, Frame frame) {
       if (node instanceof Variables.Slot slot) {
         return slot.value(frame);
+      }
+      if (node instanceof Flow.Counted count) {
+        return Values.box(count.number(frame));
       }
       return node instanceof Variables.Constant constant
           ? constant.value(frame)

@@ -21,7 +21,13 @@ public final class Variables {
   public record Slot(int slot) implements Node {
     @Override
     public @Nullable Object value(Frame frame) {
-      return frame.slots[slot];
+      return frame.read(slot);
+    }
+
+    @Override
+    public double number(Frame frame) {
+      Object content = frame.slots[slot];
+      return content instanceof Register register ? register.number() : frame.unbox(content);
     }
   }
 
@@ -29,6 +35,22 @@ public final class Variables {
     @Override
     public @Nullable Step perform(Frame frame, Step step) {
       frame.slots[slot] = value.value(frame);
+      return step.next;
+    }
+  }
+
+  /** As {@link Store}, for a value that is most likely a new number. */
+  public record StoreNumber(int slot, Node value) implements Action {
+    @Override
+    public @Nullable Step perform(Frame frame, Step step) {
+      double number = value.number(frame);
+      if (Double.isNaN(number)) {
+        frame.slots[slot] = frame.aside;
+      } else if (frame.slots[slot] instanceof Register register) {
+        register.set(number);
+      } else {
+        frame.slots[slot] = new Register(number);
+      }
       return step.next;
     }
   }
@@ -49,7 +71,7 @@ public final class Variables {
   public record Share(int slot) implements Action {
     @Override
     public @Nullable Step perform(Frame frame, Step step) {
-      frame.slots[slot] = new Cell(frame.slots[slot]);
+      frame.slots[slot] = new Cell(frame.read(slot));
       return step.next;
     }
   }
