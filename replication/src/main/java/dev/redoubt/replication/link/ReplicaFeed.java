@@ -101,6 +101,11 @@ public final class ReplicaFeed {
     return profile;
   }
 
+  /** Whether the replica is in this node's group. */
+  public boolean isMember() {
+    return witness != null;
+  }
+
   public Phase phase() {
     return phase;
   }

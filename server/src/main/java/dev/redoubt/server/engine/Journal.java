@@ -72,6 +72,11 @@ public final class Journal {
     return flushedOffset + pending.mark();
   }
 
+  /** How much of the log its reader has yet to be given. */
+  public long pendingBytes() {
+    return pending.mark();
+  }
+
   /**
    * Hands over the whole units that are pending. It happens by itself whenever the engine is let
    * go.

@@ -50,8 +50,9 @@ final class LastWrites {
       Entry entry = keyspace.openEntry(i);
       if (entry.isChanged()) {
         noteWrite(entry.key());
+      } else {
+        noteRead(entry.key());
       }
-      noteRead(entry.key());
     }
   }
 

@@ -142,12 +142,18 @@ public final class Feeds {
   }
 
   int countHolding(long offset) {
-    return (int) feeds.stream().filter(feed -> feed.acknowledged() >= offset).count();
+    int count = 0;
+    for (ReplicaFeed feed : feeds) {
+      count += feed.acknowledged() >= offset ? 1 : 0;
+    }
+    return count;
   }
 
-  /** Unless asked, a replica that is a Redis acknowledges only once a second. */
+  /** Unless asked, a replica that is a Redis acknowledges only once a second. No member is one. */
   void askForAcknowledgements() {
-    broadcast(GETACK);
+    if (!feeds.stream().allMatch(ReplicaFeed::isMember)) {
+      broadcast(GETACK);
+    }
   }
 
   /** Background work, which never has more to do at once. */

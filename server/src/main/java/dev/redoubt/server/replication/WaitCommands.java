@@ -116,6 +116,8 @@ final class WaitCommands {
 
   /** The client may have last written in a history that has since been replaced. */
   private long writtenOffset(Call call) {
-    return Math.min(call.client().writtenOffset(), replication.offset());
+    // Handing the pending bytes over now would send each client's write to the replicas on its own.
+    long end = replication.log().backlog().end() + call.engine().journal().pendingBytes();
+    return Math.min(call.client().writtenOffset(), end);
   }
 }
