@@ -217,7 +217,11 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
 
   @Override
   public void wake() {
-    onLoop(() -> loop.attend(this));
+    if (loop.inEventLoop()) {
+      loop.attendAgain(this);
+    } else {
+      onLoop(() -> loop.attend(this));
+    }
   }
 
   @Override

@@ -26,7 +26,11 @@ final class ClientLoop extends ManualIoEventLoop {
 
   private static final long UNTIL_WOKEN = 0;
 
+  /** Clients that keep waking each other must not keep the replies from leaving. */
+  private static final int MAX_RUNS_BEFORE_WRITING = 4;
+
   private final Queue<ClientConnection> readable = new ArrayDeque<>();
+  private final Queue<ClientConnection> woken = new ArrayDeque<>();
   private final Queue<ClientConnection> served = new ArrayDeque<>();
   private final Queue<ClientConnection> writable = new ConcurrentLinkedQueue<>();
 
@@ -50,6 +54,11 @@ final class ClientLoop extends ManualIoEventLoop {
     }
   }
 
+  /** On the loop, perhaps in a batch that has a turn of the connection: its wait is over. */
+  void attendAgain(ClientConnection connection) {
+    woken.add(connection);
+  }
+
   /** On any thread: the connection has replies to write. */
   void hasOutput(ClientConnection connection) {
     writable.add(connection);
@@ -60,7 +69,7 @@ final class ClientLoop extends ManualIoEventLoop {
 
   @Override
   protected boolean canBlock() {
-    return readable.isEmpty() && writable.isEmpty();
+    return readable.isEmpty() && woken.isEmpty() && writable.isEmpty();
   }
 
   private void turnUntilShutdown(Engine engine) {
@@ -87,17 +96,28 @@ final class ClientLoop extends ManualIoEventLoop {
     whileBusy.release();
   }
 
+  /** A woken client goes on at once, so that its next replies leave with the one that woke it. */
   private void serve(Batch batch) {
-    for (ClientConnection connection; (connection = readable.poll()) != null; ) {
-      connection.addRequestsTo(batch);
-      served.add(connection);
-    }
-    batch.run();
+    int runs = 0;
+    do {
+      runRequests(batch);
+    } while (!woken.isEmpty() && ++runs < MAX_RUNS_BEFORE_WRITING);
     for (ClientConnection connection; (connection = writable.poll()) != null; ) {
       connection.writeReplies();
     }
     for (ClientConnection connection; (connection = served.poll()) != null; ) {
       connection.afterRequests();
     }
+  }
+
+  private void runRequests(Batch batch) {
+    for (ClientConnection connection; (connection = woken.poll()) != null; ) {
+      attend(connection);
+    }
+    for (ClientConnection connection; (connection = readable.poll()) != null; ) {
+      connection.addRequestsTo(batch);
+      served.add(connection);
+    }
+    batch.run();
   }
 }
