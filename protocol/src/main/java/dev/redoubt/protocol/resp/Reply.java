@@ -218,7 +218,7 @@ public final class Reply {
     if (resp3) {
       line('(', digits);
     } else {
-      bulk(oneLine(digits));
+      bulk(LINE_BREAKS.replaceFrom(digits, ' ').getBytes(ISO_8859_1));
     }
   }
 
@@ -294,13 +294,16 @@ public final class Reply {
 
   /** A line break in {@code text} would let it pose as a further reply. */
   private void line(char type, String text) {
-    put(type, 1);
-    out.append(oneLine(text));
-    put(CRLF, 2);
+    long start = out.reserve(1L + text.length());
+    Memory.putByte(start, type);
+    for (int i = 0; i < text.length(); i++) {
+      Memory.putByte(start + 1 + i, inLine(text.charAt(i)));
+    }
+    endLine(1 + text.length());
   }
 
-  private static byte[] oneLine(String text) {
-    return text.replace('\r', ' ').replace('\n', ' ').getBytes(ISO_8859_1);
+  private static char inLine(char letter) {
+    return letter == '\r' || letter == '\n' ? ' ' : letter > 0xFF ? '?' : letter;
   }
 
   private void endLine(int pendingBytes) {

@@ -47,7 +47,8 @@ public final class Timeouts {
     if (millis == NO_WAIT) {
       call.reply().nilArray();
     } else {
-      Wait wait = new Wait(type, firstKey, endKey, millis, false, call.command().handler());
+      Wait wait =
+          new Wait(type, firstKey, endKey, millis, false, Wait.NO_TEAM, call.command().handler());
       call.engine().blocking().block(call, wait);
     }
   }

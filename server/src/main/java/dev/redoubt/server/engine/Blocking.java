@@ -1,20 +1,15 @@
 package dev.redoubt.server.engine;
 
-import com.google.common.collect.Streams;
 import dev.redoubt.bytes.Slice;
-import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.protocol.resp.Reply;
-import dev.redoubt.protocol.resp.RequestReader;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.Keyspace;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SequencedSet;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -27,39 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class Blocking implements Observer {
   /** A retry may write, so during a pause it is put off by this much at a time. */
   private static final long PAUSED_ALARM_MILLIS = 20;
-
-  private static final class Line {
-    final SequencedSet<Waiter> waiters = new LinkedHashSet<>();
-    int wakingOnLoss;
-  }
-
-  private static final class Waiter {
-    final Client client;
-    final Command command;
-    final Wait wait;
-    final RequestReader request = new RequestReader();
-    final Args args = new Args();
-    final List<KeyMap.Item<Line>> keys = new ArrayList<>();
-    @Nullable Future<?> alarm;
-
-    Waiter(Call call, Wait wait) {
-      this.client = call.client();
-      this.command = call.command();
-      this.wait = wait;
-      request.limit(Long.MAX_VALUE, true);
-      request.append(call.args().encoded());
-      request.next(args);
-    }
-
-    long heapBytes() {
-      return (long) args.count() * Footprint.HEAP_BYTES_PER_NAME;
-    }
-
-    /** The request is copied, and then its keys. */
-    long nativeBytes() {
-      return 2L * args.encoded().length();
-    }
-  }
 
   /** A client's wait, for keys or for anything else. */
   private static final class Suspension {
@@ -76,9 +38,8 @@ public final class Blocking implements Observer {
   private final Engine engine;
   private final Map<Client, Suspension> suspensions = new LinkedHashMap<>();
   private final Dispatcher dispatcher;
-  private final KeyMap<Line> lines = new KeyMap<>();
+  private final Lines lines = new Lines();
   private final Map<Client, Waiter> waiters = new LinkedHashMap<>();
-  private final SequencedSet<KeyMap.Item<Line>> ready = new LinkedHashSet<>();
 
   /** While a line is walked, those who are done stay in it. */
   private final List<Waiter> leaving = new ArrayList<>();
@@ -139,7 +100,7 @@ public final class Blocking implements Observer {
     if (engine.availability().isPaused()) {
       setAlarm(waiter, PAUSED_ALARM_MILLIS);
     } else {
-      ready.addAll(waiter.keys);
+      lines.markReady(waiter);
       serveReadyKeys();
     }
   }
@@ -181,20 +142,13 @@ public final class Blocking implements Observer {
   }
 
   public long keysWakingOnLoss() {
-    return Streams.stream(lines.items()).filter(key -> key.value().wakingOnLoss > 0).count();
+    return lines.countWakingOnLoss();
   }
 
   private void enter(Waiter waiter) {
     Client client = waiter.client;
-    for (int i = waiter.wait.firstKey(); i < waiter.wait.endKey(); i++) {
-      var key = lines.findOrAdd(client.database().number(), waiter.args.get(i), Line::new);
-      if (key.value().waiters.add(waiter)) {
-        key.value().wakingOnLoss += waiter.wait.wakesOnLoss() ? 1 : 0;
-        waiter.keys.add(key);
-      }
-    }
+    lines.add(waiter);
     waiters.put(client, waiter);
-    client.footprint().add(waiter.heapBytes(), waiter.nativeBytes());
     suspend(client, waiter.wait.timeoutMillis(), Reply::nilArray, () -> leave(client));
     engine.observers().keep(this, true);
   }
@@ -234,18 +188,10 @@ public final class Blocking implements Observer {
   }
 
   private void unlink(Waiter waiter) {
-    for (var key : waiter.keys) {
-      key.value().waiters.remove(waiter);
-      key.value().wakingOnLoss -= waiter.wait.wakesOnLoss() ? 1 : 0;
-      if (key.value().waiters.isEmpty()) {
-        ready.remove(key);
-        lines.remove(key);
-      }
-    }
+    lines.remove(waiter);
     cancel(waiter.alarm);
-    waiter.client.footprint().add(-waiter.heapBytes(), -waiter.nativeBytes());
-    waiter.request.release();
-    engine.observers().keep(this, !lines.isEmpty());
+    waiter.release();
+    engine.observers().keep(this, lines.size() > 0);
   }
 
   private static void cancel(@Nullable Future<?> task) {
@@ -258,42 +204,40 @@ public final class Blocking implements Observer {
   public void afterCommand(Call call) {
     Keyspace keyspace = call.keyspace();
     if (keyspace.hasChangedWidely()) {
-      lines.items().forEach(ready::add);
+      lines.markAllReady();
     }
     for (int i = 0; i < keyspace.openEntries(); i++) {
       Entry entry = keyspace.openEntry(i);
       if (entry.isChanged()) {
-        markReady(entry.database(), entry.key());
+        lines.markReady(entry.database(), entry.key());
       }
     }
   }
 
   @Override
   public void expired(Database database, Slice key) {
-    markReady(database.number(), key);
-  }
-
-  private void markReady(int database, Slice name) {
-    var key = lines.find(database, name);
-    if (key != null) {
-      ready.add(key);
-    }
+    lines.markReady(database.number(), key);
   }
 
   /** Comes between commands. Serving one key may make further ones ready. */
   void serveReadyKeys() {
-    while (!ready.isEmpty() && !engine.isBusy()) {
+    while (lines.hasReady() && !engine.isBusy()) {
       serving = true;
-      serve(ready.removeFirst());
+      serve(lines.beginWalk());
       serving = false;
       leaving.forEach(this::unlink);
       leaving.clear();
     }
   }
 
-  private void serve(KeyMap.Item<Line> key) {
+  private void serve(KeyMap.Item<Lines.Line> key) {
     Database database = engine.keyspace().databases().get(key.space());
+    long now = engine.keyspace().now();
     for (Waiter waiter : key.value().waiters) {
+      // Even a retry that finds nothing notes when its consumer was seen, to the millisecond.
+      if (waiter.triedAtMillis >= now && lines.isHopeless(waiter, key)) {
+        continue;
+      }
       Entry entry = database.open(key.name());
       boolean exists = entry.exists();
       boolean wanted = exists && entry.type() == waiter.wait.type();
@@ -316,6 +260,7 @@ public final class Blocking implements Observer {
       return;
     }
     blockedAgain = false;
+    waiter.triedAtMillis = engine.keyspace().now();
     dispatcher.beginTurn(waiter.client);
     dispatcher.run(waiter.command, waiter.args, waiter.wait.retry());
     // However often it is tried, it is one call.
@@ -325,7 +270,9 @@ public final class Blocking implements Observer {
       dispatcher.discardReplies();
     }
     dispatcher.endTurn();
-    if (!blockedAgain) {
+    if (blockedAgain) {
+      lines.noteFruitless(waiter);
+    } else {
       unblock(waiter.client, _ -> {});
     }
   }

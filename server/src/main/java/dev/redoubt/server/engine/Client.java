@@ -14,10 +14,9 @@ import dev.redoubt.server.storage.Database;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +89,7 @@ public final class Client implements Handshake.Party {
   private boolean resp3;
   private @Nullable Runnable onAbandoned;
   private @Nullable Transaction transaction;
-  private final Map<Class<?>, Attachment> attachments = new LinkedHashMap<>();
+  private final List<Attachment> attachments = new ArrayList<>();
 
   Client(Engine engine, long id, Kind kind, Connection connection) {
     this.engine = engine;
@@ -267,7 +266,7 @@ public final class Client implements Handshake.Party {
   }
 
   public void beginTransaction(Args multi) {
-    transaction = new Transaction(multi);
+    transaction = new Transaction(multi, engine.clients().spareQueues.take());
   }
 
   /** The caller releases it. */
@@ -287,21 +286,29 @@ public final class Client implements Handshake.Party {
   }
 
   public <T extends Attachment> @Nullable T attachment(Class<T> type) {
-    return attachments.isEmpty() ? null : type.cast(attachments.get(type));
+    for (int i = 0; i < attachments.size(); i++) {
+      if (attachments.get(i).getClass() == type) {
+        return type.cast(attachments.get(i));
+      }
+    }
+    return null;
   }
 
   Collection<Attachment> attachments() {
-    return attachments.values();
+    return attachments;
   }
 
   /** There is at most one of each class. */
   public void attach(Attachment attachment) {
-    attachments.put(attachment.getClass(), attachment);
+    if (!attachments.contains(attachment)) {
+      attachments.add(attachment);
+    }
   }
 
-  public void detach(Class<?> type) {
-    Attachment attachment = attachments.remove(type);
+  public void detach(Class<? extends Attachment> type) {
+    Attachment attachment = attachment(type);
     if (attachment != null) {
+      attachments.remove(attachment);
       attachment.detached();
     }
   }
@@ -309,7 +316,9 @@ public final class Client implements Handshake.Party {
   /** Ends the transaction and takes off every attachment. */
   public void detachAll() {
     discardTransaction();
-    List.copyOf(attachments.keySet()).forEach(this::detach);
+    while (!attachments.isEmpty()) {
+      attachments.removeFirst().detached();
+    }
   }
 
   public boolean isReady() {

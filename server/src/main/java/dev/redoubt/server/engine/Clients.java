@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The connected clients, oldest first. */
 public final class Clients {
+  final RequestQueue.Spares spareQueues = new RequestQueue.Spares();
+
   private final Engine engine;
   private final Map<Long, Client> connected = new LinkedHashMap<>();
 

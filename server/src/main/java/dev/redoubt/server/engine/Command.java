@@ -27,12 +27,14 @@ public final class Command {
   private final String usage;
   private final String summary;
   private final String group;
+  private final boolean isScripting;
   private final Syntax syntax;
   private final int arity;
   private final Event event;
   private final @Nullable PlainUse plainUse;
   private final Set<Flag> flags;
   private final Set<Category> categories;
+  private final List<KeySpec> keyList;
 
   // Copied out of the sets, for the request path.
   final boolean writes;
@@ -66,6 +68,7 @@ public final class Command {
     usage = declared.usage;
     summary = declared.summary;
     group = declared.group;
+    isScripting = group.equals("scripting");
     syntax = declared.syntax;
     arity = declared.arity;
     flags = EnumSet.copyOf(declared.flags);
@@ -77,6 +80,7 @@ public final class Command {
     isQueued = declared.isQueued;
     categories = categories(declared.categories);
     isBrief = has(Flag.FAST) || categories.contains(Category.STRING);
+    keyList = List.copyOf(declared.keys);
     keys = declared.keys.toArray(KeySpec[]::new);
     hasSources = writes && declared.keys.stream().anyMatch(spec -> spec.use() == KeyUse.READ);
     event = declared.event;
@@ -173,7 +177,7 @@ public final class Command {
 
   /** Whether it is {@code EVAL} or the like, whose work is done by the commands that it runs. */
   public boolean isScripting() {
-    return group.equals("scripting");
+    return isScripting;
   }
 
   public Handler handler() {
@@ -181,7 +185,7 @@ public final class Command {
   }
 
   public List<KeySpec> keys() {
-    return List.of(keys);
+    return keyList;
   }
 
   /** What one request, whose name is at {@code nameAt}, does with some of its keys. */

@@ -3,59 +3,67 @@ package dev.redoubt.server.engine;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 
 /** The observers that are in use. */
 public final class Observers {
-  private final Set<Observer> kept = new LinkedHashSet<>();
+  /** All that have ever been kept, of which a feature has one. */
+  private final List<Observer> known = new ArrayList<>();
 
-  /** A copy, so that an observer may leave while it is being told something. */
-  private Observer[] current = {};
+  /** A bit for each of them. Some come and go with every transaction, so that must be cheap. */
+  private long inUse;
 
   Observers() {}
 
   /** Adds or removes an observer. Saying the same again does nothing. */
-  public void keep(Observer observer, boolean inUse) {
-    if (inUse ? kept.add(observer) : kept.remove(observer)) {
-      current = kept.toArray(Observer[]::new);
+  public void keep(Observer observer, boolean wanted) {
+    int place = known.indexOf(observer);
+    if (place < 0) {
+      place = Objects.checkIndex(known.size(), Long.SIZE);
+      known.add(observer);
     }
+    inUse = wanted ? inUse | 1L << place : inUse & ~(1L << place);
   }
 
   void afterCommand(Call call) {
-    for (Observer observer : current) {
-      observer.afterCommand(call);
+    for (long rest = inUse; rest != 0; rest &= rest - 1) {
+      first(rest).afterCommand(call);
     }
   }
 
   void fieldsExpired(Database database, Slice key, List<Slice> fields, boolean keyIsGone) {
-    for (Observer observer : current) {
-      observer.fieldsExpired(database, key, fields, keyIsGone);
+    for (long rest = inUse; rest != 0; rest &= rest - 1) {
+      first(rest).fieldsExpired(database, key, fields, keyIsGone);
     }
   }
 
   void expired(Database database, Slice key) {
-    for (Observer observer : current) {
-      observer.expired(database, key);
+    for (long rest = inUse; rest != 0; rest &= rest - 1) {
+      first(rest).expired(database, key);
     }
   }
 
   void evicted(Database database, Slice key) {
-    for (Observer observer : current) {
-      observer.evicted(database, key);
+    for (long rest = inUse; rest != 0; rest &= rest - 1) {
+      first(rest).evicted(database, key);
     }
   }
 
   public void cleared() {
-    for (Observer observer : current) {
-      observer.cleared();
+    for (long rest = inUse; rest != 0; rest &= rest - 1) {
+      first(rest).cleared();
     }
   }
 
   void missed(Entry entry) {
-    for (Observer observer : current) {
-      observer.missed(entry);
+    for (long rest = inUse; rest != 0; rest &= rest - 1) {
+      first(rest).missed(entry);
     }
+  }
+
+  private Observer first(long bits) {
+    return known.get(Long.numberOfTrailingZeros(bits));
   }
 }

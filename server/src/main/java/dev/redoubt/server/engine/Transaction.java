@@ -1,12 +1,11 @@
 package dev.redoubt.server.engine;
 
 import dev.redoubt.protocol.resp.Args;
-import dev.redoubt.protocol.resp.RequestReader;
 import dev.redoubt.server.declaration.Flag;
 
 /** The commands that a client has queued since {@code MULTI}. */
 public final class Transaction {
-  private final RequestReader queue = new RequestReader();
+  private final RequestQueue queue;
   private final int openingBytes;
   private int size;
   private boolean failed;
@@ -16,9 +15,9 @@ public final class Transaction {
   boolean needsFreshData;
   boolean grows;
 
-  Transaction(Args multi) {
+  Transaction(Args multi, RequestQueue queue) {
     openingBytes = multi.encoded().length();
-    queue.limit(Long.MAX_VALUE, true);
+    this.queue = queue;
   }
 
   public int size() {
@@ -37,9 +36,8 @@ public final class Transaction {
 
   /** Runs the commands inside {@code call}, each adding its reply. */
   public void run(Call call) {
-    Args args = new Args();
-    while (queue.next(args)) {
-      call.nesting().run(args);
+    while (queue.next()) {
+      call.nesting().run(queue.args);
     }
     // It runs to its end even if its client goes, and may have subscribed it to something since.
     if (call.client().isClosed()) {
@@ -53,7 +51,7 @@ public final class Transaction {
 
   void add(Command command, Args args) {
     if (!failed) {
-      queue.append(args.encoded());
+      queue.add(args);
       size++;
       writes |= command.writes;
       needsData |= !command.has(Flag.LOADING);

@@ -4,27 +4,34 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.Keyspace;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
 
 /** The keys that clients {@code WATCH}. */
 public final class Watches implements Observer {
+  /** A key that is watched. */
+  private static final class Watched {
+    int watchers;
+    long changes;
+  }
+
   /** A key, and how things stood when it was first watched. */
   private record Watch(
-      KeyMap.Item<Set<Watcher>> key, Database database, long generation, boolean existed) {
+      KeyMap.Item<Watched> key, long changes, Database database, long generation, boolean existed) {
     /** Flushing and swapping touch no key by name, and a replica only hides an expired one. */
     boolean hasChangedSilently() {
       boolean exists = database.open(key.name()).exists();
       return existed != exists || (exists && generation != database.generation());
     }
+
+    boolean isDisturbed() {
+      return hasChangedSilently() || changes != key.value().changes;
+    }
   }
 
   final class Watcher implements Client.Attachment {
-    private final List<Watch> watches = new ArrayList<>();
+    private final SequencedMap<Watched, Watch> watches = new LinkedHashMap<>();
     private final Footprint footprint;
-    private boolean disturbed;
 
     Watcher(Footprint footprint) {
       this.footprint = footprint;
@@ -32,19 +39,23 @@ public final class Watches implements Observer {
 
     @Override
     public void detached() {
-      for (Watch watch : watches) {
-        footprint.removeName(watch.key.name());
-        watch.key.value().remove(this);
-        if (watch.key.value().isEmpty()) {
-          watched.remove(watch.key);
+      forgetKeys();
+    }
+
+    private void forgetKeys() {
+      while (!watches.isEmpty()) {
+        var key = watches.pollFirstEntry().getValue().key;
+        footprint.removeName(key.name());
+        if (--key.value().watchers == 0) {
+          watched.remove(key);
+          observers.keep(Watches.this, !watched.isEmpty());
         }
       }
-      observers.keep(Watches.this, !watched.isEmpty());
     }
   }
 
   private final Observers observers;
-  private final KeyMap<Set<Watcher>> watched = new KeyMap<>();
+  private final KeyMap<Watched> watched = new KeyMap<>(Watched::new);
 
   Watches(Observers observers) {
     this.observers = observers;
@@ -57,16 +68,21 @@ public final class Watches implements Observer {
       client.attach(watcher);
     }
     Database database = client.database();
-    var key = watched.findOrAdd(database.number(), entry.key(), HashSet::new);
-    if (key.value().add(watcher)) {
-      watcher.watches.add(new Watch(key, database, database.generation(), entry.exists()));
+    var key = watched.findOrAdd(database.number(), entry.key());
+    var watch =
+        new Watch(key, key.value().changes, database, database.generation(), entry.exists());
+    if (watcher.watches.putIfAbsent(key.value(), watch) == null) {
+      key.value().watchers++;
       watcher.footprint.addName(key.name());
     }
     observers.keep(this, true);
   }
 
   public void unwatch(Client client) {
-    client.detach(Watcher.class);
+    Watcher watcher = client.attachment(Watcher.class);
+    if (watcher != null) {
+      watcher.forgetKeys();
+    }
   }
 
   /** Whether any key that the client watches has changed since. */
@@ -75,9 +91,12 @@ public final class Watches implements Observer {
     if (watcher == null) {
       return false;
     }
-    boolean changed = watcher.watches.stream().anyMatch(Watch::hasChangedSilently);
+    boolean disturbed = false;
+    for (Watch watch : watcher.watches.values()) {
+      disturbed = disturbed || watch.isDisturbed();
+    }
     call.closeKeys();
-    return changed || watcher.disturbed;
+    return disturbed;
   }
 
   public static int keysWatchedBy(Client client) {
@@ -108,7 +127,7 @@ public final class Watches implements Observer {
   private void disturb(int database, Slice name) {
     var key = watched.find(database, name);
     if (key != null) {
-      key.value().forEach(watcher -> watcher.disturbed = true);
+      key.value().changes++;
     }
   }
 }

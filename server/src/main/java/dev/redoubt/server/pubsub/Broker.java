@@ -7,6 +7,7 @@ import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.KeyMap;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -22,7 +23,7 @@ public final class Broker {
 
   public Broker() {
     for (Topic topic : Topic.values()) {
-      audiences.put(topic, new KeyMap<>());
+      audiences.put(topic, new KeyMap<>(LinkedHashSet::new));
     }
   }
 

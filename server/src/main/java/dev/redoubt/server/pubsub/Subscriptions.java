@@ -44,7 +44,7 @@ final class Subscriptions implements Client.Attachment {
   }
 
   void add(Topic topic, Slice name) {
-    var audience = broker.audiences(topic).findOrAdd(0, name, LinkedHashSet::new);
+    var audience = broker.audiences(topic).findOrAdd(0, name);
     audience.value().add(client);
     if (joined(topic).add(audience)) {
       client.footprint().addName(name);

@@ -7,7 +7,10 @@ import java.util.Arrays;
  * several cache misses.
  */
 final class Readers {
-  private long[] ids = new long[2];
+  private static final int FIRST_CAPACITY = 2;
+  private static final int KEPT_CAPACITY = 16;
+
+  private long[] ids = new long[FIRST_CAPACITY];
   private int size;
 
   int size() {
@@ -16,6 +19,13 @@ final class Readers {
 
   long get(int index) {
     return ids[index];
+  }
+
+  void clear() {
+    size = 0;
+    if (ids.length > KEPT_CAPACITY) {
+      ids = new long[FIRST_CAPACITY];
+    }
   }
 
   /** Says whether it is new. */

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A client that has tracking on. Keys and prefixes are Latin-1 here, a character to a byte. */
 final class Tracker implements Client.Attachment {
-  private static final String CHANNEL = "__redis__:invalidate";
+  private static final Slice CHANNEL = Slice.constant("__redis__:invalidate");
+  private static final Slice INVALIDATE = Slice.constant("invalidate");
+  private static final Slice MESSAGE = Slice.constant("message");
 
   /** About what a message takes besides its keys. */
   private static final int FRAME_BYTES = 48;
@@ -112,10 +114,10 @@ final class Tracker implements Client.Attachment {
     Reply message = target.post();
     if (target.isResp3()) {
       message.push(2);
-      message.bulk("invalidate");
+      message.bulk(INVALIDATE);
     } else {
       message.push(3);
-      message.bulk("message");
+      message.bulk(MESSAGE);
       message.bulk(CHANNEL);
     }
     return message;

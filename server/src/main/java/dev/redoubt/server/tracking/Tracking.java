@@ -14,8 +14,8 @@ import dev.redoubt.server.engine.Observer;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.Keyspace;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import io.netty.util.collection.LongObjectHashMap;
+import io.netty.util.collection.LongObjectMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +37,8 @@ final class Tracking implements Observer {
   final Broadcasts broadcasts = new Broadcasts();
 
   private final Engine engine;
-  private final Map<Long, Tracker> trackers = new LinkedHashMap<>();
-  private final KeyMap<Readers> readers = new KeyMap<>();
+  private final LongObjectMap<Tracker> trackers = new LongObjectHashMap<>();
+  private final KeyMap<Readers> readers = new KeyMap<>(Readers::new);
   private long readings;
   private long nameBytes;
   private long maxKeys;
@@ -103,14 +103,16 @@ final class Tracking implements Observer {
   private void noteReads(Call call, Tracker tracker) {
     Command command = call.command();
     if (command.has(Flag.READONLY) && !command.isScripting() && tracker.cachesWhatItReads()) {
-      for (KeySpec keys : command.keys()) {
+      for (int nth = 0; nth < command.keys().size(); nth++) {
+        KeySpec keys = command.keys().get(nth);
         int end = keys.end(call.args());
         for (int i = keys.start(call.args(), 0); i < end; i += keys.step()) {
           noteRead(call.arg(i), call.client());
         }
       }
     }
-    if (!call.isNested()
+    if (tracker.makesException
+        && !call.isNested()
         && call.client().transaction() == null
         && !command.name().startsWith("client|")) {
       tracker.makesException = false;
@@ -118,7 +120,7 @@ final class Tracking implements Observer {
   }
 
   private void noteRead(Slice key, Client reader) {
-    Readers ids = readers.findOrAdd(0, key, Readers::new).value();
+    Readers ids = readers.findOrAdd(0, key).value();
     nameBytes += ids.size() == 0 ? key.length() : 0;
     readings += ids.add(reader.id()) ? 1 : 0;
     while (tableBytes() > MAX_TABLE_BYTES) {
@@ -159,6 +161,7 @@ final class Tracking implements Observer {
     }
     readings -= key.value().size();
     nameBytes -= key.name().length();
+    key.value().clear();
     readers.remove(key);
   }
 

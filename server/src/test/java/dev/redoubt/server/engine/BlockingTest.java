@@ -9,6 +9,7 @@ import dev.redoubt.server.TestClient;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -145,6 +146,29 @@ class BlockingTest {
     node.ask("XADD s 1 f v");
     assertThat(show(client.receive())).startsWith("[[s, [[1-0, [f, v], ");
     assertThat(node.ask("XPENDING s g")).isEqualTo("[1, 1-0, 1-0, [[bob, 1]]]");
+  }
+
+  @Test
+  void aGroupWithNothingLeftHoldsBackNoOtherGroupOrStream() throws IOException {
+    for (String group : List.of("s g", "s h", "t g")) {
+      node.ask("XGROUP CREATE " + group + " $ MKSTREAM");
+    }
+    RespClient ann = block("XREADGROUP GROUP g ann BLOCK 0 STREAMS s >");
+    block("XREADGROUP GROUP g bob BLOCK 0 STREAMS s >");
+    block("XREADGROUP GROUP g cy BLOCK 0 STREAMS t >");
+    RespClient dee = block("XREADGROUP GROUP g dee BLOCK 0 STREAMS s t > >");
+    RespClient eve = block("XREADGROUP GROUP h eve BLOCK 0 STREAMS s >");
+    // The first change has everyone tried, most likely within the millisecond of the second.
+    RespClient writer = node.connect();
+    for (String command :
+        List.of("XGROUP CREATE s other $", "MULTI", "XADD s 1 f v", "XADD t 2 f v", "EXEC")) {
+      writer.send(command.split(" "));
+    }
+    writer.flush();
+    assertThat(show(ann.receive())).isEqualTo("[[s, [[1-0, [f, v]]]]]");
+    assertThat(show(dee.receive())).isEqualTo("[[t, [[2-0, [f, v]]]]]");
+    assertThat(show(eve.receive())).isEqualTo("[[s, [[1-0, [f, v]]]]]");
+    awaitBlocked(2);
   }
 
   private RespClient block(String command) throws IOException {

@@ -164,7 +164,10 @@ final class ReadCommands {
     }
     int first = options.firstKey;
     int end = first + options.streams;
-    Wait wait = new Wait(ValueType.STREAM, first, end, options.timeoutMillis, wakesOnLoss, retry);
+    // What a consumer can claim depends on how idle it wants the entries to be.
+    int team = options.claimAfterMillis == ReadOptions.NOT_GIVEN ? options.groupWord : Wait.NO_TEAM;
+    Wait wait =
+        new Wait(ValueType.STREAM, first, end, options.timeoutMillis, wakesOnLoss, team, retry);
     call.engine().blocking().block(call, wait);
   }
 }

@@ -4,6 +4,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.command.Timeouts;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
+import dev.redoubt.server.engine.Wait;
 
 /** What {@code XREAD} or {@code XREADGROUP} asks for. Arguments are known by their positions. */
 final class ReadOptions {
@@ -17,7 +18,7 @@ final class ReadOptions {
   boolean needsAcknowledgement = true;
 
   /** The consumer's name follows the group's. */
-  int groupWord;
+  int groupWord = Wait.NO_TEAM;
 
   int firstKey;
   int streams;
@@ -26,7 +27,7 @@ final class ReadOptions {
     for (int i = 1; firstKey == 0; ) {
       i += read(call, i, inGroup);
     }
-    if (inGroup && groupWord == 0) {
+    if (inGroup && groupWord == Wait.NO_TEAM) {
       throw new CommandException("ERR Missing GROUP option for XREADGROUP");
     }
   }
