@@ -9,7 +9,6 @@ import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** One numbered set of keys. */
@@ -179,7 +178,9 @@ public final class Database {
     if (range == Deadlines.NO_RANGE) {
       return false;
     }
-    findDue(table.deadlines, range, KeyRecord::deadline).forEach(this::expire);
+    for (int due = findDue(table.deadlines, range, KeyRecord::deadline), i = 0; i < due; i++) {
+      expire(gatherer.record(i));
+    }
     return true;
   }
 
@@ -191,7 +192,10 @@ public final class Database {
     }
     int budget = FIELDS_PER_STEP;
     Entry entry = keyspace.glanced.in(this);
-    for (long record : findDue(deadlines, range, KeyRecord::earliestFieldDeadline).toArray()) {
+    for (int due = findDue(deadlines, range, KeyRecord::earliestFieldDeadline), i = 0;
+        i < due;
+        i++) {
+      long record = gatherer.record(i);
       // The record will move or go, and observers must still be able to read its key.
       keyCopy.reset(KEPT_KEY_BYTES);
       keyCopy.append(Blob.read(record, storedKey));
@@ -204,23 +208,22 @@ public final class Database {
     return true;
   }
 
-  /** The records of a range whose time has come. The deadlines of the others are noted again. */
-  private LongStream findDue(Deadlines deadlines, int range, LongUnaryOperator deadlineOf) {
-    LongStream.Builder expired = LongStream.builder();
-    HashTable.scan(
-        table.header,
-        deadlines.cursor(range),
-        deadlines.cursor(range + 1),
-        Long.MAX_VALUE,
+  /**
+   * Gathers the records of a range whose time has come, and counts them. The deadlines of the
+   * others are noted again.
+   */
+  private int findDue(Deadlines deadlines, int range, LongUnaryOperator deadlineOf) {
+    gatherer.scan(
+        table.header, deadlines.cursor(range), deadlines.cursor(range + 1), Long.MAX_VALUE);
+    return gatherer.retain(
         record -> {
           long deadline = deadlineOf.applyAsLong(record);
-          if (keyspace.hasExpired(deadline)) {
-            expired.add(record);
-          } else if (deadline != Entry.NEVER) {
+          boolean isDue = keyspace.hasExpired(deadline);
+          if (!isDue && deadline != Entry.NEVER) {
             deadlines.note(range, deadline);
           }
+          return isDue;
         });
-    return expired.build();
   }
 
   /** Says whether the key was deleted, or must merely be hidden. */

@@ -3,6 +3,7 @@ package dev.redoubt.server.storage.table;
 import dev.redoubt.bytes.Memory;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 
 /** Scans part of a table into a list, and loads the records so that their cache misses overlap. */
 public final class Gatherer {
@@ -56,6 +57,18 @@ public final class Gatherer {
       }
     }
     return next;
+  }
+
+  /** Drops the other records from the list, and returns its new size. */
+  public int retain(LongPredicate isWanted) {
+    int kept = 0;
+    for (int i = 0; i < size; i++) {
+      if (isWanted.test(records[i])) {
+        records[kept++] = records[i];
+      }
+    }
+    size = kept;
+    return kept;
   }
 
   public int size() {
