@@ -3,8 +3,8 @@ package dev.redoubt.server.storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
-import dev.redoubt.server.storage.memory.SlabAllocator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
@@ -13,9 +13,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /**
  * The records whose strings are being read from outside the engine. Three rules keep those bytes
  * still: a write first moves its key to a new block, a discarded record waits here for its last
- * {@link Loan}, and only blocks that compaction never moves are lent.
+ * {@link Loan}, and compaction passes a lent block over.
  */
 final class Loans {
+  /** Below this, a loan costs more than the copies that it saves. */
+  private static final int MIN_BYTES = 16 * 1024;
+
   private static final class Lent {
     int loans;
 
@@ -33,7 +36,7 @@ final class Loans {
   }
 
   static boolean isLongEnough(int length) {
-    return length > SlabAllocator.MAX_SLAB_BYTES;
+    return length >= MIN_BYTES;
   }
 
   Loan lend(long record, Slice bytes) {
@@ -43,6 +46,21 @@ final class Loans {
 
   boolean isLent(long record) {
     return !byRecord.isEmpty() && byRecord.containsKey(record);
+  }
+
+  /** The same choice, without the blocks that are lent. */
+  Relocation.Choice sparingLent(Relocation.Choice choice) {
+    return new Relocation.Choice() {
+      @Override
+      public boolean mayLeave(long block) {
+        return choice.mayLeave(block);
+      }
+
+      @Override
+      public boolean mustLeave(long block, long bytes) {
+        return choice.mustLeave(block, bytes) && !isLent(block);
+      }
+    };
   }
 
   /** Says whether a discarded record is still needed. If so, it is discarded again later. */

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.server.BareEngine;
 import dev.redoubt.server.BareEngine.Caller;
+import dev.redoubt.server.storage.Compaction;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -96,6 +100,29 @@ class LentStringTest {
     assertThat(engine.call(engine.clientMemory()::totalBytes)).isGreaterThan(BYTES);
     engine.run(() -> engine.outbox().setGate(null));
     assertThat(engine.call(engine.clientMemory()::totalBytes)).isLessThan(BYTES);
+    assertAllComesBack();
+  }
+
+  @Test
+  void compactionLeavesALentBlockWhereItIs() {
+    int keys = 200;
+    int bytes = 20_000;
+    for (int i = 0; i < keys; i++) {
+      writer.ask("SET k" + i + " " + value.substring(i, i + bytes));
+    }
+    Map<Integer, Caller> readers = new HashMap<>();
+    IntStream.range(0, keys).filter(i -> i % 4 > 0).forEach(i -> writer.ask("DEL k" + i));
+    IntStream.range(0, keys).filter(i -> i % 20 == 0).forEach(i -> readers.put(i, hold("GET k" + i)));
+
+    var pass = engine.call(() -> new Compaction(engine.keyspace(), engine.allocator()));
+    while (!engine.call(pass::advance)) {}
+    for (int i = 0; i < keys; i++) {
+      writer.ask("SET reusing" + i + " " + "-".repeat(bytes));
+    }
+    release();
+
+    assertThat(pass.movedBlocks()).isPositive();
+    readers.forEach((i, reader) -> assertThat(reader.heard()).endsWith(value.substring(i, i + bytes)));
     assertAllComesBack();
   }
 
