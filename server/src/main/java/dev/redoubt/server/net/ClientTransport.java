@@ -15,7 +15,6 @@ import io.netty.channel.unix.UnixChannel;
 import io.netty.channel.uring.IoUring;
 import io.netty.channel.uring.IoUringBufferRingConfig;
 import io.netty.channel.uring.IoUringChannelOption;
-import io.netty.channel.uring.IoUringFixedBufferRingAllocator;
 import io.netty.channel.uring.IoUringIoHandler;
 import io.netty.channel.uring.IoUringIoHandlerConfig;
 import io.netty.channel.uring.IoUringServerDomainSocketChannel;
@@ -37,7 +36,7 @@ public enum ClientTransport {
               .bufferRingSize((short) count)
               .batchSize(count / 2)
               .incremental(shared)
-              .allocator(new IoUringFixedBufferRingAllocator(bufferBytes))
+              .allocator(new ReceiveBuffers(bufferBytes, 2 * count))
               .build();
       return IoUringIoHandler.newFactory(
           new IoUringIoHandlerConfig()
