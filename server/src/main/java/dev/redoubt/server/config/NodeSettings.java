@@ -40,6 +40,12 @@ public final class NodeSettings {
       Setting.of("io-uring", yesNo(), true)
           .describe("Whether to serve clients through io_uring where the system allows it.");
 
+  public static final Setting<Integer> IO_POLL_MICROS =
+      Setting.of("io-poll-micros", integer(0, 1000), 50)
+          .describe(
+              "How long a thread polls before it sleeps, while a client sends one request straight"
+                  + " after another. 0 saves processor time, and slows that client.");
+
   public static final Setting<Integer> TCP_BACKLOG =
       Setting.of("tcp-backlog", atLeast(0), 511)
           .describe("How many new connections may wait to be accepted.");

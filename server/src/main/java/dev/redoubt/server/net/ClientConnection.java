@@ -61,6 +61,9 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
   /** Whether the loop has noted it for the next batch. */
   boolean awaitsLoop;
 
+  /** When the loop last served it. */
+  long servedNanos;
+
   /** Replaced at a hand-over. */
   private volatile Channel channel;
 
@@ -193,9 +196,10 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
 
   @Override
   public void send(ByteBuf bytes) {
-    queuedBytes.addAndGet(bytes.readableBytes());
+    int length = bytes.readableBytes();
+    queuedBytes.addAndGet(length);
     replies.add(bytes);
-    loop.hasOutput(this);
+    loop.hasOutput(this, length);
   }
 
   @Override

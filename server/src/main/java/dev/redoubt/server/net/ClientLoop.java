@@ -1,6 +1,9 @@
 package dev.redoubt.server.net;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
 import dev.redoubt.protocol.control.Halt;
+import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Batch;
 import dev.redoubt.server.engine.Engine;
 import io.netty.channel.IoEventLoopGroup;
@@ -10,6 +13,7 @@ import io.netty.util.concurrent.FastThreadLocalThread;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,16 +33,28 @@ final class ClientLoop extends ManualIoEventLoop {
   /** Clients that keep waking each other must not keep the replies from leaving. */
   private static final int MAX_RUNS_BEFORE_WRITING = 4;
 
+  /**
+   * Once this much is to be sent, other requests wait for the next round. The replies then leave
+   * while they are in the cache, and the next ones reuse their buffers.
+   */
+  private static final long ROUND_BYTES = 256 * 1024;
+
+  /** What a write counts for beyond its bytes, since each draws a socket into the cache. */
+  private static final int BYTES_PER_WRITE = 1024;
+
   private final Queue<ClientConnection> readable = new ArrayDeque<>();
   private final Queue<ClientConnection> woken = new ArrayDeque<>();
   private final Queue<ClientConnection> served = new ArrayDeque<>();
   private final Queue<ClientConnection> writable = new ConcurrentLinkedQueue<>();
+  private Vigil vigil = new Vigil(0);
+  private long roundBytes;
 
   ClientLoop(IoEventLoopGroup group, IoHandlerFactory handlers) {
     super(group, null, handlers);
   }
 
   void start(Engine engine, String name) {
+    vigil = new Vigil(MICROSECONDS.toNanos(engine.settings().get(NodeSettings.IO_POLL_MICROS)));
     Thread thread =
         new FastThreadLocalThread(null, () -> turnUntilShutdown(engine), name, STACK_BYTES);
     thread.setDaemon(true);
@@ -60,9 +76,11 @@ final class ClientLoop extends ManualIoEventLoop {
   }
 
   /** On any thread: the connection has replies to write. */
-  void hasOutput(ClientConnection connection) {
+  void hasOutput(ClientConnection connection, int bytes) {
     writable.add(connection);
-    if (!inEventLoop()) {
+    if (inEventLoop()) {
+      roundBytes += BYTES_PER_WRITE + bytes;
+    } else {
       wakeup();
     }
   }
@@ -81,9 +99,13 @@ final class ClientLoop extends ManualIoEventLoop {
               runNow();
               serve(whileBusy);
             });
+    BooleanSupplier poll = this::poll;
     while (!isTerminated()) {
       try {
-        run(UNTIL_WOKEN);
+        // A round that may wait sets a timer in the kernel, which a busy loop can do without.
+        if (!poll() && !vigil.keep(poll)) {
+          run(UNTIL_WOKEN);
+        }
         serve(batch);
       } catch (RuntimeException e) {
         LOG.error("A fault in serving clients", e);
@@ -96,8 +118,15 @@ final class ClientLoop extends ManualIoEventLoop {
     whileBusy.release();
   }
 
+  /** Sends and reads what it can without waiting, and says whether there is now work. */
+  private boolean poll() {
+    runNow();
+    return !canBlock();
+  }
+
   /** A woken client goes on at once, so that its next replies leave with the one that woke it. */
   private void serve(Batch batch) {
+    roundBytes = 0;
     int runs = 0;
     do {
       runRequests(batch);
@@ -105,7 +134,12 @@ final class ClientLoop extends ManualIoEventLoop {
     for (ClientConnection connection; (connection = writable.poll()) != null; ) {
       connection.writeReplies();
     }
+    long now = System.nanoTime();
     for (ClientConnection connection; (connection = served.poll()) != null; ) {
+      if (connection.servedNanos != now) {
+        vigil.noteReturnAfter(now - connection.servedNanos);
+        connection.servedNanos = now;
+      }
       connection.afterRequests();
     }
   }
@@ -114,7 +148,8 @@ final class ClientLoop extends ManualIoEventLoop {
     for (ClientConnection connection; (connection = woken.poll()) != null; ) {
       attend(connection);
     }
-    for (ClientConnection connection; (connection = readable.poll()) != null; ) {
+    while (roundBytes < ROUND_BYTES && !readable.isEmpty()) {
+      ClientConnection connection = readable.remove();
       connection.addRequestsTo(batch);
       served.add(connection);
     }

@@ -112,7 +112,9 @@ class LentStringTest {
     }
     Map<Integer, Caller> readers = new HashMap<>();
     IntStream.range(0, keys).filter(i -> i % 4 > 0).forEach(i -> writer.ask("DEL k" + i));
-    IntStream.range(0, keys).filter(i -> i % 20 == 0).forEach(i -> readers.put(i, hold("GET k" + i)));
+    IntStream.range(0, keys)
+        .filter(i -> i % 20 == 0)
+        .forEach(i -> readers.put(i, hold("GET k" + i)));
 
     var pass = engine.call(() -> new Compaction(engine.keyspace(), engine.allocator()));
     while (!engine.call(pass::advance)) {}
@@ -122,7 +124,8 @@ class LentStringTest {
     release();
 
     assertThat(pass.movedBlocks()).isPositive();
-    readers.forEach((i, reader) -> assertThat(reader.heard()).endsWith(value.substring(i, i + bytes)));
+    readers.forEach(
+        (i, reader) -> assertThat(reader.heard()).endsWith(value.substring(i, i + bytes)));
     assertAllComesBack();
   }
 
