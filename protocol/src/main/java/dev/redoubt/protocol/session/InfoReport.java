@@ -63,7 +63,9 @@ public final class InfoReport {
 
   /** The lines of a section being written. */
   public static final class Fields {
-    private final StringBuilder text = new StringBuilder();
+    private static final int USUAL_CHARS = 4096;
+
+ private final StringBuilder text = new StringBuilder(USUAL_CHARS);
 
     private Fields() {}
 
@@ -72,17 +74,23 @@ public final class InfoReport {
       return BigDecimal.valueOf(Math.round(number * 100), 2).toPlainString();
     }
 
+    public void put(String name, long value) {
+      text.append(name).append(':').append(value).append("\r\n");
+    }
+
     /** A boolean is shown as 1 or 0. A line break cannot escape from a value. */
     public void put(String name, Object value) {
-      text.append(name).append(':');
-      switch (value) {
-        case Boolean flag -> text.append(flag ? '1' : '0');
-        case Long _, Integer _ -> text.append(((Number) value).longValue());
-        default -> text.append(value.toString().replace('\r', ' ').replace('\n', ' '));
-      }
-      text.append("\r\n");
+      String shown = value instanceof Boolean flag ? (flag ? "1" : "0") : value.toString();
+      text.append(name).append(':').append(shown.replace('\r', ' ').replace('\n', ' ')).append("\r\n");
+    }
+
+    private void begin(Section section) {
+      text.append(text.isEmpty() ? "# " : "\r\n# ").append(section.title).append("\r\n");
     }
   }
+
+  private static final String SYSTEM = Stream.of("os.name", "os.version", "os.arch").map(System::getProperty).collect(joining(" "));
+  private static final String JAVA_VERSION = Runtime.version().toString();
 
   private final Map<Section, List<Consumer<Fields>>> writers = new EnumMap<>(Section.class);
   private final long startedNanos = System.nanoTime();
@@ -104,16 +112,14 @@ public final class InfoReport {
   /** Returns the sections that the arguments of an {@code INFO} name. */
   public String render(List<String> arguments) {
     List<String> asked = arguments.isEmpty() ? List.of("default") : arguments;
-    StringJoiner report = new StringJoiner("\r\n");
+    Fields fields = new Fields();
     writers.forEach(
         (section, parts) -> {
           if (asked.stream().anyMatch(section::isNamedBy)) {
-            Fields fields = new Fields();
-            parts.forEach(part -> part.accept(fields));
-            report.add("# " + section.title + "\r\n" + fields.text);
+            fields.begin(section); parts.forEach(part -> part.accept(fields));
           }
         });
-    return report.toString();
+    return fields.text.toString();
   }
 
   private void describeProcess(Fields fields, Settings settings, String mode) {
@@ -123,13 +129,9 @@ public final class InfoReport {
     fields.put("server_name", "redoubt");
     fields.put("redoubt_version", Objects.requireNonNullElse(version, "unpackaged"));
     fields.put("redis_mode", mode);
-    fields.put(
-        "os",
-        Stream.of("os.name", "os.version", "os.arch")
-            .map(System::getProperty)
-            .collect(joining(" ")));
+    fields.put("os", SYSTEM);
     fields.put("arch_bits", Long.SIZE);
-    fields.put("java_version", Runtime.version());
+    fields.put("java_version", JAVA_VERSION);
     fields.put("process_id", ProcessHandle.current().pid());
     fields.put("run_id", runId);
     fields.put("tcp_port", Ports.main(settings));

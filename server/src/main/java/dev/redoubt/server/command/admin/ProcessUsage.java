@@ -1,5 +1,8 @@
 package dev.redoubt.server.command.admin;
 
+import java.time.Duration;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import dev.redoubt.bytes.Libc;
@@ -13,10 +16,19 @@ final class ProcessUsage {
   private static final Path PAGE_COUNTS = Path.of("/proc/self/statm");
   private static final int RESIDENT = 1;
 
+  /** Reading the file costs more than the rest of {@code INFO}. Redis's figure is as old. */
+  private static final Supplier<OptionalLong> RECENT =
+      Suppliers.memoizeWithExpiration(ProcessUsage::read, Duration.ofMillis(100));
+
   private ProcessUsage() {}
 
-  /** Empty on systems other than Linux. The file is in memory, so reading does not block. */
+  /** Empty on systems other than Linux. */
   static OptionalLong residentBytes() {
+    return RECENT.get();
+  }
+
+  /** The file is in memory, so reading does not block. */
+  private static OptionalLong read() {
     try {
       Iterable<String> counts = Splitter.on(' ').split(Files.readString(PAGE_COUNTS));
       return OptionalLong.of(Long.parseLong(Iterables.get(counts, RESIDENT)) * Libc.PAGE_BYTES);
