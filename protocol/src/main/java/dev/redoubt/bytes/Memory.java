@@ -1,5 +1,7 @@
 package dev.redoubt.bytes;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
@@ -23,6 +25,11 @@ public final class Memory {
    * copy would silence the node towards its group. It does not wait for the C library.
    */
   private static final int LONG_RUN_BYTES = 1024 * 1024;
+
+  /** Up to this, a segment's checks cost more than the copy. */
+  private static final int SHORT_ARRAY_BYTES = 64;
+
+  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
   static {
     if (!PlatformDependent.hasUnsafe() || !ByteOrder.nativeOrder().equals(LITTLE_ENDIAN)) {
@@ -115,11 +122,31 @@ public final class Memory {
   }
 
   public static void copy(byte[] from, int offset, long to, int length) {
-    MemorySegment.copy(from, offset, ALL, JAVA_BYTE, checked(to, length), length);
+    if (length > SHORT_ARRAY_BYTES) {
+      MemorySegment.copy(from, offset, ALL, JAVA_BYTE, checked(to, length), length);
+      return;
+    }
+    int i = 0;
+    for (; i <= length - Long.BYTES; i += Long.BYTES) {
+      putLong(to + i, (long) WORDS.get(from, offset + i));
+    }
+    for (; i < length; i++) {
+      putByte(to + i, from[offset + i]);
+    }
   }
 
   public static void copy(long from, byte[] to, int offset, int length) {
-    MemorySegment.copy(ALL, JAVA_BYTE, checked(from, length), to, offset, length);
+    if (length > SHORT_ARRAY_BYTES) {
+      MemorySegment.copy(ALL, JAVA_BYTE, checked(from, length), to, offset, length);
+      return;
+    }
+    int i = 0;
+    for (; i <= length - Long.BYTES; i += Long.BYTES) {
+      WORDS.set(to, offset + i, getLong(from + i));
+    }
+    for (; i < length; i++) {
+      to[offset + i] = (byte) getByte(from + i);
+    }
   }
 
   public static void copy(long[] from, long to, int bytes) {
