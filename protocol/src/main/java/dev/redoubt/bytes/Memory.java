@@ -1,12 +1,12 @@
 package dev.redoubt.bytes;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.netty.util.internal.PlatformDependent;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -29,7 +29,8 @@ public final class Memory {
   /** Up to this, a segment's checks cost more than the copy. */
   private static final int SHORT_ARRAY_BYTES = 64;
 
-  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
   static {
     if (!PlatformDependent.hasUnsafe() || !ByteOrder.nativeOrder().equals(LITTLE_ENDIAN)) {

@@ -20,7 +20,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -65,7 +64,7 @@ public final class InfoReport {
   public static final class Fields {
     private static final int USUAL_CHARS = 4096;
 
- private final StringBuilder text = new StringBuilder(USUAL_CHARS);
+    private final StringBuilder text = new StringBuilder(USUAL_CHARS);
 
     private Fields() {}
 
@@ -81,7 +80,10 @@ public final class InfoReport {
     /** A boolean is shown as 1 or 0. A line break cannot escape from a value. */
     public void put(String name, Object value) {
       String shown = value instanceof Boolean flag ? (flag ? "1" : "0") : value.toString();
-      text.append(name).append(':').append(shown.replace('\r', ' ').replace('\n', ' ')).append("\r\n");
+      text.append(name)
+          .append(':')
+          .append(shown.replace('\r', ' ').replace('\n', ' '))
+          .append("\r\n");
     }
 
     private void begin(Section section) {
@@ -89,7 +91,8 @@ public final class InfoReport {
     }
   }
 
-  private static final String SYSTEM = Stream.of("os.name", "os.version", "os.arch").map(System::getProperty).collect(joining(" "));
+  private static final String SYSTEM =
+      Stream.of("os.name", "os.version", "os.arch").map(System::getProperty).collect(joining(" "));
   private static final String JAVA_VERSION = Runtime.version().toString();
 
   private final Map<Section, List<Consumer<Fields>>> writers = new EnumMap<>(Section.class);
@@ -116,7 +119,8 @@ public final class InfoReport {
     writers.forEach(
         (section, parts) -> {
           if (asked.stream().anyMatch(section::isNamedBy)) {
-            fields.begin(section); parts.forEach(part -> part.accept(fields));
+            fields.begin(section);
+            parts.forEach(part -> part.accept(fields));
           }
         });
     return fields.text.toString();

@@ -1,15 +1,15 @@
 package dev.redoubt.server.command.admin;
 
-import java.time.Duration;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
 import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import dev.redoubt.bytes.Libc;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 
 /** What the kernel has charged this process. Java's own figures do not show this memory. */
 final class ProcessUsage {
