@@ -20,6 +20,7 @@ final class Dispatcher {
   private final Availability availability;
   private final Journal journal;
   private final Outbox outbox;
+  private final Timing timing;
   private final Reply reply;
   private final Call call;
   private final Runnable serveOthers;
@@ -39,6 +40,7 @@ final class Dispatcher {
     availability = engine.availability();
     journal = engine.journal();
     outbox = engine.outbox();
+    timing = engine.timing();
     reply = new Reply(new NativeBuffer(engine.clientMemory().spares));
     runner = new Runner(engine, reply);
     call = new Call(engine, reply, this, false);
@@ -54,6 +56,7 @@ final class Dispatcher {
   }
 
   void endTurn() {
+    timing.noteGap();
     LentString string = lent;
     lent = null;
     outbox.deliver(call.client, reply, string, revealed);
@@ -208,7 +211,7 @@ final class Dispatcher {
     if (outbox.hasGate() && !journal.isInUnit()) {
       revealed = Math.max(revealed, outbox.lastWrites.endUnit(journal.offset()));
     }
-    if (!command.isBrief) {
+    if (timing.hasAged()) {
       engine.readClock();
     }
   }

@@ -25,10 +25,15 @@ public final class Timing {
   private static final int CALLS_PER_SAMPLE = 251;
 
   private static final int LONG_REQUEST_BYTES = 16 * 1024;
+  private static final long AGING_NANOS = 100_000;
 
   private final List<Listener> listeners = new ArrayList<>();
   private boolean timesAll;
   private boolean keepsHistograms;
+  private long nanosSinceAging;
+
+  /** Next to nothing happens after a read, so its end can serve as the next command's start. */
+  private long readEndNanos = UNTIMED;
 
   Timing(Settings settings) {
     settings.watch(NodeSettings.LATENCY_TRACKING, on -> keepsHistograms = on);
@@ -50,14 +55,20 @@ public final class Timing {
 
   /** What to give to {@link #end}, or {@link #UNTIMED}. */
   long begin(Command command, Args args) {
-    return isAlwaysTimed(command, args) || ++command.callsSinceSample >= command.callsPerSample
-        ? System.nanoTime()
-        : UNTIMED;
+    long adjoining = readEndNanos;
+    readEndNanos = UNTIMED;
+    if (isAlwaysTimed(command, args)) {
+      return adjoining == UNTIMED ? System.nanoTime() : adjoining;
+    }
+    return ++command.callsSinceSample >= command.callsPerSample ? System.nanoTime() : UNTIMED;
   }
 
   void end(Call call, long startNanos) {
-    long nanos = System.nanoTime() - startNanos;
+    long endNanos = System.nanoTime();
+    long nanos = endNanos - startNanos;
     Command command = call.command;
+    readEndNanos = command.onlyReads && !call.isNested() ? endNanos : UNTIMED;
+    nanosSinceAging += nanos;
     int calls = 1;
     if (!isAlwaysTimed(command, call.args)) {
       calls = command.callsSinceSample;
@@ -71,6 +82,20 @@ public final class Timing {
     for (int i = 0; i < listeners.size(); i++) {
       listeners.get(i).took(call, nanos);
     }
+  }
+
+  /** Other work comes before the next command, and must not be counted as its own. */
+  public void noteGap() {
+    readEndNanos = UNTIMED;
+  }
+
+  /** Whether commands have taken long enough, since it last said so, to outdate the time of day. */
+  boolean hasAged() {
+    if (nanosSinceAging < AGING_NANOS) {
+      return false;
+    }
+    nanosSinceAging = 0;
+    return true;
   }
 
   private boolean isAlwaysTimed(Command command, Args args) {

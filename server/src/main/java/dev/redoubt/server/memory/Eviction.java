@@ -72,6 +72,7 @@ final class Eviction {
     if (catchingUp || !isDue()) {
       return true;
     }
+    engine.timing().noteGap();
     long start = System.nanoTime();
     while (freeSome()) {
       if (!isOver()) {

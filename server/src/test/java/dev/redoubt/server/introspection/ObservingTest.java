@@ -60,6 +60,18 @@ class ObservingTest {
   }
 
   @Test
+  void theWaitBetweenTwoReadsIsCountedToNeither() throws IOException {
+    node.ask("CONFIG SET slowlog-log-slower-than 400000");
+    try (TestNode clock = new TestNode()) {
+      node.ask("LRANGE list 0 -1");
+      clock.ask("BLPOP never 0.5");
+      node.ask("LRANGE list 0 -1");
+    }
+
+    assertThat(node.ask("SLOWLOG LEN")).isEqualTo("0");
+  }
+
+  @Test
   void logsSlowCommandsShortenedAndWithoutPasswords() {
     node.ask(
         "CONFIG SET slowlog-log-slower-than 0 slowlog-entry-max-argc 4 slowlog-entry-max-string-len"

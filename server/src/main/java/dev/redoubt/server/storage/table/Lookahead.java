@@ -17,6 +17,7 @@ public final class Lookahead {
   static final int LAST_USUAL_BYTE = 55;
 
   private final long[] addresses = new long[CAPACITY];
+  private final long[] segments = new long[CAPACITY];
   private final int[] tags = new int[CAPACITY];
   private final boolean[] found = new boolean[CAPACITY];
   private int count;
@@ -34,6 +35,7 @@ public final class Lookahead {
     long segment = Directory.segmentFor(table, hash);
     int tag = Segment.tagFor(hash, Segment.depth(segment));
     addresses[count] = Segment.home(segment, tag);
+    segments[count] = segment;
     tags[count] = tag;
     return count++;
   }
@@ -41,14 +43,11 @@ public final class Lookahead {
   /** Loads what inserting these keys will read, in a round of its own. */
   public void loadForInserts(long table, long[] keyHashes, int keys) {
     for (int i = 0; i < keys; i++) {
-      addresses[i] = Directory.segmentFor(table, Directory.salted(table, keyHashes[i]));
+      add(table, keyHashes[i]);
     }
     long sum = 0;
     for (int i = 0; i < keys; i++) {
-      sum += Segment.count(addresses[i]);
-    }
-    for (int i = 0; i < keys; i++) {
-      add(table, keyHashes[i]);
+      sum += Segment.count(segments[i]);
     }
     sink += sum + loadSlots();
     count = 0;
@@ -60,7 +59,8 @@ public final class Lookahead {
     for (int i = 0; i < count; i++) {
       long slot = Memory.getLong(Segment.seek(addresses[i], tags[i]));
       found[i] = Segment.tagOf(slot) == tags[i] && slot != Segment.EMPTY;
-      addresses[i] = found[i] ? Segment.recordOf(slot) : addresses[i];
+      // A missing key may be about to be inserted, which reads its segment's count.
+      addresses[i] = found[i] ? Segment.recordOf(slot) : Segment.address(segments[i]);
     }
     for (int i = 0; i < count; i++) {
       long record = addresses[i];

@@ -206,7 +206,7 @@ final class Segment {
     allocator.free(address(segment), bytes(segment));
   }
 
-  private static long address(long segment) {
+  static long address(long segment) {
     return segment & ADDRESS_MASK;
   }
 
