@@ -3,6 +3,7 @@ package dev.redoubt.server.command;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.redoubt.protocol.resp.RespValue;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
 import java.util.List;
@@ -43,6 +44,18 @@ class IntrospectionTest {
           """)
   void answers(String request, String reply) {
     assertThat(node.ask(request)).isEqualTo(reply);
+  }
+
+  @Test
+  void theKeptListOfCommandsIsThatOfEachProtocol() {
+    for (String protocol : List.of("2", "3", "2", "3")) {
+      node.call("HELLO", protocol);
+      RespValue all = node.call("COMMAND");
+
+      assertThat(TestNode.show(all)).isEqualTo(node.ask("COMMAND INFO"));
+      char flags = all.elements().getFirst().elements().get(2).type();
+      assertThat(flags).isEqualTo(protocol.equals("3") ? '~' : '*');
+    }
   }
 
   @Test

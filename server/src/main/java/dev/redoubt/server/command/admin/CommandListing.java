@@ -19,12 +19,17 @@ import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Declaration;
 import dev.redoubt.server.engine.RequestLimits;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** {@code COMMAND}: the declarations, as client libraries and redis-cli read them. */
 final class CommandListing {
+  /** Some clients ask for all on each connection. Commands never change, so one reply is kept. */
+  private final Map<Boolean, byte[]> allByResp3 = new HashMap<>();
+
   private CommandListing() {}
 
   static void declare(CommandTable table) {
@@ -33,7 +38,7 @@ final class CommandListing {
         .command("COMMAND", "Gives the arity, flags and keys of every command.")
         .flags(LOADING, STALE)
         .arity(-1)
-        .runs(CommandListing::info);
+        .runs(new CommandListing()::all);
     subcommand(family, "INFO [command-name...]", "Gives the arity, flags and keys of commands.")
         .runs(CommandListing::info);
     subcommand(family, "DOCS [command-name...]", "Gives the summaries and arguments of commands.")
@@ -72,6 +77,19 @@ final class CommandListing {
     return call.args().texts(2).stream()
         .map(name -> Optional.ofNullable(table.offeredAs(Ascii.toLowerCase(name))))
         .toList();
+  }
+
+  private void all(Call call) {
+    Reply reply = call.reply();
+    byte[] known = allByResp3.get(reply.isResp3());
+    if (known != null) {
+      reply.buffer().append(known);
+      return;
+    }
+    long start = reply.mark();
+    info(call);
+    Slice written = new Slice().set(reply.buffer().address() + start, (int) (reply.mark() - start));
+    allByResp3.put(reply.isResp3(), written.toBytes());
   }
 
   private static void info(Call call) {
