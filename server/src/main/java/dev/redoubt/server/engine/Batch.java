@@ -206,7 +206,7 @@ public final class Batch {
   private void loadWindow(int firstTurn, int first) {
     int end = Math.min(requestCount, first + WINDOW);
     int next = first;
-    for (int turn = firstTurn; next < end && !prefetcher.isFull(); next++) {
+    for (int turn = firstTurn; next < end && !prefetcher.hasEnough(); next++) {
       while (next >= turns[turn].end) {
         turn++;
       }

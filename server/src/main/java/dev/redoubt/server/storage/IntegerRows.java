@@ -61,7 +61,18 @@ final class IntegerRows implements Rows {
   @Override
   public long find(Slice name) {
     long number = Integers.parse(name);
-    int index = Integers.isValid(name, number) ? search(number) : -1;
+    return Integers.isValid(name, number) ? find(number) : 0;
+  }
+
+  @Override
+  public void match(MemberBatch batch) {
+    for (int i = 0; i < batch.size(); i++) {
+      batch.setMatch(i, batch.holdsNumbers() ? find(batch.number(i)) : find(batch.member(i)));
+    }
+  }
+
+  private long find(long number) {
+    int index = search(number);
     return index < 0 ? 0 : at(index, width());
   }
 

@@ -2,6 +2,7 @@ package dev.redoubt.server.storage;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.table.Lookahead;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +27,7 @@ public final class Keyspace {
   private static final int USUAL_ENTRIES = 16;
 
   /** Cursors beyond these are given up after the command that needed them. */
-  private static final int KEPT_ENTRIES = 1024;
+  private static final int KEPT_ENTRIES = Lookahead.CAPACITY;
 
   final Observer observer;
   final Reclaimer reclaimer;

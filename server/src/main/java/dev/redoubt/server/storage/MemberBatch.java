@@ -21,7 +21,9 @@ public final class MemberBatch {
   private final NativeBuffer spellings = new NativeBuffer();
   private final Slice view = new Slice();
 
-  /** Each is a {@link Blob}. */
+  /**
+   * Each is a {@link Blob}, or while {@link #holdsNumbers} an integer that is yet to be spelled.
+   */
   private long[] members = new long[MAX_WANTED];
 
   private double[] scores = new double[MAX_WANTED];
@@ -30,6 +32,7 @@ public final class MemberBatch {
   private long[] matches = new long[MAX_WANTED];
 
   private int size;
+  private boolean holdsNumbers;
 
   // The walk: null once it has ended.
   private @Nullable Members source;
@@ -55,6 +58,7 @@ public final class MemberBatch {
       return false;
     }
     size = 0;
+    holdsNumbers = false;
     position = walked.rows.list(position, wanted, this);
     wanted = Math.min(2 * wanted, MAX_WANTED);
     source = position == 0 ? null : walked;
@@ -70,6 +74,7 @@ public final class MemberBatch {
 
   /** Valid until the next call. */
   public Slice member(int index) {
+    spell();
     return Blob.read(members[index], view);
   }
 
@@ -129,12 +134,31 @@ public final class MemberBatch {
     members[size++] = member;
   }
 
-  /** A batch holds no more numbers than were asked for. */
   void addNumber(long number) {
+    holdsNumbers = true;
+    add(number);
+  }
+
+  boolean holdsNumbers() {
+    return holdsNumbers;
+  }
+
+  long number(int index) {
+    return members[index];
+  }
+
+  private void spell() {
+    if (!holdsNumbers) {
+      return;
+    }
+    holdsNumbers = false;
     int room = Blob.size(Integers.MAX_LENGTH);
-    long blob = spellings.reserve((long) MAX_WANTED * room) + (long) size * room;
-    Blob.writePrefix(blob, Integers.write(number, blob + Blob.prefixBytes(Integers.MAX_LENGTH)));
-    add(blob);
+    long blob = spellings.reserve((long) size * room);
+    for (int i = 0; i < size; i++, blob += room) {
+      Blob.writePrefix(
+          blob, Integers.write(members[i], blob + Blob.prefixBytes(Integers.MAX_LENGTH)));
+      members[i] = blob;
+    }
   }
 
   void setMatch(int index, long row) {
@@ -142,6 +166,7 @@ public final class MemberBatch {
   }
 
   void matchInTable(long table) {
+    spell();
     search.find(table, members, matches, size);
   }
 }

@@ -12,6 +12,7 @@ import dev.redoubt.server.storage.table.Lookahead;
  */
 public final class Prefetcher {
   private static final int LINE_BYTES = 64;
+  private static final int ENOUGH_SEARCHES = 512;
 
   /** Further into a packed collection, the processor has noticed the walk and loads ahead. */
   private static final int PACKED_BYTES = 8 * LINE_BYTES;
@@ -31,6 +32,11 @@ public final class Prefetcher {
 
   public boolean isFull() {
     return keys.isFull() || memberCount == Lookahead.CAPACITY;
+  }
+
+  /** Whether the next request had better wait for the next round, as the nearest cache is full. */
+  public boolean hasEnough() {
+    return keys.size() + memberCount >= ENOUGH_SEARCHES;
   }
 
   /** The caller checks {@link #isFull}. */

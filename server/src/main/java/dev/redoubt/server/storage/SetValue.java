@@ -48,6 +48,7 @@ public final class SetValue {
       integers.fill();
     } else if (count > (integers.isInUse() ? maxIntegers() : limits.setMaxListpackEntries)) {
       entry.reencode(this::convertToTable);
+      table.reserve(count);
     } else if (!entry.exists()) {
       packed.clear();
     }

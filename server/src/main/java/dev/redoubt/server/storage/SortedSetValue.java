@@ -98,9 +98,10 @@ public final class SortedSetValue {
    * Announces a bulk of {@link #put}s, so that a set that cannot stay packed changes its form
    * first. If the key is missing, at least one must follow.
    */
-  public void expect(long members) {
+  public void expect(int members) {
     if (members > entry.heap.limits().zsetMaxListpackEntries && isPacked()) {
       entry.reencode(() -> indexed.convert(packed));
+      indexed.reserve(members);
     }
   }
 
@@ -149,7 +150,6 @@ public final class SortedSetValue {
 
   /** Copies a range of another set into this one, which has no members. */
   public void copyRange(SortedSetValue source, int from, int to) {
-    reserve(to - from);
     Cursor at = source.cursor();
     for (int rank = from; rank < to; rank++) {
       at.moveTo(rank);
@@ -160,15 +160,8 @@ public final class SortedSetValue {
   /** Gives a missing set its members, which have been sorted. */
   public void fill(MemberPool members) {
     expect(members.size());
-    reserve(members.size());
     for (int i = 0; i < members.size(); i++) {
       append(members.member(i), members.score(i));
-    }
-  }
-
-  private void reserve(int members) {
-    if (!isPacked()) {
-      indexed.reserve(members);
     }
   }
 

@@ -10,8 +10,8 @@ import dev.redoubt.bytes.Memory;
  * are loaded in one tight loop and all the records in another.
  */
 public final class Lookahead {
-  /** Further searches are ignored: their lines would push the first ones out of the cache. */
-  public static final int CAPACITY = 512;
+  /** Further searches are ignored: their lines would push the first ones out of the caches. */
+  public static final int CAPACITY = 4096;
 
   /** Within what the allocator lets anyone load. */
   static final int LAST_USUAL_BYTE = 55;
@@ -24,6 +24,10 @@ public final class Lookahead {
 
   /** Keeps the loads from being optimised away. */
   long sink;
+
+  public int size() {
+    return count;
+  }
 
   public boolean isFull() {
     return count == CAPACITY;
