@@ -42,12 +42,32 @@ final class ReplySkipper {
     long end = address + length;
     for (long at = address; at < end; ) {
       at = payloadLeft > 0 ? skipPayload(at, end) : skipLine(at, end);
+      if (payloadLeft == 0 && lineType == NO_LINE) {
+        at = skipInnerStrings(at, end);
+      }
     }
   }
 
   /** The beginning of the first error's text, once {@link #errors} has counted it. */
   String firstError() {
     return firstError.toString(UTF_8).strip();
+  }
+
+  /** Most of a long reply is strings that are whole and not its last, and those need no state. */
+  private long skipInnerStrings(long from, long end) {
+    long at = from;
+    for (; valuesOwed > 1 && at < end && Memory.getByte(at) == '$'; valuesOwed--) {
+      long lineEnd = at + 1;
+      long length = 0;
+      for (int next; lineEnd < end && (next = Memory.getByte(lineEnd)) != '\r'; lineEnd++) {
+        length = length * 10 + (next - '0');
+      }
+      if (length < 0 || length > end - lineEnd - 2 * CRLF_BYTES) {
+        break;
+      }
+      at = lineEnd + length + 2 * CRLF_BYTES;
+    }
+    return at;
   }
 
   private long skipLine(long from, long end) throws IOException {
