@@ -33,13 +33,7 @@ final class Histogram {
 
   long estimateDense(long address) {
     Arrays.fill(registers, 0);
-    for (int offset = 0; offset < DenseRegisters.BYTES; offset += DenseRegisters.GROUP_BYTES) {
-      long group = DenseRegisters.group(address + offset);
-      pairs[(int) group & (PAIRS - 1)]++;
-      pairs[(int) (group >>> PAIR_BITS) & (PAIRS - 1)]++;
-      pairs[(int) (group >>> (2 * PAIR_BITS)) & (PAIRS - 1)]++;
-      pairs[(int) (group >>> (3 * PAIR_BITS)) & (PAIRS - 1)]++;
-    }
+    countPairs(address, pairs);
     splitPairs();
     return estimate();
   }
@@ -55,17 +49,32 @@ final class Histogram {
     registers[newValue]++;
   }
 
+  private static void countPairs(long address, int[] pairs) {
+    // A mask that is made of the length spares the checks of each index.
+    int mask = pairs.length - 1;
+    for (int i = 0; i < COUNT / DenseRegisters.GROUP_REGISTERS; i++) {
+      long group = DenseRegisters.group(address + (long) i * DenseRegisters.GROUP_BYTES);
+      pairs[(int) group & mask]++;
+      pairs[(int) (group >>> PAIR_BITS) & mask]++;
+      pairs[(int) (group >>> (2 * PAIR_BITS)) & mask]++;
+      pairs[(int) (group >>> (3 * PAIR_BITS)) & mask]++;
+    }
+  }
+
+  /** Leaves the pairs cleared. Most of them have values that no register reaches. */
   private void splitPairs() {
-    for (int high = 0; high < VALUES; high++) {
+    int high = 0;
+    for (int left = COUNT / 2; left > 0; high++) {
+      int withThisHigh = 0;
       for (int low = 0; low < VALUES; low++) {
         int count = pairs[high * VALUES + low];
-        if (count != 0) {
-          registers[low] += count;
-          registers[high] += count;
-        }
+        registers[low] += count;
+        withThisHigh += count;
       }
+      registers[high] += withThisHigh;
+      left -= withThisHigh;
     }
-    Arrays.fill(pairs, 0);
+    Arrays.fill(pairs, 0, high * VALUES, 0);
   }
 
   long estimate() {

@@ -7,18 +7,20 @@ import java.lang.foreign.MemorySegment;
 /** The highest of each register of some HyperLogLogs, which counts all that they have seen. */
 public final class Union {
   private final MemorySegment registers = Arena.ofAuto().allocate(DenseRegisters.BYTES);
-  private final long[] scratch = new long[DenseRegisters.WORDS];
+
+  /** Of the dense parts, which join the registers only when those are asked for. */
+  private final DenseMaximum denseParts = new DenseMaximum();
 
   /** Kept up to date while all parts are sparse, which spares reading the empty registers. */
   private final Histogram histogram = new Histogram();
 
-  private boolean empty = true;
+  private boolean hasSparsePart;
   private boolean hasDensePart;
 
   public Union clear() {
     registers.fill((byte) 0);
     histogram.clear();
-    empty = true;
+    hasSparsePart = false;
     hasDensePart = false;
     return this;
   }
@@ -28,6 +30,12 @@ public final class Union {
   }
 
   long address() {
+    if (hasDensePart) {
+      if (hasSparsePart) {
+        denseParts.raise(registers.address());
+      }
+      denseParts.writeTo(registers.address());
+    }
     return registers.address();
   }
 
@@ -36,20 +44,19 @@ public final class Union {
   }
 
   void addDense(long source) {
-    if (empty) {
-      Memory.copy(source, address(), DenseRegisters.BYTES);
+    if (hasDensePart) {
+      denseParts.raise(source);
     } else {
-      DenseRegisters.raiseAll(address(), source, scratch);
+      denseParts.set(source);
     }
-    empty = false;
     hasDensePart = true;
   }
 
   void addSparse(Runs runs) {
-    empty = false;
+    hasSparsePart = true;
     while (runs.next()) {
       for (int i = 0; runs.value() > 0 && i < runs.length(); i++) {
-        int old = DenseRegisters.raise(address(), runs.first() + i, runs.value());
+        int old = DenseRegisters.raise(registers.address(), runs.first() + i, runs.value());
         histogram.move(old, Math.max(old, runs.value()));
       }
     }

@@ -1,5 +1,7 @@
 package dev.redoubt.server.storage.hyperloglog;
 
+import java.util.stream.IntStream;
+import java.util.Arrays;
 import static dev.redoubt.server.storage.TestKeyspace.slice;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -47,15 +49,31 @@ class HyperLogLogTest {
   }
 
   @Test
-  void unitesDenseRegistersOfEveryValue() {
-    Random random = new Random(1);
-    long first = slice(randomBytes(random, DenseRegisters.BYTES)).address();
-    long second = slice(randomBytes(random, DenseRegisters.BYTES)).address();
-    union.addDense(first);
-    union.addDense(second);
-    for (int i = 0; i < DenseRegisters.COUNT; i++) {
-      assertThat(DenseRegisters.get(union.address(), i))
-          .isEqualTo(Math.max(DenseRegisters.get(first, i), DenseRegisters.get(second, i)));
+  void unitesAndCountsDenseRegistersOfEveryValue() {
+    Histogram counted = new Histogram();
+    Histogram model = new Histogram();
+    for (int seed = 0; seed < 12; seed++) {
+      Random random = new Random(seed);
+      int[] highest = new int[DenseRegisters.COUNT];
+      union.clear();
+      for (int part = 0; part <= seed % 4; part++) {
+        long registers = slice("\0".repeat(DenseRegisters.BYTES)).address();
+        int bound = seed < 8 ? DenseRegisters.VALUES : random.nextInt(2, 30);
+        for (int i = 0; i < highest.length; i++) {
+          int value = random.nextInt(bound);
+          DenseRegisters.raise(registers, i, value);
+          highest[i] = Math.max(highest[i], value);
+        }
+        union.addDense(registers);
+      }
+      long all = union.address();
+      model.clear();
+      Arrays.stream(highest).forEach(value -> model.move(0, value));
+
+      assertThat(IntStream.range(0, highest.length).map(i -> DenseRegisters.get(all, i)).toArray())
+          .as("seed %d", seed)
+          .isEqualTo(highest);
+      assertThat(counted.estimateDense(all)).as("seed %d", seed).isEqualTo(model.estimate());
     }
   }
 
