@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage.bitmap;
 
+import static dev.redoubt.server.storage.bitmap.Strides.STRIDE_BYTES;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import java.lang.foreign.Arena;
@@ -10,10 +11,8 @@ import java.util.List;
 /**
  * Combines strings bit by bit, as if the shorter ones went on with zeros.
  *
- * <p>It builds the result a chunk at a time in an array that stays in the first cache. The JIT
- * turns a loop that writes an array into vector instructions, and not one that writes native
- * memory, which might overlap what it reads. A chunk is read from all sources before it is written,
- * so the target may be one of them.
+ * <p>It works a chunk at a time, so that partial results stay in the first cache. Only a chunk's
+ * last step writes to the target, which may therefore be one of the sources.
  */
 public final class BitCombiner {
   /** Which bits are set in the result. */
@@ -38,109 +37,96 @@ public final class BitCombiner {
 
   private static final int CHUNK_BYTES = 8192;
 
-  private final long[] result = new long[CHUNK_BYTES / Long.BYTES];
-  private final long[] repeated = new long[CHUNK_BYTES / Long.BYTES];
-  private final MemorySegment padded = Arena.ofAuto().allocate(CHUNK_BYTES);
+  private final MemorySegment partial = newChunk();
+  private final MemorySegment padded = newChunk();
+  private final MemorySegment repeated = newChunk();
+  private final MemorySegment spare = newChunk();
 
-  // The chunk in hand.
+  // The chunk in hand, whose length is rounded up to whole strides.
   private int offset;
-  private int words;
+  private int bytes;
 
   public void combine(Operator operator, List<Slice> sources, Slice target) {
-    for (offset = 0; offset < target.length(); offset += CHUNK_BYTES) {
-      int length = Math.min(CHUNK_BYTES, target.length() - offset);
-      words = Math.ceilDiv(length, Long.BYTES);
-      combineChunk(operator, sources);
-      Memory.copy(result, target.address() + offset, length);
+    int length;
+    for (offset = 0; offset < target.length(); offset += length) {
+      // Chunks end where the target is aligned, since a store across two cache lines is slow.
+      int misalignment = (int) (target.address() + offset) & (STRIDE_BYTES - 1);
+      length = Math.min(CHUNK_BYTES - misalignment, target.length() - offset);
+      bytes = Math.ceilDiv(length, STRIDE_BYTES) * STRIDE_BYTES;
+      if (bytes == length) {
+        combineChunk(operator, sources, target.address() + offset);
+      } else {
+        combineChunk(operator, sources, partial.address());
+        Memory.copy(partial.address(), target.address() + offset, length);
+      }
     }
   }
 
-  private void combineChunk(Operator operator, List<Slice> sources) {
-    int start = operator.setsFirstAgainstOthers() ? 1 : 0;
-    Memory.copy(chunk(sources.get(start)), result, words * Long.BYTES);
-    if (operator == Operator.ONE) {
-      Arrays.fill(repeated, 0, words, 0);
-    }
-    for (int i = start + 1; i < sources.size(); i++) {
-      long other = chunk(sources.get(i));
-      switch (operator) {
-        case AND -> and(result, other, words);
-        case XOR -> xor(result, other, words);
-        case ONE -> orNotingRepeats(result, repeated, other, words);
-        default -> or(result, other, words);
-      }
-    }
+  private void combineChunk(Operator operator, List<Slice> sources, long target) {
+    Slice first = sources.getFirst();
     switch (operator) {
-      case NOT -> not(result, words);
-      case DIFF -> {
-        not(result, words);
-        and(result, chunk(sources.getFirst()), words);
-      }
-      case DIFF1 -> andNot(result, chunk(sources.getFirst()), words);
-      case ANDOR -> and(result, chunk(sources.getFirst()), words);
-      case ONE -> clear(result, repeated, words);
-      case AND, OR, XOR -> {}
+      case AND, OR, XOR -> fold(operator, sources, 0, target);
+      case NOT -> Strides.andNot(target, filled(spare, -1), chunk(first, padded), bytes);
+      case DIFF -> Strides.andNot(target, chunk(first, spare), anyOther(sources), bytes);
+      case DIFF1 -> Strides.andNot(target, anyOther(sources), chunk(first, spare), bytes);
+      case ANDOR -> Strides.and(target, chunk(first, spare), anyOther(sources), bytes);
+      case ONE -> exactlyOne(sources, target);
     }
   }
 
-  /** Where a source's words for this chunk can be read, until the next call. */
-  private long chunk(Slice source) {
-    int wanted = words * Long.BYTES;
-    int present = Math.clamp(source.length() - offset, 0, wanted);
-    if (present == wanted) {
+  private long anyOther(List<Slice> sources) {
+    fold(Operator.OR, sources, 1, partial.address());
+    return partial.address();
+  }
+
+  private void fold(Operator operator, List<Slice> sources, int from, long target) {
+    int last = sources.size() - 1;
+    long sofar = chunk(sources.get(from), partial);
+    if (from == last) {
+      Memory.copy(sofar, target, bytes);
+    }
+    for (int i = from + 1; i <= last; i++) {
+      long next = chunk(sources.get(i), padded);
+      long result = i == last ? target : partial.address();
+      switch (operator) {
+        case AND -> Strides.and(result, sofar, next, bytes);
+        case XOR -> Strides.xor(result, sofar, next, bytes);
+        default -> Strides.or(result, sofar, next, bytes);
+      }
+      sofar = result;
+    }
+  }
+
+  private void exactlyOne(List<Slice> sources, long target) {
+    long any = chunk(sources.getFirst(), partial);
+    long several = filled(repeated, 0);
+    for (int i = 1; i < sources.size(); i++) {
+      long next = chunk(sources.get(i), padded);
+      Strides.and(spare.address(), any, next, bytes);
+      Strides.or(several, several, spare.address(), bytes);
+      Strides.or(partial.address(), any, next, bytes);
+      any = partial.address();
+    }
+    Strides.andNot(target, any, several, bytes);
+  }
+
+  /** Where a source's bytes for this chunk can be read: in {@code room} if they need padding. */
+  private long chunk(Slice source, MemorySegment room) {
+    int present = Math.clamp(source.length() - offset, 0, bytes);
+    if (present == bytes) {
       return source.address() + offset;
     }
-    Memory.copy(source.address() + offset, padded.address(), present);
-    Memory.fill(padded.address() + present, wanted - present, 0);
-    return padded.address();
+    Memory.copy(source.address() + offset, room.address(), present);
+    Memory.fill(room.address() + present, bytes - present, 0);
+    return room.address();
   }
 
-  private static void and(long[] bits, long other, int words) {
-    for (int i = 0; i < words; i++) {
-      bits[i] &= word(other, i);
-    }
+  private long filled(MemorySegment room, int value) {
+    Memory.fill(room.address(), bytes, value);
+    return room.address();
   }
 
-  private static void andNot(long[] bits, long other, int words) {
-    for (int i = 0; i < words; i++) {
-      bits[i] &= ~word(other, i);
-    }
-  }
-
-  private static void or(long[] bits, long other, int words) {
-    for (int i = 0; i < words; i++) {
-      bits[i] |= word(other, i);
-    }
-  }
-
-  private static void xor(long[] bits, long other, int words) {
-    for (int i = 0; i < words; i++) {
-      bits[i] ^= word(other, i);
-    }
-  }
-
-  private static void orNotingRepeats(long[] bits, long[] repeats, long other, int words) {
-    for (int i = 0; i < words; i++) {
-      long old = bits[i];
-      long added = word(other, i);
-      repeats[i] |= old & added;
-      bits[i] = old | added;
-    }
-  }
-
-  private static void not(long[] bits, int words) {
-    for (int i = 0; i < words; i++) {
-      bits[i] = ~bits[i];
-    }
-  }
-
-  private static void clear(long[] bits, long[] unwanted, int words) {
-    for (int i = 0; i < words; i++) {
-      bits[i] &= ~unwanted[i];
-    }
-  }
-
-  private static long word(long address, int index) {
-    return Memory.getLong(address + (long) index * Long.BYTES);
+  private static MemorySegment newChunk() {
+    return Arena.ofAuto().allocate(CHUNK_BYTES, STRIDE_BYTES);
   }
 }

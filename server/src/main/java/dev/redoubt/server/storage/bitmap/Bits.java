@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage.bitmap;
 
+import static dev.redoubt.server.storage.bitmap.Strides.STRIDE_BYTES;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 
@@ -10,7 +11,10 @@ import dev.redoubt.bytes.Slice;
 public final class Bits {
   public static final long NOT_FOUND = -1;
 
-  private static final int STRIDE_BYTES = 4 * Long.BYTES;
+  private static final int LINE_BYTES = 2 * STRIDE_BYTES;
+
+  /** Long enough for a vector loop to pay, and short enough for an int to count its bits. */
+  private static final int BLOCK_BYTES = 16 * 1024;
 
   private Bits() {}
 
@@ -55,23 +59,43 @@ public final class Bits {
         - Integer.bitCount(Memory.getByte(to) & ~between(0, (int) last & 7));
   }
 
-  /** Written out so that the additions do not wait on each other, which doubles the speed. */
   private static long countBytes(long address, int length) {
-    int strides = length / STRIDE_BYTES;
     long count = 0;
-    for (int i = 0; i < strides; i++) {
-      long at = address + (long) i * STRIDE_BYTES;
-      count += countTwoWords(at) + countTwoWords(at + 2 * Long.BYTES);
+    int offset = 0;
+    while (length - offset >= LINE_BYTES) {
+      int lines = Math.min(length - offset, BLOCK_BYTES) / LINE_BYTES;
+      count += countLines(address + offset, lines);
+      offset += lines * LINE_BYTES;
     }
-    int offset = strides * STRIDE_BYTES;
-    for (; offset + Long.BYTES <= length; offset += Long.BYTES) {
-      count += Long.bitCount(Memory.getLong(address + offset));
+    for (; length - offset >= Long.BYTES; offset += Long.BYTES) {
+      count += countWord(address + offset);
     }
     return count + Long.bitCount(Memory.getUpTo7(address + offset, length - offset));
   }
 
-  private static int countTwoWords(long at) {
-    return Long.bitCount(Memory.getLong(at)) + Long.bitCount(Memory.getLong(at + Long.BYTES));
+  /**
+   * Written out so that the additions do not wait on each other. Without AVX-512 that is faster
+   * than the JIT's vector loop, and as fast as carry-save adders.
+   */
+  private static int countLines(long address, int lines) {
+    int firstHalves = 0;
+    int secondHalves = 0;
+    for (int i = 0; i < lines; i++) {
+      long line = address + (long) i * LINE_BYTES;
+      firstHalves += countStride(line);
+      secondHalves += countStride(line + STRIDE_BYTES);
+    }
+    return firstHalves + secondHalves;
+  }
+
+  private static int countStride(long at) {
+    int firstTwo = countWord(at) + countWord(at + Long.BYTES);
+    int lastTwo = countWord(at + 2 * Long.BYTES) + countWord(at + 3 * Long.BYTES);
+    return firstTwo + lastTwo;
+  }
+
+  private static int countWord(long at) {
+    return Long.bitCount(Memory.getLong(at));
   }
 
   /** The offset of the first bit of a range that is as wanted, or {@link #NOT_FOUND}. */
@@ -80,6 +104,11 @@ public final class Bits {
     long index = first >> 3;
     long end = (last >> 3) + 1;
     long matches = (wordAt(bytes, index) ^ unwanted) & (-1L >>> (first & 7));
+    while (matches == 0
+        && end - index > Long.BYTES + BLOCK_BYTES
+        && isBlockOf(unwanted, bytes.address() + index + Long.BYTES)) {
+      index += BLOCK_BYTES;
+    }
     while (matches == 0 && index + Long.BYTES < end) {
       index = skipStrides(bytes.address(), index + Long.BYTES, end, unwanted);
       matches = wordAt(bytes, index) ^ unwanted;
@@ -88,7 +117,17 @@ public final class Bits {
     return found <= last ? found : NOT_FOUND;
   }
 
-  /** Passes over long runs of {@code word}, and may stop short of their end. */
+  /** The JIT vectorises this loop, since it has no early exit and no constant to fold away. */
+  private static boolean isBlockOf(long word, long address) {
+    long first = Memory.getLong(address);
+    long differences = 0;
+    for (int i = 0; i < BLOCK_BYTES / Long.BYTES; i++) {
+      differences |= Memory.getLong(address + (long) i * Long.BYTES) ^ first;
+    }
+    return differences == 0 && first == word;
+  }
+
+  /** Passes over runs of {@code word}, and may stop short of their end. */
   private static long skipStrides(long address, long from, long end, long word) {
     int strides = (int) ((end - from) / STRIDE_BYTES);
     int i = 0;

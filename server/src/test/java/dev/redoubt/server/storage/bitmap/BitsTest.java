@@ -1,5 +1,8 @@
 package dev.redoubt.server.storage.bitmap;
 
+import org.junit.jupiter.api.Test;
+import java.util.Comparator;
+import java.util.Collections;
 import static dev.redoubt.server.storage.TestKeyspace.slice;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -90,6 +93,35 @@ class BitsTest {
       combiner.combine(operator, sources.stream().map(BitsTest::view).toList(), target);
 
       assertThat(target.toBytes()).isEqualTo(expected);
+
+      List<Slice> views = sources.stream().map(BitsTest::view).toList();
+      Slice longest = Collections.max(views, Comparator.comparingInt(Slice::length));
+      combiner.combine(operator, views, longest);
+      assertThat(longest.toBytes()).as("in place").isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void countsAndFindsAcrossBlocks() {
+    for (int seed = 0; seed < 60; seed++) {
+      Random random = new Random(seed);
+      boolean wanted = seed % 2 == 0;
+      byte[] bytes = new byte[random.nextInt(1, 70_000)];
+      Arrays.fill(bytes, (byte) (wanted ? 0 : -1));
+      int first = random.nextInt(Math.min(bytes.length * 8, 200));
+      int last = Math.max(first, bytes.length * 8 - 1 - random.nextInt(200));
+      int nearBlockEnd = first + 8 * 16_384 * random.nextInt(1, 4) + random.nextInt(-64, 128);
+      int odd = (seed % 4 < 2 ? nearBlockEnd : random.nextInt(1 << 20)) % (bytes.length * 8);
+      bytes[odd / 8] ^= (byte) (0x80 >> odd % 8);
+      int inside = odd >= first && odd <= last ? 1 : 0;
+      Slice view = view(bytes);
+
+      assertThat(Bits.find(view, wanted, first, last))
+          .as("seed %d", seed)
+          .isEqualTo(inside == 1 ? odd : Bits.NOT_FOUND);
+      assertThat(Bits.count(view, first, last))
+          .as("seed %d", seed)
+          .isEqualTo(wanted ? inside : last - first + 1 - inside);
     }
   }
 
