@@ -18,11 +18,12 @@ import java.util.BitSet;
 final class DenseMaximum {
   private static final int WORDS = BYTES / Long.BYTES;
   private static final int TRIPLE_BYTES = 3 * Long.BYTES;
-  private static final int TRIPLES = BYTES / TRIPLE_BYTES;
+  static final int TRIPLES = BYTES / TRIPLE_BYTES;
   private static final int FIRST_OFFSET = Long.BYTES - 1;
   private static final int SECOND_OFFSET = 2 * Long.BYTES - 1;
-  private static final int FIRST_MASK = MASK << 4;
-  private static final int SECOND_MASK = MASK << 6 << Short.SIZE;
+  private static final int FIRST_SHIFT = 4;
+  private static final int FIRST_MASK = MASK << FIRST_SHIFT;
+  private static final int SECOND_MASK = MASK << BITS << Short.SIZE;
   private static final int BOTH_MASKS = FIRST_MASK | SECOND_MASK;
 
   /** The top bit of each register. */
@@ -51,6 +52,15 @@ final class DenseMaximum {
       Memory.putShort(triple + FIRST_OFFSET, both);
       Memory.putShort(triple + SECOND_OFFSET, both >>> Short.SIZE);
     }
+  }
+
+  /** Adds up the {@link PairTerms} of the 32 registers in three words. */
+  long sumOfTerms(int triple) {
+    int both = straddlers[triple];
+    return PairTerms.ofFive(words[3 * triple])
+        + PairTerms.ofFive(words[3 * triple + 1] >>> 2)
+        + PairTerms.ofFive(words[3 * triple + 2] >>> 4)
+        + PairTerms.of((both & FIRST_MASK) >>> FIRST_SHIFT | (both & SECOND_MASK) >>> Short.SIZE);
   }
 
   /**

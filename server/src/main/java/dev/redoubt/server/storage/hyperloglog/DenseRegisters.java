@@ -16,8 +16,8 @@ final class DenseRegisters {
   static final int BYTES = COUNT * BITS / Byte.SIZE;
 
   static final int MASK = VALUES - 1;
-  static final int GROUP_REGISTERS = 8;
-  static final int GROUP_BYTES = GROUP_REGISTERS * BITS / Byte.SIZE;
+  private static final int GROUP_REGISTERS = 8;
+  private static final int GROUP_BYTES = GROUP_REGISTERS * BITS / Byte.SIZE;
 
   private DenseRegisters() {}
 
@@ -53,7 +53,7 @@ final class DenseRegisters {
     return Math.min(index * BITS / Byte.SIZE, BYTES - Short.BYTES);
   }
 
-  static long group(long address) {
+  private static long group(long address) {
     return Integer.toUnsignedLong(Memory.getInt(address))
         | (long) Memory.getShort(address + Integer.BYTES) << Integer.SIZE;
   }

@@ -14,14 +14,9 @@ final class Histogram {
   /** A register holds at most one more than this. */
   static final int RANK_BITS = Long.SIZE - DenseRegisters.INDEX_BITS;
 
-  private static final int PAIR_BITS = 2 * DenseRegisters.BITS;
-  private static final int PAIRS = 1 << PAIR_BITS;
   private static final double ALPHA = 0.5 / StrictMath.log(2);
 
   private final int[] registers = new int[VALUES];
-
-  /** Counting neighbours together halves the increments, and they less often wait on each other. */
-  private final int[] pairs = new int[PAIRS];
 
   long estimateSparse(Runs runs) {
     Arrays.fill(registers, 0);
@@ -33,8 +28,9 @@ final class Histogram {
 
   long estimateDense(long address) {
     Arrays.fill(registers, 0);
-    countPairs(address, pairs);
-    splitPairs();
+    for (int index = 0; index < COUNT; index++) {
+      registers[DenseRegisters.get(address, index)]++;
+    }
     return estimate();
   }
 
@@ -49,42 +45,19 @@ final class Histogram {
     registers[newValue]++;
   }
 
-  private static void countPairs(long address, int[] pairs) {
-    // A mask that is made of the length spares the checks of each index.
-    int mask = pairs.length - 1;
-    for (int i = 0; i < COUNT / DenseRegisters.GROUP_REGISTERS; i++) {
-      long group = DenseRegisters.group(address + (long) i * DenseRegisters.GROUP_BYTES);
-      pairs[(int) group & mask]++;
-      pairs[(int) (group >>> PAIR_BITS) & mask]++;
-      pairs[(int) (group >>> (2 * PAIR_BITS)) & mask]++;
-      pairs[(int) (group >>> (3 * PAIR_BITS)) & mask]++;
-    }
-  }
-
-  /** Leaves the pairs cleared. Most of them have values that no register reaches. */
-  private void splitPairs() {
-    int high = 0;
-    for (int left = COUNT / 2; left > 0; high++) {
-      int withThisHigh = 0;
-      for (int low = 0; low < VALUES; low++) {
-        int count = pairs[high * VALUES + low];
-        registers[low] += count;
-        withThisHigh += count;
-      }
-      registers[high] += withThisHigh;
-      left -= withThisHigh;
-    }
-    Arrays.fill(pairs, 0, high * VALUES, 0);
-  }
-
   long estimate() {
     double m = COUNT;
     double z = m * tau((m - registers[RANK_BITS + 1]) / m);
     for (int value = RANK_BITS; value >= 1; value--) {
       z = (z + registers[value]) * 0.5;
     }
-    z += m * sigma(registers[0] / m);
-    return Math.round(ALPHA * m * m / z);
+    return estimate(z, registers[0]);
+  }
+
+  /** {@code z} is the sum of {@code 2^-value} over the registers that are not zeros. */
+  static long estimate(double z, int zeros) {
+    double m = COUNT;
+    return Math.round(ALPHA * m * m / (z + m * sigma(zeros / m)));
   }
 
   /** Corrects for empty registers: x + the sum over k of 2^(k-1) x^(2^k). */

@@ -82,7 +82,12 @@ public final class HyperLogLog {
     if (count >= 0) {
       return count;
     }
-    count = isDense() ? histogram.estimateDense(registers()) : histogram.estimateSparse(runs());
+    if (isDense()) {
+      addTo(expanded.clear());
+      count = expanded.count();
+    } else {
+      count = histogram.estimateSparse(runs());
+    }
     if (remember) {
       Memory.putLong(string.edit().address() + CACHED_COUNT, count);
     }
@@ -172,7 +177,7 @@ public final class HyperLogLog {
   private void storeDense(Union source) {
     string.splice(REGISTERS, string.length() - REGISTERS, DenseRegisters.BYTES);
     Memory.putByte(start() + ENCODING, DENSE);
-    Memory.copy(source.address(), registers(), DenseRegisters.BYTES);
+    source.writeTo(registers());
   }
 
   private void beginChange() {

@@ -6,37 +6,58 @@ import java.lang.foreign.MemorySegment;
 
 /** The highest of each register of some HyperLogLogs, which counts all that they have seen. */
 public final class Union {
-  private final MemorySegment registers = Arena.ofAuto().allocate(DenseRegisters.BYTES);
-
-  /** Of the dense parts, which join the registers only when those are asked for. */
   private final DenseMaximum denseParts = new DenseMaximum();
+  private final MemorySegment sparseParts = Arena.ofAuto().allocate(DenseRegisters.BYTES);
 
-  /** Kept up to date while all parts are sparse, which spares reading the empty registers. */
+  /** Of the sparse parts, which spares reading their empty registers. */
   private final Histogram histogram = new Histogram();
 
-  private boolean hasSparsePart;
   private boolean hasDensePart;
+  private boolean hasSparsePart;
 
   public Union clear() {
-    registers.fill((byte) 0);
+    if (hasSparsePart) {
+      sparseParts.fill((byte) 0);
+    }
     histogram.clear();
-    hasSparsePart = false;
     hasDensePart = false;
+    hasSparsePart = false;
     return this;
   }
 
   public long count() {
-    return hasDensePart ? histogram.estimateDense(address()) : histogram.estimate();
+    if (!hasDensePart) {
+      return histogram.estimate();
+    }
+    long count = PairTerms.estimate(allParts());
+    if (count >= 0) {
+      return count;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      long registers = arena.allocate(DenseRegisters.BYTES).address();
+      writeTo(registers);
+      return new Histogram().estimateDense(registers);
+    }
   }
 
-  long address() {
+  void writeTo(long registers) {
     if (hasDensePart) {
-      if (hasSparsePart) {
-        denseParts.raise(registers.address());
-      }
-      denseParts.writeTo(registers.address());
+      allParts().writeTo(registers);
+    } else {
+      Memory.copy(address(), registers, DenseRegisters.BYTES);
     }
-    return registers.address();
+  }
+
+  /** Of the {@link DenseRegisters} of a union that has no dense part. */
+  long address() {
+    return sparseParts.address();
+  }
+
+  private DenseMaximum allParts() {
+    if (hasSparsePart) {
+      denseParts.raise(address());
+    }
+    return denseParts;
   }
 
   boolean hasDensePart() {
@@ -56,7 +77,7 @@ public final class Union {
     hasSparsePart = true;
     while (runs.next()) {
       for (int i = 0; runs.value() > 0 && i < runs.length(); i++) {
-        int old = DenseRegisters.raise(registers.address(), runs.first() + i, runs.value());
+        int old = DenseRegisters.raise(address(), runs.first() + i, runs.value());
         histogram.move(old, Math.max(old, runs.value()));
       }
     }

@@ -50,7 +50,6 @@ class HyperLogLogTest {
 
   @Test
   void unitesAndCountsDenseRegistersOfEveryValue() {
-    Histogram counted = new Histogram();
     Histogram model = new Histogram();
     for (int seed = 0; seed < 12; seed++) {
       Random random = new Random(seed);
@@ -58,7 +57,7 @@ class HyperLogLogTest {
       union.clear();
       for (int part = 0; part <= seed % 4; part++) {
         long registers = slice("\0".repeat(DenseRegisters.BYTES)).address();
-        int bound = seed < 8 ? DenseRegisters.VALUES : random.nextInt(2, 30);
+        int bound = seed < 4 ? DenseRegisters.VALUES : seed < 8 ? 36 + seed : random.nextInt(2, 36);
         for (int i = 0; i < highest.length; i++) {
           int value = random.nextInt(bound);
           DenseRegisters.raise(registers, i, value);
@@ -66,14 +65,15 @@ class HyperLogLogTest {
         }
         union.addDense(registers);
       }
-      long all = union.address();
+      long all = slice("\0".repeat(DenseRegisters.BYTES)).address();
+      union.writeTo(all);
       model.clear();
       Arrays.stream(highest).forEach(value -> model.move(0, value));
 
       assertThat(IntStream.range(0, highest.length).map(i -> DenseRegisters.get(all, i)).toArray())
           .as("seed %d", seed)
           .isEqualTo(highest);
-      assertThat(counted.estimateDense(all)).as("seed %d", seed).isEqualTo(model.estimate());
+      assertThat(union.count()).as("seed %d", seed).isEqualTo(model.estimate());
     }
   }
 
