@@ -20,6 +20,11 @@ public final class Ranking {
     return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
   }
 
+  /** Undoes {@link #rankOf}. */
+  public static double numberOf(long rank) {
+    return Double.longBitsToDouble(rank < 0 ? rank ^ Long.MAX_VALUE : rank);
+  }
+
   public void add(long rank, long item) {
     put(pairs.reserve(PAIR_BYTES), rank, item);
     pairs.advance(PAIR_BYTES);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.math.LongMath;
 import dev.redoubt.bytes.Doubles;
 import dev.redoubt.bytes.Integers;
 import dev.redoubt.bytes.Memory;
@@ -160,11 +161,11 @@ public final class Reply {
     int whole = Math.max(1, Integers.length(digits) - decimals);
     header('$', whole + 1L + decimals);
     long start = out.reserve(whole + 1L + decimals);
-    long rest = digits;
-    for (int place = whole + decimals; place >= 0; place--) {
-      Memory.putByte(start + place, place == whole ? '.' : '0' + (int) (rest % 10));
-      rest = place == whole ? rest : rest / 10;
-    }
+    long scale = LongMath.pow(10, decimals);
+    Integers.write(digits / scale, start);
+    // The added 1 keeps the zeros after it, and then gives way to the point.
+    Integers.write(scale + digits % scale, start + whole);
+    Memory.putByte(start + whole, '.');
     endLine(whole + 1 + decimals);
   }
 

@@ -151,6 +151,11 @@ final class IndexedSortedSet implements SortedSetForm {
   }
 
   @Override
+  public double scoreAt(int rank) {
+    return cursor.scoreAt(rank);
+  }
+
+  @Override
   public long scan(long position, long count, LongConsumer visitor) {
     long start = position & (HashTable.END - 1);
     return HashTable.scan(table(), start, HashTable.END, count, visitor) % HashTable.END;

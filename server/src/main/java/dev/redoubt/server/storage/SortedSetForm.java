@@ -14,10 +14,14 @@ sealed interface SortedSetForm extends Rows permits PackedSortedSet, IndexedSort
 
   int countBelow(Slice member, boolean orEqual);
 
-  /** Comes before {@link #elementAt} and {@link #random}, and again after each write. */
+  /** Comes before reading by rank and {@link #random}, and again after each write. */
   void rewind();
 
   long elementAt(int rank);
+
+  default double scoreAt(int rank) {
+    return Element.score(elementAt(rank));
+  }
 
   /** The member is not in the set. */
   void insert(Slice member, double score);

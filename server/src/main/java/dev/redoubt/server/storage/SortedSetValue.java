@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.tree.Element;
@@ -195,23 +196,41 @@ public final class SortedSetValue {
   public static final class Cursor {
     private final Slice member = new Slice();
     private SortedSetForm form;
-    private long element;
+    private int rank;
+
+    /** Keeps the loads from being optimised away. */
+    long sink;
 
     private Cursor(SortedSetForm form) {
       this.form = form;
     }
 
     public void moveTo(int rank) {
-      element = form.elementAt(rank);
+      this.rank = rank;
     }
 
     /** Valid until the cursor moves. */
     public Slice member() {
-      return Blob.read(element, member);
+      return Blob.read(form.elementAt(rank), member);
     }
 
     public double score() {
-      return Element.score(element);
+      return form.scoreAt(rank);
+    }
+
+    /** Stands for the member until the next write. Taking it does not read the member. */
+    public long bookmark() {
+      return form.elementAt(rank);
+    }
+
+    /** Valid until the next call. The cursor stays where it is. */
+    public Slice memberAt(long bookmark) {
+      return Blob.read(bookmark, member);
+    }
+
+    /** Brings a member into the cache. In a loop of nothing else, the misses overlap. */
+    public void load(long bookmark) {
+      sink += Memory.warm(bookmark);
     }
   }
 }

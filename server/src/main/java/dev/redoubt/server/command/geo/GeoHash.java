@@ -11,7 +11,31 @@ final class GeoHash {
   private static final String LETTERS = "0123456789bcdefghjkmnpqrstuvwxyz";
   private static final int LETTER_BITS = 5;
 
+  /** Neighbouring rows or columns, which may wrap around the map. Both numbers are spread. */
+  record Band(long first, long further) {
+    private static final long LAST_CELL = (1L << LEVELS) - 1;
+    private static final long CELL_BITS = spread(LAST_CELL);
+
+    /** It has a cell to spare at each end. */
+    static Band around(Axis axis, double center, double reach) {
+      double bounded = Math.min(reach, axis.limit());
+      long first = axis.cellOf(center - bounded, LEVELS) - 1;
+      long further = axis.cellOf(center + bounded, LEVELS) + 1 - first;
+      return new Band(spread(first & LAST_CELL), spread(Math.min(further, LAST_CELL)));
+    }
+
+    /** Of the cell in the even bits. A borrow passes through the odd ones. */
+    boolean holds(long bits) {
+      return (((bits & CELL_BITS) - first) & CELL_BITS) <= further;
+    }
+  }
+
   private GeoHash() {}
+
+  /** As the very edges of the map are, and some scores that {@code ZADD} can store. */
+  static boolean isOffTheMap(long hash) {
+    return hash >>> (2 * LEVELS) != 0;
+  }
 
   static long of(Point point) {
     return of(point, Axis.LATITUDE);

@@ -93,22 +93,24 @@ final class GeoSearchCommands {
 
   private static void list(Reply reply, Query query, List<Hit> hits) {
     SortedSetValue.Cursor cursor = query.set.cursor();
+    for (Hit hit : hits) {
+      cursor.load(hit.bookmark());
+    }
     int extras = query.extras();
     reply.array(hits.size());
     for (Hit hit : hits) {
-      cursor.moveTo(hit.rank());
       if (extras > 0) {
         reply.array(1L + extras);
       }
-      reply.bulk(cursor.member());
+      reply.bulk(cursor.memberAt(hit.bookmark()));
       if (query.withDistance) {
         query.unit.writeMeters(reply, hit.meters());
       }
       if (query.withHash) {
-        reply.integer((long) cursor.score());
+        reply.integer((long) hit.score());
       }
       if (query.withPoint) {
-        Point.ofScore(cursor.score()).write(reply);
+        Point.ofScore(hit.score()).write(reply);
       }
     }
   }
@@ -122,9 +124,8 @@ final class GeoSearchCommands {
       result.expect(hits.size());
       SortedSetValue.Cursor cursor = query.set.cursor();
       for (Hit hit : hits) {
-        cursor.moveTo(hit.rank());
-        double score = query.storesDistance ? query.unit.fromMeters(hit.meters()) : cursor.score();
-        result.put(cursor.member(), score);
+        double score = query.storesDistance ? query.unit.fromMeters(hit.meters()) : hit.score();
+        result.put(cursor.memberAt(hit.bookmark()), score);
       }
     }
     StoredMembers.log(call, key, draft.asSortedSet());

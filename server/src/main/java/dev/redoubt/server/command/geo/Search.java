@@ -9,27 +9,30 @@ import java.util.function.IntConsumer;
 
 /**
  * Finds the members inside a shape. Its {@link Cover} is many times its size, so most members are
- * turned away by their degrees alone, before any trigonometry.
+ * turned away by the bits of their scores, before any trigonometry.
  */
 final class Search {
-  record Hit(int rank, double meters) {}
+  record Hit(long bookmark, double score, double meters) {}
 
   /** Widens the bounds by far more than any rounding error. */
   private static final double SLACK_DEGREES = 1e-5;
 
   private final Point center;
   private final Shape shape;
-  private final double maxDegreesUp;
-  private final double maxDegreesAcross;
+  private final GeoHash.Band rows;
+  private final GeoHash.Band columns;
 
   Search(Point center, Shape shape) {
     this.center = center;
     this.shape = shape;
-    maxDegreesUp = Math.toDegrees(shape.halfHeightMeters() / EARTH_RADIUS_METERS) + SLACK_DEGREES;
+    double maxDegreesUp =
+        Math.toDegrees(shape.halfHeightMeters() / EARTH_RADIUS_METERS) + SLACK_DEGREES;
     double farthestLatitude = Math.min(Math.abs(center.latitude()) + maxDegreesUp, 90);
     double halfAngle = Math.min(shape.halfWidthMeters() / EARTH_RADIUS_METERS, Math.PI) / 2;
     double sine = Math.sin(halfAngle) / Math.cos(Math.toRadians(farthestLatitude));
-    maxDegreesAcross = Math.toDegrees(2 * Math.asin(Math.min(sine, 1))) + SLACK_DEGREES;
+    double maxDegreesAcross = Math.toDegrees(2 * Math.asin(Math.min(sine, 1))) + SLACK_DEGREES;
+    rows = GeoHash.Band.around(Axis.LATITUDE, center.latitude(), maxDegreesUp);
+    columns = GeoHash.Band.around(Axis.LONGITUDE, center.longitude(), maxDegreesAcross);
   }
 
   /** Stops at {@code limit} hits. {@code counted} hears how many there are, and may throw. */
@@ -44,9 +47,9 @@ final class Search {
         if (score >= (double) cell.end()) {
           break;
         }
-        double meters = meters(Point.ofScore(score));
+        double meters = meters(GeoHash.ofScore(score));
         if (meters != Shape.OUTSIDE) {
-          hits.add(new Hit(rank, meters));
+          hits.add(new Hit(cursor.bookmark(), score, meters));
           counted.accept(hits.size());
         }
       }
@@ -54,11 +57,8 @@ final class Search {
     return hits;
   }
 
-  private double meters(Point place) {
-    double across = Math.abs(place.longitude() - center.longitude());
-    boolean isNear =
-        Math.abs(place.latitude() - center.latitude()) <= maxDegreesUp
-            && (across <= maxDegreesAcross || 360 - across <= maxDegreesAcross);
-    return isNear ? shape.meters(center, place) : Shape.OUTSIDE;
+  private double meters(long hash) {
+    boolean isNear = (rows.holds(hash) && columns.holds(hash >>> 1)) || GeoHash.isOffTheMap(hash);
+    return isNear ? shape.meters(center, GeoHash.center(hash)) : Shape.OUTSIDE;
   }
 }

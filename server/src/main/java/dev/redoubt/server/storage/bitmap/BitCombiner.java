@@ -1,11 +1,11 @@
 package dev.redoubt.server.storage.bitmap;
 
 import static dev.redoubt.server.storage.bitmap.Strides.STRIDE_BYTES;
+
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
 
 /**

@@ -1,6 +1,7 @@
 package dev.redoubt.server.storage.bitmap;
 
 import static dev.redoubt.server.storage.bitmap.Strides.STRIDE_BYTES;
+
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 

@@ -15,41 +15,45 @@ final class Strides {
 
   static void and(long target, long a, long b, int bytes) {
     for (int i = 0; i < bytes; i += STRIDE_BYTES) {
-      put(target + i,
-word(a + i, 0) & word(b + i, 0),
-word(a + i, 1) & word(b + i, 1),
-word(a + i, 2) & word(b + i, 2),
-word(a + i, 3) & word(b + i, 3));
+      put(
+          target + i,
+          word(a + i, 0) & word(b + i, 0),
+          word(a + i, 1) & word(b + i, 1),
+          word(a + i, 2) & word(b + i, 2),
+          word(a + i, 3) & word(b + i, 3));
     }
   }
 
   static void andNot(long target, long a, long b, int bytes) {
     for (int i = 0; i < bytes; i += STRIDE_BYTES) {
-      put(target + i,
-word(a + i, 0) & ~word(b + i, 0),
-word(a + i, 1) & ~word(b + i, 1),
-word(a + i, 2) & ~word(b + i, 2),
-word(a + i, 3) & ~word(b + i, 3));
+      put(
+          target + i,
+          word(a + i, 0) & ~word(b + i, 0),
+          word(a + i, 1) & ~word(b + i, 1),
+          word(a + i, 2) & ~word(b + i, 2),
+          word(a + i, 3) & ~word(b + i, 3));
     }
   }
 
   static void or(long target, long a, long b, int bytes) {
     for (int i = 0; i < bytes; i += STRIDE_BYTES) {
-      put(target + i,
-word(a + i, 0) | word(b + i, 0),
-word(a + i, 1) | word(b + i, 1),
-word(a + i, 2) | word(b + i, 2),
-word(a + i, 3) | word(b + i, 3));
+      put(
+          target + i,
+          word(a + i, 0) | word(b + i, 0),
+          word(a + i, 1) | word(b + i, 1),
+          word(a + i, 2) | word(b + i, 2),
+          word(a + i, 3) | word(b + i, 3));
     }
   }
 
   static void xor(long target, long a, long b, int bytes) {
     for (int i = 0; i < bytes; i += STRIDE_BYTES) {
-      put(target + i,
-word(a + i, 0) ^ word(b + i, 0),
-word(a + i, 1) ^ word(b + i, 1),
-word(a + i, 2) ^ word(b + i, 2),
-word(a + i, 3) ^ word(b + i, 3));
+      put(
+          target + i,
+          word(a + i, 0) ^ word(b + i, 0),
+          word(a + i, 1) ^ word(b + i, 1),
+          word(a + i, 2) ^ word(b + i, 2),
+          word(a + i, 3) ^ word(b + i, 3));
     }
   }
 

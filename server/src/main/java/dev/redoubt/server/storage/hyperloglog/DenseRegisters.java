@@ -1,7 +1,6 @@
 package dev.redoubt.server.storage.hyperloglog;
 
 import dev.redoubt.bytes.Memory;
-import java.util.BitSet;
 
 /**
  * All the registers, six bits each, packed from the lowest bit of the first byte on. Six bytes hold

@@ -61,6 +61,7 @@ final class PairTerms {
   }
 
   private static long term(int value) {
-    return 1L << (value == 0 ? ZEROS_SHIFT : value > MAX_VALUE ? TOO_HIGH_SHIFT : MAX_VALUE - value);
+    return 1L
+        << (value == 0 ? ZEROS_SHIFT : value > MAX_VALUE ? TOO_HIGH_SHIFT : MAX_VALUE - value);
   }
 }

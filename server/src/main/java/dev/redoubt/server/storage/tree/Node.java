@@ -94,6 +94,10 @@ final class Node {
     putAddress(slot + ELEMENT, element);
   }
 
+  static long key(long slot) {
+    return Memory.getLong(slot + KEY);
+  }
+
   static void setKey(long slot, long key) {
     Memory.putLong(slot + KEY, key);
   }
@@ -158,6 +162,13 @@ final class Node {
 
   private static int keysBelow(long node, long key, int slotBytes) {
     int count = count(node);
+    // Queues and timelines add at one end and take from the other.
+    if (count == 0 || key <= key(slot(node, 0, slotBytes))) {
+      return 0;
+    }
+    if (key > key(slot(node, count - 1, slotBytes))) {
+      return count;
+    }
     int skipped = 0;
     for (int i = STRIDE - 1; i < count; i += STRIDE) {
       skipped += STRIDE * oneIfBelow(slot(node, i, slotBytes), key);
@@ -171,17 +182,22 @@ final class Node {
 
   /** The sign of half the difference, which cannot overflow. A branch would be mispredicted. */
   private static int oneIfBelow(long slot, long key) {
-    long seen = Memory.getLong(slot + KEY);
+    long seen = key(slot);
     return (int) ((((seen ^ key) >> 1) - (~seen & key)) >>> 63);
   }
 
   /** How many slots come no later than this key and member. Only a tie reads any element. */
   static int slotsUpTo(long node, long key, Slice member) {
     int below = keysBelow(node, key);
-    if (below == count(node) || Memory.getLong(slot(node, below, slotBytes(node)) + KEY) != key) {
+    if (!hasKey(node, below, key)) {
       return below;
     }
-    return searchMembers(node, below, keysBelow(node, key + 1), member, true);
+    int tieEnd = hasKey(node, below + 1, key) ? keysBelow(node, key + 1) : below + 1;
+    return searchMembers(node, below, tieEnd, member, true);
+  }
+
+  private static boolean hasKey(long node, int index, long key) {
+    return index < count(node) && key(slot(node, index, slotBytes(node))) == key;
   }
 
   /** The first index in a range whose element is not {@link Element#isBelow} {@code member}. */

@@ -1,5 +1,7 @@
 package dev.redoubt.server.storage.tree;
 
+import dev.redoubt.bytes.Ranking;
+
 /**
  * Finds the elements of a {@link ScoreTree} by rank. It remembers its leaf, so a walk in either
  * direction rarely starts from the root. Open it again after the tree has changed.
@@ -17,10 +19,21 @@ public final class TreeCursor {
 
   /** {@code rank} is less than the number of elements. */
   public long elementAt(int rank) {
+    return Node.element(slotAt(rank));
+  }
+
+  /** Reads the element only for the sign of a zero, and so rarely misses the cache. */
+  public double scoreAt(int rank) {
+    long slot = slotAt(rank);
+    long key = Node.key(slot);
+    return key == 0 ? Element.score(Node.element(slot)) : Ranking.numberOf(key);
+  }
+
+  private long slotAt(int rank) {
     if (rank < firstRank || rank >= endRank) {
       descend(rank);
     }
-    return Node.element(Node.leafSlot(leaf, rank - firstRank));
+    return Node.leafSlot(leaf, rank - firstRank);
   }
 
   private void descend(int rank) {

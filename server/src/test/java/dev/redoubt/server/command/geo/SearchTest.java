@@ -34,25 +34,25 @@ class SearchTest {
 
         List<Search.Hit> hits = new Search(center, shape).run(set, Long.MAX_VALUE, _ -> {});
 
-        assertThat(hits.stream().map(Search.Hit::rank).sorted().toList())
+        assertThat(hits.stream().map(Search.Hit::bookmark).sorted().toList())
             .as("%s around %s", shape, center)
-            .isEqualTo(ranksInside(set, center, shape));
+            .isEqualTo(membersInside(set, center, shape));
         found += hits.size();
       }
     }
     assertThat(found).isGreaterThan(1000);
   }
 
-  private static List<Integer> ranksInside(SortedSetValue set, Point center, Shape shape) {
-    List<Integer> ranks = new ArrayList<>();
+  private static List<Long> membersInside(SortedSetValue set, Point center, Shape shape) {
+    List<Long> members = new ArrayList<>();
     SortedSetValue.Cursor cursor = set.cursor();
     for (int rank = 0; rank < set.size(); rank++) {
       cursor.moveTo(rank);
       if (shape.meters(center, Point.ofScore(cursor.score())) != Shape.OUTSIDE) {
-        ranks.add(rank);
+        members.add(cursor.bookmark());
       }
     }
-    return ranks;
+    return members.stream().sorted().toList();
   }
 
   private Point near(Point middle, double spread) {

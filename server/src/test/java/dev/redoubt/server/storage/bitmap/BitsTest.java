@@ -1,8 +1,5 @@
 package dev.redoubt.server.storage.bitmap;
 
-import org.junit.jupiter.api.Test;
-import java.util.Comparator;
-import java.util.Collections;
 import static dev.redoubt.server.storage.TestKeyspace.slice;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,10 +9,13 @@ import dev.redoubt.server.storage.StringValue;
 import dev.redoubt.server.storage.TestKeyspace;
 import dev.redoubt.server.storage.bitmap.BitCombiner.Operator;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -1,7 +1,5 @@
 package dev.redoubt.server.storage.hyperloglog;
 
-import java.util.stream.IntStream;
-import java.util.Arrays;
 import static dev.redoubt.server.storage.TestKeyspace.slice;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,9 +7,11 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.TestKeyspace;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
