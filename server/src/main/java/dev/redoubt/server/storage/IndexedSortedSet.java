@@ -5,10 +5,13 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.memory.Relocation;
+import dev.redoubt.server.storage.table.BatchInsert;
 import dev.redoubt.server.storage.table.HashTable;
 import dev.redoubt.server.storage.tree.Element;
 import dev.redoubt.server.storage.tree.ScoreTree;
 import dev.redoubt.server.storage.tree.TreeCursor;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 
@@ -21,6 +24,7 @@ import java.util.function.LongUnaryOperator;
  * </pre>
  */
 final class IndexedSortedSet implements SortedSetForm {
+  private static final int ELEMENTS_PER_RUN = 128;
   private static final int TREE = HashTable.HEADER_BYTES;
   static final int HEADER_BYTES = TREE + ScoreTree.HEADER_BYTES;
 
@@ -169,13 +173,26 @@ final class IndexedSortedSet implements SortedSetForm {
   @Override
   public void insert(Slice member, double score) {
     entry.beforeChange(member);
-    ScoreTree.insert(allocator, tree(), addToTable(member, score), member);
+    long element = newElement(member, score);
+    tables.insert(table(), member.hash(), element);
+    ScoreTree.insert(allocator, tree(), element, member);
   }
 
-  @Override
-  public void append(Slice member, double score) {
-    entry.beforeChange(member);
-    ScoreTree.insert(allocator, tree(), addToTable(member, score), null);
+  /** Adds the elements at a range of indexes, which are in order and come after all others. */
+  void append(int from, int to, IntFunction<Slice> members, IntToDoubleFunction scores) {
+    entry.beforeChange();
+    BatchInsert inserts = entry.heap.inserts();
+    long[] run = new long[ELEMENTS_PER_RUN];
+    for (int start = from; start < to; start += run.length) {
+      int count = Math.min(run.length, to - start);
+      for (int i = 0; i < count; i++) {
+        Slice member = members.apply(start + i);
+        run[i] = newElement(member, scores.applyAsDouble(start + i));
+        inserts.add(table(), member.hash(), run[i]);
+      }
+      ScoreTree.append(allocator, tree(), run, count);
+    }
+    inserts.flush(table());
   }
 
   @Override
@@ -211,11 +228,9 @@ final class IndexedSortedSet implements SortedSetForm {
     }
   }
 
-  /** Adds an element that the tree does not yet know. */
-  private long addToTable(Slice member, double score) {
+  private long newElement(Slice member, double score) {
     long element = allocator.allocate(Element.size(member, score));
     Element.write(element, member, score);
-    tables.insert(table(), member.hash(), element);
     return element;
   }
 

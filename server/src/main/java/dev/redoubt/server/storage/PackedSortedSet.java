@@ -141,8 +141,8 @@ final class PackedSortedSet implements SortedSetForm {
     splice(start, (int) (elementAt(to) - start), 0, from - to);
   }
 
-  @Override
-  public void append(Slice member, double score) {
+  /** As {@link #insert}, for an element that comes after all the others. */
+  void append(Slice member, double score) {
     createIfMissing();
     insertAt(end(), member, score);
   }

@@ -120,11 +120,7 @@ public final class SetValue {
     if (mayBeSmall(members.size())) {
       members.forEachMember(this::add);
     } else {
-      table.clear();
-      table.reserve(members.size());
-      for (int i = 0; i < members.size(); i++) {
-        table.insert(members.member(i), null);
-      }
+      table.fill(members);
     }
   }
 

@@ -26,9 +26,6 @@ sealed interface SortedSetForm extends Rows permits PackedSortedSet, IndexedSort
   /** The member is not in the set. */
   void insert(Slice member, double score);
 
-  /** As {@link #insert}, for an element that comes after all the others. */
-  void append(Slice member, double score);
-
   void rescore(long element, Slice member, double score);
 
   /** The range is not empty, and the set has other elements. */

@@ -4,6 +4,8 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.tree.Element;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.LongConsumer;
 import java.util.function.ObjDoubleConsumer;
 import java.util.random.RandomGenerator;
@@ -151,24 +153,30 @@ public final class SortedSetValue {
 
   /** Copies a range of another set into this one, which has no members. */
   public void copyRange(SortedSetValue source, int from, int to) {
-    Cursor at = source.cursor();
-    for (int rank = from; rank < to; rank++) {
-      at.moveTo(rank);
-      append(at.member(), at.score());
-    }
+    SortedSetForm form = source.rewound();
+    fill(from, to, rank -> Blob.read(form.elementAt(rank), cursor.member), form::scoreAt);
   }
 
   /** Gives a missing set its members, which have been sorted. */
   public void fill(MemberPool members) {
     expect(members.size());
-    for (int i = 0; i < members.size(); i++) {
-      append(members.member(i), members.score(i));
+    // The form is chosen first, as in Redis, since packing drops the sign of a zero score.
+    for (int i = 0; i < members.size() && isPacked(); i++) {
+      makeRoomFor(members.member(i));
     }
+    fill(0, members.size(), members::member, members::score);
   }
 
-  private void append(Slice member, double score) {
-    makeRoomFor(member);
-    form().append(member, score);
+  private void fill(int from, int to, IntFunction<Slice> members, IntToDoubleFunction scores) {
+    for (int i = from; i < to; i++) {
+      Slice member = members.apply(i);
+      makeRoomFor(member);
+      if (!isPacked()) {
+        indexed.append(i, to, members, scores);
+        return;
+      }
+      packed.append(member, scores.applyAsDouble(i));
+    }
   }
 
   private boolean canPack(long members, int memberBytes, long otherBytes) {

@@ -4,6 +4,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.Row;
+import dev.redoubt.server.storage.table.BatchInsert;
 import dev.redoubt.server.storage.table.Gatherer;
 import dev.redoubt.server.storage.table.HashTable;
 import java.util.function.LongConsumer;
@@ -82,6 +83,19 @@ final class TableRows implements Rows {
     heap.tables().reserve(entry.value(), rows);
   }
 
+  /** Starts again as {@link #clear} does, with a row of only a name for each member. */
+  void fill(MemberPool members) {
+    clear();
+    long table = entry.value();
+    reserve(members.size());
+    BatchInsert inserts = heap.inserts();
+    for (int i = 0; i < members.size(); i++) {
+      Slice name = members.member(i);
+      inserts.add(table, name.hash(), newRow(name, null));
+    }
+    inserts.flush(table);
+  }
+
   /** Takes over the rows of the same entry, which need not exist. */
   void convert(PackedRows packed) {
     LongStream.Builder copies = LongStream.builder();
@@ -142,9 +156,13 @@ final class TableRows implements Rows {
   /** The name must be new. */
   void insert(Slice name, @Nullable Slice value) {
     entry.beforeChange(name);
+    heap.tables().insert(entry.value(), name.hash(), newRow(name, value));
+  }
+
+  private long newRow(Slice name, @Nullable Slice value) {
     long row = heap.allocator().allocate(Row.size(name, value));
     Row.write(row, name, value);
-    heap.tables().insert(entry.value(), name.hash(), row);
+    return row;
   }
 
   void setValue(long row, Slice name, Slice value) {

@@ -39,6 +39,7 @@ public final class Index {
   private final MemorySegment soughtId = Arena.ofAuto().allocate(StreamId.BYTES);
   private final TreeCursor cursor = new TreeCursor();
   private final Slice view = new Slice();
+  private final long[] appended = new long[1];
 
   public Index(Allocator allocator) {
     this.allocator = allocator;
@@ -48,11 +49,17 @@ public final class Index {
     return Memory.getInt(index + SIZE);
   }
 
+  /** Leaving out the member says that the key comes after all others, and saves the search. */
   private void insert(long index, long key, @Nullable Slice member) {
     if (size(index) == 0) {
       ScoreTree.create(allocator, index, NODE_BYTES);
     }
-    ScoreTree.insert(allocator, index, key, member);
+    if (member == null) {
+      appended[0] = key;
+      ScoreTree.append(allocator, index, appended, 1);
+    } else {
+      ScoreTree.insert(allocator, index, key, member);
+    }
     Memory.putInt(index + SIZE, Math.incrementExact(size(index)));
   }
 

@@ -7,7 +7,6 @@ import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 import java.util.function.LongUnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Orders {@link Element}s by score, then by member, and finds them by rank. The tree holds their
@@ -37,41 +36,72 @@ public final class ScoreTree {
     setRoot(tree, Node.create(allocator, nodeBytes, Node.LEAF_SLOT_BYTES));
   }
 
-  /**
-   * Adds an element whose member, given again as {@code member}, is not in the tree. Leaving out
-   * the member says that the element comes after all others, and saves the search.
-   */
-  public static void insert(Allocator allocator, long tree, long element, @Nullable Slice member) {
-    long root = root(tree);
-    insertUnder(allocator, root, Ranking.rankOf(Element.score(element)), element, member);
-    if (Balancer.isFull(root)) {
-      setRoot(tree, Balancer.raise(allocator, root));
-    }
+  /** Adds an element whose member, given again as {@code member}, is not in the tree. */
+  public static void insert(Allocator allocator, long tree, long element, Slice member) {
+    insertUnder(allocator, root(tree), keyOf(element), element, member);
+    splitRootIfFull(allocator, tree);
   }
 
   private static void insertUnder(
-      Allocator allocator, long node, long key, long element, @Nullable Slice member) {
-    int before = member == null ? Node.count(node) : Node.slotsUpTo(node, key, member);
+      Allocator allocator, long node, long key, long element, Slice member) {
+    int before = Node.slotsUpTo(node, key, member);
     if (Node.isLeaf(node)) {
-      long slot = Node.splice(node, before, 0, 1);
-      Node.setKey(slot, key);
-      Node.setElement(slot, element);
-      return;
+      fillSlot(Node.splice(node, before, 0, 1), key, element);
+    } else {
+      insertUnder(allocator, Node.child(node, lastOf(before)), key, element, member);
+      noteGrowth(allocator, node, lastOf(before), 1);
     }
-    int index = lastOf(before);
-    long slot = Node.branchSlot(node, index);
+  }
+
+  /** Adds the first {@code count} of some elements that are in order, and after all others. */
+  public static void append(Allocator allocator, long tree, long[] elements, int count) {
+    for (int next = 0; next < count; ) {
+      next += appendUnder(allocator, root(tree), elements, next, count);
+      splitRootIfFull(allocator, tree);
+    }
+  }
+
+  /** Takes as many as the last leaf has room for, and counts them. */
+  private static int appendUnder(
+      Allocator allocator, long node, long[] elements, int from, int to) {
+    int slots = Node.count(node);
+    if (!Node.isLeaf(node)) {
+      int taken = appendUnder(allocator, Node.child(node, slots - 1), elements, from, to);
+      noteGrowth(allocator, node, slots - 1, taken);
+      return taken;
+    }
+    int taken = Math.min(to - from, Node.capacity(node) - slots);
+    for (int i = 0; i < taken; i++) {
+      fillSlot(Node.leafSlot(node, slots + i), keyOf(elements[from + i]), elements[from + i]);
+    }
+    Node.setCount(node, slots + taken);
+    return taken;
+  }
+
+  private static void fillSlot(long slot, long key, long element) {
+    Node.setKey(slot, key);
+    Node.setElement(slot, element);
+  }
+
+  private static void noteGrowth(Allocator allocator, long branch, int index, int elements) {
+    long slot = Node.branchSlot(branch, index);
     long child = Node.child(slot);
-    insertUnder(allocator, child, key, element, member);
-    Node.describe(slot, child, Node.weight(slot) + 1);
+    Node.describe(slot, child, Node.weight(slot) + elements);
     if (Balancer.isFull(child)) {
-      Balancer.relieve(allocator, node, index);
+      Balancer.relieve(allocator, branch, index);
+    }
+  }
+
+  private static void splitRootIfFull(Allocator allocator, long tree) {
+    if (Balancer.isFull(root(tree))) {
+      setRoot(tree, Balancer.raise(allocator, root(tree)));
     }
   }
 
   /** Forgets an element that is in the tree, with the score that it was inserted with. */
   public static void remove(Allocator allocator, long tree, long element, Slice member) {
     long root = root(tree);
-    removeUnder(allocator, root, Ranking.rankOf(Element.score(element)), element, member);
+    removeUnder(allocator, root, keyOf(element), element, member);
     if (!Node.isLeaf(root) && Node.count(root) == 1) {
       setRoot(tree, Node.child(root, 0));
       Node.free(allocator, root);
@@ -96,7 +126,7 @@ public final class ScoreTree {
 
   /** How many elements come before one that is in the tree. */
   public static int rank(long tree, long element, Slice member) {
-    long key = Ranking.rankOf(Element.score(element));
+    long key = keyOf(element);
     int rank = 0;
     long node = root(tree);
     while (!Node.isLeaf(node)) {
@@ -270,6 +300,10 @@ public final class ScoreTree {
 
   private static void setRoot(long tree, long node) {
     Memory.putLong(tree, node);
+  }
+
+  private static long keyOf(long element) {
+    return Ranking.rankOf(Element.score(element));
   }
 
   /** The child to enter when this many slots come before the place that is sought. */
