@@ -79,10 +79,11 @@ public final class Integers {
     if (value < 0 || value >= WORD_LIMIT) {
       return writeAny(value, address);
     }
-    long digits = eightDigits(value);
-    int zeros = Long.numberOfTrailingZeros(digits | 1L << (Long.SIZE - 1)) / Byte.SIZE;
-    Memory.putUpTo8(address, Long.BYTES - zeros, (digits | ZEROS) >>> (zeros * Byte.SIZE));
-    return Long.BYTES - zeros;
+    // The length is not taken from the digits, so that what follows need not wait for those.
+    int length = length(value);
+    long digits = eightDigits(value) | ZEROS;
+    Memory.putUpTo8(address, length, digits >>> (Long.SIZE - length * Byte.SIZE));
+    return length;
   }
 
   private static int writeAny(long value, long address) {
