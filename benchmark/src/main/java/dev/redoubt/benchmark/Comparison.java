@@ -88,9 +88,12 @@ final class Comparison {
     try (Deployment deployment = machine.deploy(product)) {
       Server server = row.stage() == Stage.REPLICATED ? deployment.group() : deployment.server();
       Contender contender = new Contender(server, effort);
-      if (row.stage() == Stage.PROMOTED) {
+      if (row.stage().isPromoted()) {
         Server primary = deployment.primaryFor(server);
         new Contender(primary, effort).contents().provide(row.data());
+        if (row.stage() == Stage.PROMOTED) {
+          server.awaitWarmUp();
+        }
         deployment.promote(server, primary);
         contender.contents().assume(row.data());
       }

@@ -71,12 +71,16 @@ public final class Contender {
     }
   }
 
-  /** As {@link #measure}, and then leaves the core free for the next server. */
+  /**
+   * As {@link #measure}. Between its turns the server is suspended, and leaves the core to others.
+   */
   Measurement takeTurn(Workload row, double rate) throws IOException {
+    server.resume();
     try {
       return measure(row, rate);
     } finally {
       server.awaitQuiet();
+      server.suspend();
     }
   }
 

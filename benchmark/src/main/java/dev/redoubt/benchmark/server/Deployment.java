@@ -87,15 +87,10 @@ public final class Deployment implements AutoCloseable {
     return primary;
   }
 
-  /**
-   * Once {@code replica} has all that {@code primary} wrote and has settled, it takes its place.
-   */
+  /** Once {@code replica} has all that {@code primary} wrote, it takes its place. */
   public void promote(Server replica, Server primary) throws IOException {
     long written = offset(primary);
     Server.await("the replica to catch up", () -> offset(replica) >= written);
-    Server.await(
-        "the replica's warm-up", () -> !replica.info("replication", "warm_up").equals("pending"));
-    replica.awaitQuiet();
     ProcessHandle.of(primary.pid()).ifPresent(Machine::kill);
     replica.call("REPLICAOF", "NO", "ONE");
   }

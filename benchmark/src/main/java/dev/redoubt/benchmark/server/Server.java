@@ -47,7 +47,7 @@ public record Server(Endpoint endpoint, long pid) {
     return CpuTime.of(pid);
   }
 
-  /** Gives background work two seconds to end, lest it take the core from the next server. */
+  /** Gives background work two seconds to end, lest it fall into the next measurement. */
   public void awaitQuiet() throws IOException {
     for (int poll = 0; poll < MAX_POLLS_FOR_QUIET; poll++) {
       CpuTime before = cpuTime();
@@ -56,6 +56,23 @@ public record Server(Endpoint endpoint, long pid) {
         return;
       }
     }
+  }
+
+  /**
+   * A replica of Redoubt's has its code compiled ahead of a promotion. Others have no such field.
+   */
+  public void awaitWarmUp() throws IOException {
+    await("a replica's warm-up", () -> !info("replication", "warm_up").equals("pending"));
+    awaitQuiet();
+  }
+
+  /** Until {@link #resume}, nothing that it does in the background can take a core. */
+  public void suspend() throws IOException {
+    Machine.run("sh", "-c", "kill -STOP " + pid);
+  }
+
+  public void resume() throws IOException {
+    Machine.run("sh", "-c", "kill -CONT " + pid);
   }
 
   public static void await(String what, Condition condition) throws IOException {

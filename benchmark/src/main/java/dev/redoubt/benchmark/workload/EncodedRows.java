@@ -37,7 +37,7 @@ final class EncodedRows {
               .heavy(),
           SKETCHES.row(
               "pfadd-pfcount-sparse", "PFADD page:{page} r{reader}", "PFCOUNT page:{page}"),
-          SKETCHES.row("pfadd-dense", "PFADD day:{day} v{=day}{visitor}"),
+          SKETCHES.row("pfadd-dense", "PFADD day:{day} v{next}"),
           SKETCHES
               .row("pfcount-4-dense", "PFCOUNT day:0 day:1 day:2 day:3")
               .connections(4)

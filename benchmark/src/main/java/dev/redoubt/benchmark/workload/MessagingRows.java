@@ -1,6 +1,7 @@
 package dev.redoubt.benchmark.workload;
 
 import static dev.redoubt.benchmark.workload.Workload.Trait.MESSAGES;
+import static dev.redoubt.benchmark.workload.Workload.Trait.MISSES;
 
 import java.util.List;
 
@@ -28,6 +29,10 @@ final class MessagingRows {
               "XADD x:{key} MAXLEN 10 *" + FIELDS,
               "XREVRANGE x:{key} + - COUNT 1"),
           HISTORY.row("stream-large-range-100", "XRANGE history 1{entry} + COUNT 100").depth(2),
+          HISTORY
+              .row("stream-read-10", "XREAD COUNT 10 STREAMS history 1{entry}")
+              .depth(16)
+              .with(MISSES),
           HISTORY
               .row(
                   "stream-group-claim",

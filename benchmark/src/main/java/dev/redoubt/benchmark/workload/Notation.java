@@ -37,6 +37,9 @@ import java.util.regex.Pattern;
  * <p>A name's numbers are padded with zeros, so write {@code 1{user}} for an integer.
  */
 public final class Notation {
+  /** Each of the servers takes a number of 48 bits for some place in a scan. */
+  static final String ANY_CURSOR = "{100000000000000..281000000000000}";
+
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{[^}]+}");
   private static final Pattern SIZE = Pattern.compile("(\\d+)([KM]?)B");
   private static final Pattern INTERVAL = Pattern.compile("(\\d+)\\.\\.(\\d+)");

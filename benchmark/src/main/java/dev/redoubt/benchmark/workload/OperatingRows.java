@@ -69,6 +69,11 @@ final class OperatingRows {
           // The range bounds the keys of a server that expires them more slowly than they come.
           DataSet.over("key", 1_000_000).row("expiry", SET + " PX 20"),
           FULL_CACHE.row("eviction", "SET key:{next} {256B}").depth(16),
+          KEYS.setting("notify-keyspace-events", "KEA")
+              .row("keyspace-events", SET)
+              .depth(16)
+              .heardBy(1, "SUBSCRIBE __keyevent@0__:set"),
+          DataSet.EMPTY.row("info", "INFO").heavy(),
           logged("no").row("log-fsync-no", SET),
           logged("everysec").row("log-fsync-everysec", SET),
           logged("always").row("log-fsync-always", SET).depth(16),
@@ -77,6 +82,7 @@ final class OperatingRows {
           KEYS.row("replicated-set", SET).depth(16).on(Stage.REPLICATED),
           KEYS.row("replicated-set-wait", SET + "; WAIT 2 0").depth(1).on(Stage.REPLICATED),
           application(UNFILLED, "mix-after-start").on(Stage.STARTED),
+          application(FILLED, "mix-after-early-promotion").on(Stage.PROMOTED_EARLY),
           application(FILLED, "mix-after-promotion").on(Stage.PROMOTED));
 
   private OperatingRows() {}

@@ -10,7 +10,9 @@ public enum Stage {
   REPLICATED,
   /** A process that has just started, measured from its first request. */
   STARTED,
-  /** A settled replica that has just been made a primary, measured from its first request. */
+  /** A new replica that has just been made a primary, measured from its first request. */
+  PROMOTED_EARLY,
+  /** The same for one that has first been idle for long enough to warm itself up. */
   PROMOTED;
 
   public boolean isShared() {
@@ -18,6 +20,10 @@ public enum Stage {
   }
 
   public boolean isCold() {
-    return this == STARTED || this == PROMOTED;
+    return this == STARTED || isPromoted();
+  }
+
+  public boolean isPromoted() {
+    return this == PROMOTED_EARLY || this == PROMOTED;
   }
 }

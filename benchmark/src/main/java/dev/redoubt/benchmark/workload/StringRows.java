@@ -14,6 +14,7 @@ final class StringRows {
   private static final DataSet TINY = strings(1_000_000, "8B");
   private static final DataSet KILOBYTE = strings(100_000, "1KB");
   private static final DataSet LARGE = strings(1_000, "100KB");
+  private static final DataSet MEGABYTE = strings(100, "1MB");
   private static final DataSet HUGE = strings(8, "10MB");
   private static final DataSet COUNTERS =
       DataSet.over("key", 100_000).fill("SET count:{key} 1", "SET price:{key} 1.5");
@@ -30,11 +31,12 @@ final class StringRows {
           TINY.row("get-set-50-connections", GET, SET).depth(1),
           TINY.row("get-set-5000-connections", GET, SET).connections(5_000).depth(1),
           TINY.row("mget-10", "MGET" + " key:{key}".repeat(10)).depth(16),
+          TINY.row("mget-1000", "MGET" + " key:{key}".repeat(1_000)).heavy(),
           TINY.row("mset-10", "MSET" + " key:{key} {8B}".repeat(10)).depth(16),
           TINY.row("exists-type-strlen", "EXISTS key:{key}", "TYPE key:{key}", "STRLEN key:{key}"),
           TINY.row(
               "set-rename-del", "SET a:{next} {8B}; RENAME a:{=next} b:{=next}; DEL b:{=next}"),
-          TINY.row("scan-1000", "SCAN 0 COUNT 1000").heavy(),
+          TINY.row("scan-1000", "SCAN " + Notation.ANY_CURSOR + " COUNT 1000").heavy(),
           TINY.row("multi-exec", "MULTI; " + GET + "; " + SET + "; " + SET + "; EXEC").depth(16),
           TINY.row(
                   "watch-exec", "WATCH key:{key}; GET key:{=key}; MULTI; SET key:{=key} {8B}; EXEC")
@@ -51,9 +53,11 @@ final class StringRows {
               "GETRANGE key:{key} 100 131",
               "SETRANGE key:{key} {100..999} {8B}"),
           KILOBYTE.row("dump-1kb", "DUMP key:{key}").depth(8),
+          KILOBYTE.row("copy-1kb", "COPY key:{key} spare REPLACE"),
           KILOBYTE.row("keys-100k", "KEYS key:*77").heavy(),
           LARGE.row("get-100kb", GET).depth(1),
           LARGE.row("set-100kb", "SET key:{key} {100KB}").depth(1),
+          MEGABYTE.row("set-1mb", "SET key:{key} {1MB}").heavy(),
           HUGE.row("get-10mb", GET).heavy(),
           HUGE.row("set-10mb", "SET key:{key} {10MB}").heavy(),
           COUNTERS.row("incr", "INCR count:{key}"),
