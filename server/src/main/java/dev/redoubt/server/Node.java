@@ -74,7 +74,7 @@ public final class Node implements Service {
     ClientTransport transport = ClientTransport.choose(settings.get(NodeSettings.IO_URING));
     loops = new ClientLoops(loopCount(settings), transport);
     engine = new Engine(settings, loops.next());
-    loops.start(engine);
+    loops.start(engine, "clients");
     followEncodingLimits(engine.keyspace().limits());
     DataCommands.declare(engine.commands());
     DumpCommands.declare(engine);

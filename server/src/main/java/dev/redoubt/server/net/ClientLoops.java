@@ -16,10 +16,10 @@ public final class ClientLoops extends MultiThreadIoEventLoopGroup {
     this.transport = transport;
   }
 
-  public void start(Engine engine) {
+  public void start(Engine engine, String name) {
     int number = 0;
     for (EventExecutor loop : this) {
-      ((ClientLoop) loop).start(engine, "clients-" + ++number);
+      ((ClientLoop) loop).start(engine, name + "-" + ++number);
     }
   }
 

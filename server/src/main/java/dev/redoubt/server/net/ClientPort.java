@@ -48,6 +48,11 @@ public final class ClientPort {
             settings, engine.gate().tls(), bootstrap, transport.prepare(bootstrap), this::welcome);
   }
 
+  /** Keeps the connections that it has, and takes no more. */
+  public void stopListening() {
+    listeners.forEach(listener -> listener.close().awaitUninterruptibly());
+  }
+
   /** Closes the port and its connections, which a ring that is shut down would leave open. */
   public void close() {
     // Those that were handed over are closed by their heirs.

@@ -36,6 +36,7 @@ final class Drill implements Closeable {
             new Pipeline(standIn.connect(), paragraph.lines().map(Drill::words).toList()));
       }
     }
+    standIn.closePort();
   }
 
   private static List<String> words(String line) {

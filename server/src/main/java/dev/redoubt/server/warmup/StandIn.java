@@ -36,14 +36,14 @@ final class StandIn implements AutoCloseable {
         List.of("--bind", HOST, "--port", "any", "--requirepass", password, "--maxclients", "32");
     loops = new ClientLoops(1, transport);
     engine = new Engine(NodeSettings.load(arguments), loops.next());
-    loops.start(engine);
-    DataCommands.declare(engine.commands());
-    Scripting.install(engine);
-    ServerCommands.declare(engine);
-    PubSubCommands.declare(engine, new Broker());
-    engine.access().start();
-    engine.housekeeping().start();
+    loops.start(engine, "stand-in");
     try {
+      DataCommands.declare(engine.commands());
+      Scripting.install(engine);
+      ServerCommands.declare(engine);
+      PubSubCommands.declare(engine, new Broker());
+      engine.access().start();
+      engine.housekeeping().start();
       port = new ClientPort(engine, loops);
     } catch (RuntimeException e) {
       stopLoops();
@@ -69,6 +69,10 @@ final class StandIn implements AutoCloseable {
         RespClient.connect(new Endpoint(HOST, Ports.main(engine.settings())), PATIENCE);
     client.call("AUTH", password);
     return client;
+  }
+
+  void closePort() {
+    port.stopListening();
   }
 
   @Override

@@ -59,14 +59,26 @@ public final class WarmUp implements AutoCloseable {
 
   private synchronized void noteRole(boolean isNowReplica) {
     isReplica = isNowReplica;
+    beginIfWanted();
+  }
+
+  private synchronized void beginIfWanted() {
     int delaySeconds = engine.settings().get(NodeSettings.REPLICA_WARM_UP_DELAY);
-    if (isNowReplica && delaySeconds >= 0 && state == State.OFF) {
+    if (isReplica && delaySeconds >= 0 && state == State.OFF && closed.getCount() > 0) {
       state = State.PENDING;
-      thread =
-          Thread.ofPlatform()
-              .name("warm-up")
-              .daemon()
-              .start(() -> state = run(Duration.ofSeconds(delaySeconds)));
+      Duration delay = Duration.ofSeconds(delaySeconds);
+      thread = Thread.ofPlatform().name("warm-up").daemon().start(() -> runToEnd(delay));
+    }
+  }
+
+  private void runToEnd(Duration delay) {
+    State outcome = State.FAILED;
+    try {
+      outcome = run(delay);
+    } finally {
+      state = outcome;
+      // A promotion may have ended it, and been undone since.
+      beginIfWanted();
     }
   }
 

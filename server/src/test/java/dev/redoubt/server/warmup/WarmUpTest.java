@@ -1,6 +1,7 @@
 package dev.redoubt.server.warmup;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.protocol.resp.Fields;
@@ -12,10 +13,10 @@ import org.junit.jupiter.api.Test;
 
 class WarmUpTest {
   @Test
-  void everyRequestOfTheDrillSucceedsOnAStandInThatNeedsItsPassword() throws IOException {
+  void everyRequestOfTheDrillSucceedsOnAStandInThatLetsNobodyElseIn() throws IOException {
     try (StandIn standIn = new StandIn(ClientTransport.choose(true));
-        Drill drill = new Drill(standIn);
-        RespClient client = standIn.connect()) {
+        RespClient client = standIn.connect();
+        Drill drill = new Drill(standIn)) {
       for (int round = 0; round < 20; round++) {
         standIn.actAsMember(round % 2 == 0);
         drill.runRound();
@@ -24,6 +25,8 @@ class WarmUpTest {
       assertThat(client.call("XLEN", "activity").text()).isEqualTo("25");
       client.call("RESET");
       assertThat(client.call("DBSIZE").text()).startsWith("NOAUTH");
+      await()
+          .untilAsserted(() -> assertThatIOException().isThrownBy(() -> standIn.connect().close()));
     }
   }
 
