@@ -130,6 +130,7 @@ class LimitsIT {
         named("watched keys", test -> test.names("WATCH")),
         named("subscriptions", test -> test.names("SUBSCRIBE")),
         named("awaited keys", test -> test.names("BLPOP")),
+        named("algebra on very many sets", LimitsIT::manySets),
         named("tracked keys", LimitsIT::trackedKeys),
         named("loaded scripts", LimitsIT::loadedScripts),
         named("backtracking patterns", LimitsIT::backtrackingPatterns),
@@ -152,7 +153,7 @@ class LimitsIT {
   private void declaredLengths() throws IOException {
     for (int i = 0; i < 200; i++) {
       Caller caller = callers.connect();
-      caller.write("PING\r\n*200000\r\n$3\r\nSET\r\n$536870912\r\n");
+      caller.write("PING\r\n*100000\r\n$3\r\nSET\r\n$536870912\r\n");
       assertThat(caller.read()).isEqualTo("PONG");
     }
 
@@ -229,6 +230,13 @@ class LimitsIT {
     }
 
     awaitEvictions(12);
+  }
+
+  private void manySets() throws IOException {
+    Caller caller = callers.connect();
+    caller.ask("EVAL", "for i = 1, 130 do redis.call('sadd', 'many', 'm' .. i) end", "0");
+    String request = "SUNIONSTORE union" + " many".repeat(120_000);
+    assertThat(caller.ask(request.split(" "))).isEqualTo("130");
   }
 
   private void trackedKeys() throws IOException {

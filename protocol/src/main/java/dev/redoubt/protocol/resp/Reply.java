@@ -219,7 +219,8 @@ public final class Reply {
     if (resp3) {
       line('(', digits);
     } else {
-      bulk(LINE_BREAKS.replaceFrom(digits, ' ').getBytes(ISO_8859_1));
+      header('$', digits.length());
+      text(digits);
     }
   }
 
@@ -295,12 +296,16 @@ public final class Reply {
 
   /** A line break in {@code text} would let it pose as a further reply. */
   private void line(char type, String text) {
-    long start = out.reserve(1L + text.length());
-    Memory.putByte(start, type);
+    put(type, 1);
+    text(text);
+  }
+
+  private void text(String text) {
+    long start = out.reserve(text.length());
     for (int i = 0; i < text.length(); i++) {
-      Memory.putByte(start + 1 + i, inLine(text.charAt(i)));
+      Memory.putByte(start + i, inLine(text.charAt(i)));
     }
-    endLine(1 + text.length());
+    endLine(text.length());
   }
 
   private static char inLine(char letter) {

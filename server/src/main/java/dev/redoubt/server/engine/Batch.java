@@ -216,6 +216,7 @@ public final class Batch {
       }
     }
     prefetcher.load();
+    engine.timing().noteGap();
     loadedUpTo = next;
   }
 

@@ -53,7 +53,7 @@ public final class Client implements Handshake.Party {
   }
 
   /** While a request runs, each of its keys has a cursor on the Java heap, which must not fill. */
-  private static final long MAX_WORDS = Runtime.getRuntime().maxMemory() / 512;
+  private static final long MAX_WORDS = Runtime.getRuntime().maxMemory() / 1024;
 
   final Queue<Outbox.Held> held = new ArrayDeque<>();
   final Reply posts;

@@ -30,6 +30,7 @@ public final class Observers {
   void afterCommand(Call call) {
     for (long rest = inUse; rest != 0; rest &= rest - 1) {
       first(rest).afterCommand(call);
+      call.engine().timing().noteGap();
     }
   }
 

@@ -9,6 +9,9 @@ import java.util.SequencedMap;
 
 /** The keys that clients {@code WATCH}. */
 public final class Watches implements Observer {
+  /** A watcher's table never shrinks, so one that has held more is not used again. */
+  private static final int KEPT_KEYS = 64;
+
   /** A key that is watched. */
   private static final class Watched {
     int watchers;
@@ -80,7 +83,9 @@ public final class Watches implements Observer {
 
   public void unwatch(Client client) {
     Watcher watcher = client.attachment(Watcher.class);
-    if (watcher != null) {
+    if (watcher != null && watcher.watches.size() > KEPT_KEYS) {
+      client.detach(Watcher.class);
+    } else if (watcher != null) {
       watcher.forgetKeys();
     }
   }

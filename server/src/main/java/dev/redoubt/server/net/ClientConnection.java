@@ -138,7 +138,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
       LOG.warn("Closing client {}: its requests exceed client-query-buffer-limit", client.id());
       engine.runEvenIfBusy(() -> engine.stats().inputLimitDisconnections++);
       channel.close();
-    } else if (inputEnded && !client.awaitsRoom()) {
+    } else if (inputEnded && !awaitsLoop && !client.awaitsRoom()) {
       engine.runEvenIfBusy(this::finishClient);
     } else if (inputStopped != client.awaitsRoom()) {
       inputStopped = client.awaitsRoom();

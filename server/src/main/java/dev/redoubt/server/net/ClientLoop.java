@@ -131,6 +131,7 @@ final class ClientLoop extends ManualIoEventLoop {
     do {
       runRequests(batch);
     } while (!woken.isEmpty() && ++runs < MAX_RUNS_BEFORE_WRITING);
+    attendWoken();
     for (ClientConnection connection; (connection = writable.poll()) != null; ) {
       connection.writeReplies();
     }
@@ -144,10 +145,14 @@ final class ClientLoop extends ManualIoEventLoop {
     }
   }
 
-  private void runRequests(Batch batch) {
+  private void attendWoken() {
     for (ClientConnection connection; (connection = woken.poll()) != null; ) {
       attend(connection);
     }
+  }
+
+  private void runRequests(Batch batch) {
+    attendWoken();
     while (roundBytes < ROUND_BYTES && !readable.isEmpty()) {
       ClientConnection connection = readable.remove();
       connection.addRequestsTo(batch);

@@ -60,6 +60,9 @@ final class Subscriptions implements Client.Attachment {
       if (audience.value().isEmpty()) {
         broker.audiences(topic).remove(audience);
       }
+      if (joined(topic).isEmpty()) {
+        joined.remove(topic); // Its table would stay as large as it has ever been.
+      }
       recount();
     }
   }

@@ -64,7 +64,7 @@ public final class HashValue {
       timed().unpack();
     } else {
       table.convert(packed);
-      table.reserve(fields);
+      table.expect(fields);
     }
   }
 

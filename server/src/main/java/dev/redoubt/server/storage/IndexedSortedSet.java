@@ -181,18 +181,18 @@ final class IndexedSortedSet implements SortedSetForm {
   /** Adds the elements at a range of indexes, which are in order and come after all others. */
   void append(int from, int to, IntFunction<Slice> members, IntToDoubleFunction scores) {
     entry.beforeChange();
-    BatchInsert inserts = entry.heap.inserts();
+    BatchInsert inserts = entry.heap.inserts().into(table());
     long[] run = new long[ELEMENTS_PER_RUN];
     for (int start = from; start < to; start += run.length) {
       int count = Math.min(run.length, to - start);
       for (int i = 0; i < count; i++) {
         Slice member = members.apply(start + i);
         run[i] = newElement(member, scores.applyAsDouble(start + i));
-        inserts.add(table(), member.hash(), run[i]);
+        inserts.add(member.hash(), run[i]);
       }
       ScoreTree.append(allocator, tree(), run, count);
     }
-    inserts.flush(table());
+    inserts.flush();
   }
 
   @Override

@@ -5,7 +5,8 @@ import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.table.BatchSearch;
-import java.util.Arrays;
+import dev.redoubt.server.storage.table.Gatherer;
+import dev.redoubt.server.storage.table.HashTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class MemberBatch {
   private static final int MAX_WANTED = 1024;
 
+  private final Gatherer gatherer = new Gatherer();
   private final BatchSearch search = new BatchSearch();
   private final NativeBuffer spellings = new NativeBuffer();
   private final Slice view = new Slice();
@@ -24,12 +26,12 @@ public final class MemberBatch {
   /**
    * Each is a {@link Blob}, or while {@link #holdsNumbers} an integer that is yet to be spelled.
    */
-  private long[] members = new long[MAX_WANTED];
+  private final long[] members = new long[MAX_WANTED];
 
-  private double[] scores = new double[MAX_WANTED];
+  private final double[] scores = new double[MAX_WANTED];
 
   /** The rows of the members in the collection that was searched last, or 0. */
-  private long[] matches = new long[MAX_WANTED];
+  private final long[] matches = new long[MAX_WANTED];
 
   private int size;
   private boolean holdsNumbers;
@@ -126,12 +128,15 @@ public final class MemberBatch {
   // For each kind of rows.
 
   void add(long member) {
-    if (size == members.length) {
-      members = Arrays.copyOf(members, 2 * size);
-      scores = new double[2 * size];
-      matches = new long[2 * size];
-    }
     members[size++] = member;
+  }
+
+  long listTable(long table, long position, int count) {
+    long next = gatherer.scanSome(table, position, count);
+    for (int i = 0; i < gatherer.size(); i++) {
+      add(gatherer.record(i));
+    }
+    return next % HashTable.END;
   }
 
   void addNumber(long number) {

@@ -52,7 +52,10 @@ final class Reclaimer {
    * outruns the background work, and each builds in memory that has long left the cache.
    */
   void makeWayFor(long members) {
-    for (long left = members; left > 0 && reclaimSome(); left -= MEMBERS_PER_STEP) {}
+    // Not of a flushed table, one step of which frees hundreds of keys.
+    for (long left = members; left > 0 && !records.isEmpty(); left -= MEMBERS_PER_STEP) {
+      reclaimSome();
+    }
   }
 
   /** Says whether there was anything that could be freed. */

@@ -48,7 +48,7 @@ public final class SetValue {
       integers.fill();
     } else if (count > (integers.isInUse() ? maxIntegers() : limits.setMaxListpackEntries)) {
       entry.reencode(this::convertToTable);
-      table.reserve(count);
+      table.expect(count);
     } else if (!entry.exists()) {
       packed.clear();
     }

@@ -217,7 +217,7 @@ public final class SortedSetValue {
       this.rank = rank;
     }
 
-    /** Valid until the cursor moves. */
+    /** Valid until the next member is read. */
     public Slice member() {
       return Blob.read(form.elementAt(rank), member);
     }

@@ -58,8 +58,10 @@ final class TableRows implements Rows {
   private final Heap heap;
   private final Encoding encoding;
   private final Blocks blocks;
-  private final Gatherer gatherer = new Gatherer();
   private final Slice storedName = new Slice();
+
+  /** Made when it is needed, since a request has one of these objects for each of its keys. */
+  private @Nullable Gatherer gatherer;
 
   TableRows(Entry entry, Encoding encoding, Blocks blocks) {
     this.entry = entry;
@@ -78,22 +80,23 @@ final class TableRows implements Rows {
     heap.tables().create(entry.recode(encoding, HashTable.HEADER_BYTES));
   }
 
-  void reserve(long rows) {
-    entry.keyspace.reclaimer.makeWayFor(rows);
-    heap.tables().reserve(entry.value(), rows);
+  /** For rows that may turn out to be repeats, and must then not leave most of a table empty. */
+  void expect(long rows) {
+    heap.tables().reserve(entry.value(), Math.min(rows, HashTable.RECORDS_IN_ONE_PIECE));
   }
 
   /** Starts again as {@link #clear} does, with a row of only a name for each member. */
   void fill(MemberPool members) {
     clear();
     long table = entry.value();
-    reserve(members.size());
-    BatchInsert inserts = heap.inserts();
+    entry.keyspace.reclaimer.makeWayFor(members.size());
+    heap.tables().reserve(table, members.size());
+    BatchInsert inserts = heap.inserts().into(table);
     for (int i = 0; i < members.size(); i++) {
       Slice name = members.member(i);
-      inserts.add(table, name.hash(), newRow(name, null));
+      inserts.add(name.hash(), newRow(name, null));
     }
-    inserts.flush(table);
+    inserts.flush();
   }
 
   /** Takes over the rows of the same entry, which need not exist. */
@@ -130,17 +133,16 @@ final class TableRows implements Rows {
 
   @Override
   public long scan(long cursor, long count, LongConsumer visitor) {
+    if (gatherer == null) {
+      gatherer = new Gatherer();
+    }
     long from = cursor & (HashTable.END - 1);
     return gatherer.visit(entry.value(), from, count, visitor) % HashTable.END;
   }
 
   @Override
   public long list(long position, int count, MemberBatch batch) {
-    long next = gatherer.scanSome(entry.value(), position, count);
-    for (int i = 0; i < gatherer.size(); i++) {
-      batch.add(gatherer.record(i));
-    }
-    return next % HashTable.END;
+    return batch.listTable(entry.value(), position, count);
   }
 
   @Override

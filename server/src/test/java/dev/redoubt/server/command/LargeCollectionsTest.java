@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,14 @@ class LargeCollectionsTest {
   @AfterAll
   static void stop() throws IOException {
     NODE.close();
+  }
+
+  @Test
+  void aRequestThatRepeatsItsMembersLeavesNoRoomyTable() {
+    Stream<String> repeats = IntStream.range(0, 50_000).mapToObj(i -> "member" + i % 50);
+    NODE.call(Stream.concat(Stream.of("SADD", "repeats"), repeats).toArray(String[]::new));
+
+    assertThat(NODE.call("MEMORY", "USAGE", "repeats").number()).isBetween(500L, 12_000L);
   }
 
   @Test

@@ -49,6 +49,19 @@ class KeyspaceTest {
     assertThat(scanned).isEqualTo(model);
   }
 
+  @Test
+  void aCommandThatStoresMuchLeavesAFlushedDatabaseToTheBackground() {
+    for (int i = 0; i < 5_000; i++) {
+      first.open(slice("key" + i)).setString(slice("value"), Entry.NEVER);
+      keyspace.closeEntries();
+    }
+    first.flush();
+
+    keyspace.reclaimer.makeWayFor(1_000_000);
+
+    assertThat(keyspace.awaitingReclaim()).isEqualTo(1);
+  }
+
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
   void aSnapshotIsOneMomentWhateverIsWrittenMeanwhile(long seed) {

@@ -13,7 +13,7 @@ public final class SlabAllocator implements Allocator {
   private static final int MAX_SMALL_BYTES = SMALL_PAGE_BYTES / 16;
 
   /** A larger block is never moved to empty a page. */
-  public static final int MAX_SLAB_BYTES = MEDIUM_PAGE_BYTES / 16;
+  static final int MAX_SLAB_BYTES = MEDIUM_PAGE_BYTES / 16;
 
   private final PagePool smallPages = new PagePool(SMALL_PAGE_BYTES);
   private final PagePool mediumPages = new PagePool(MEDIUM_PAGE_BYTES);

@@ -32,6 +32,9 @@ public final class HashTable {
   private static final int SIZE = Directory.BYTES;
   public static final int HEADER_BYTES = SIZE + Long.BYTES;
 
+  /** Room for this many is a single segment. */
+  public static final int RECORDS_IN_ONE_PIECE = Resizer.MAX_RESERVED_RECORDS - 1;
+
   /** A cursor is this many first bits of a hash, so that it fits a double in any client. */
   public static final int CURSOR_BITS = 48;
 

@@ -13,7 +13,7 @@ final class Resizer {
   private static final int MAX_MERGED_RECORDS = MAX_RECORDS / 3;
 
   /** Leaves a margin for the segments that get more than their share. */
-  private static final int MAX_RESERVED_RECORDS = MAX_RECORDS * 9 / 10;
+  static final int MAX_RESERVED_RECORDS = MAX_RECORDS * 9 / 10;
 
   private static final int TOP_TAG_BIT = 1 << (Segment.TAG_BITS - 1);
 
