@@ -181,7 +181,7 @@ public final class Keyspace {
 
   /** Frees some of what was deleted, and says whether there is more. */
   public boolean reclaimSome() {
-    return reclaimer.reclaimSome();
+    return heap.allocator().returnSome() || reclaimer.reclaimSome();
   }
 
   /** Takes note of the {@link Loan}s that have been given back. It comes between commands. */

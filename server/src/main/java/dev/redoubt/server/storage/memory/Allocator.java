@@ -23,6 +23,11 @@ public interface Allocator {
   /** Gives up the memory that is kept only to make later allocations quicker. */
   default void purge() {}
 
+  /** Gives the system some of the memory that has been freed, and says whether there was any. */
+  default boolean returnSome() {
+    return false;
+  }
+
   /** Says whether much is about to be allocated and little freed. */
   default void setLoading(boolean isLoading) {}
 

@@ -5,12 +5,15 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 
-/** Pages aligned to their size. The memory of a returned page goes back to the system. */
+/** Pages aligned to their size. The memory of returned pages goes back to the system in steps. */
 final class PagePool {
   private static final long REGION_BYTES = 64 * 1024 * 1024;
 
   /** Empty pages keep this much memory, so that churn costs no system calls. */
   private static final int WARM_BYTES = 4 * 1024 * 1024;
+
+  /** The last few hundred blocks of a large collection may each empty a page. */
+  private static final int PAGES_PER_STEP = 8;
 
   /** During a load, another thread takes the page faults of the next stretch of this size. */
   private static final long STRETCH_BYTES = 4 * 1024 * 1024;
@@ -66,11 +69,16 @@ final class PagePool {
   }
 
   void give(long page) {
-    if (warm.size() * pageBytes < WARM_BYTES) {
-      warm.push(page);
-    } else {
-      discard(page);
+    warm.push(page);
+  }
+
+  /** Says whether there were more empty pages than are worth keeping. */
+  boolean coolSome() {
+    int cooled = 0;
+    for (; cooled < PAGES_PER_STEP && (long) warm.size() * pageBytes > WARM_BYTES; cooled++) {
+      discard(warm.removeLast());
     }
+    return cooled > 0;
   }
 
   long heldBytes() {

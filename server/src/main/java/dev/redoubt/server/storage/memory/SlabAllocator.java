@@ -81,6 +81,11 @@ public final class SlabAllocator implements Allocator {
   }
 
   @Override
+  public boolean returnSome() {
+    return smallPages.coolSome() || mediumPages.coolSome();
+  }
+
+  @Override
   public void setLoading(boolean isLoading) {
     smallPages.setLoading(isLoading);
   }

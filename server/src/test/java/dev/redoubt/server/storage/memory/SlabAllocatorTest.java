@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.bytes.Memory;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,6 +30,21 @@ class SlabAllocatorTest {
       assertThat(size).isBetween((long) bytes, (long) bytes + Math.max(3, bytes / 8));
       assertThat(SizeClasses.index(bytes)).isEqualTo(SizeClasses.index(bytes - 1) + step);
     }
+  }
+
+  @Test
+  void emptyPagesGoBackInShortSteps() {
+    Allocator allocator = new SlabAllocator();
+    long[] blocks = LongStream.range(0, 8_000).map(_ -> allocator.allocate(4096)).toArray();
+    Arrays.stream(blocks).forEach(block -> allocator.free(block, 4096));
+
+    long held = allocator.heldBytes();
+    assertThat(held).isGreaterThan(30 << 20);
+    while (allocator.returnSome()) {
+      assertThat(held - allocator.heldBytes()).isBetween(1L, 1L << 20);
+      held = allocator.heldBytes();
+    }
+    assertThat(held).isLessThan(5 << 20);
   }
 
   @ParameterizedTest
