@@ -90,6 +90,8 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
     client.requests().take((ByteBuf) message);
     if (client.requests().unreadBytes() > UNWEIGHED_BYTES) {
       weighInput();
+      // One round can read hundreds of megabytes, so those evicted for this cannot await its end.
+      loop.dropAbortedInput();
     }
     loop.attend(this);
   }
@@ -153,7 +155,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
     }
   }
 
-  private void dropInput() {
+  void dropInput() {
     client.requests().release();
     client.footprint().weighInput();
   }
@@ -239,9 +241,10 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
       dropsReplies = true;
       emptyQueue();
     }
+    loop.noteAborted(this);
     afterReplies(
         () -> {
-          dropInput();
+          loop.dropAbortedInput();
           Unsent.dropAndClose(channel);
         });
   }

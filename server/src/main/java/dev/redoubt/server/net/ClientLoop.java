@@ -46,6 +46,7 @@ final class ClientLoop extends ManualIoEventLoop {
   private final Queue<ClientConnection> woken = new ArrayDeque<>();
   private final Queue<ClientConnection> served = new ArrayDeque<>();
   private final Queue<ClientConnection> writable = new ConcurrentLinkedQueue<>();
+  private final Queue<ClientConnection> aborted = new ConcurrentLinkedQueue<>();
   private Vigil vigil = new Vigil(0);
   private long roundBytes;
 
@@ -82,6 +83,20 @@ final class ClientLoop extends ManualIoEventLoop {
       roundBytes += BYTES_PER_WRITE + bytes;
     } else {
       wakeup();
+    }
+  }
+
+  /**
+   * On any thread: the connection's input is no longer wanted, though a batch may still read it.
+   */
+  void noteAborted(ClientConnection connection) {
+    aborted.add(connection);
+  }
+
+  /** On the loop, within one of Netty's rounds, when no batch reads any input. */
+  void dropAbortedInput() {
+    for (ClientConnection connection; (connection = aborted.poll()) != null; ) {
+      connection.dropInput();
     }
   }
 
