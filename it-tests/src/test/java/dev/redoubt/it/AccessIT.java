@@ -79,9 +79,7 @@ class AccessIT {
           "user sentinel on >hush-sentinel allchannels +multi +slaveof +ping +exec +subscribe"
               + " +config|rewrite +role +publish +info +client|setname +client|kill +script|kill",
           "masteruser replica",
-          "masterauth hush-replica",
-          // It would have a port of its own for a moment.
-          "replica-warm-up-delay -1");
+          "masterauth hush-replica");
 
   private static final Set<String> OPEN_TO_ALL = Set.of("auth", "hello", "quit", "reset");
 

@@ -14,7 +14,11 @@ public final class Layout {
   private static final int SENTINELS = 3;
 
   private final Processes processes;
-  private final List<String> nodeOptions = new ArrayList<>(List.of("--sentinel-managed", "yes"));
+
+  /** A warm-up would only take the tests' time, since these nodes have no optimising compiler. */
+  private final List<String> nodeOptions =
+      new ArrayList<>(List.of("--sentinel-managed", "yes", "--replica-warm-up-delay", "-1"));
+
   private final List<String> sentinelLines = new ArrayList<>();
 
   /** A group lives too briefly to repay the optimising compiler, which single nodes still use. */
