@@ -63,6 +63,10 @@ public final class Integers {
     return negative ? -magnitude : magnitude;
   }
 
+  public static long powerOfTen(int exponent) {
+    return POWERS_OF_TEN[exponent];
+  }
+
   /** How many characters {@code value} takes. */
   public static int length(long value) {
     if (value == Long.MIN_VALUE) {
@@ -71,7 +75,7 @@ public final class Integers {
     long magnitude = Math.abs(value) | 1;
     // A bit is worth about 1233/4096 of a digit, which gives the count or one less.
     int digits = ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233) >> 12;
-    return digits + (magnitude >= POWERS_OF_TEN[digits] ? 1 : 0) + (value < 0 ? 1 : 0);
+    return digits + (magnitude >= powerOfTen(digits) ? 1 : 0) + (value < 0 ? 1 : 0);
   }
 
   /** Spells {@code value} at {@code address} and returns its length. */

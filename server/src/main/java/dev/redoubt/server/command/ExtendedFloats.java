@@ -1,11 +1,10 @@
 package dev.redoubt.server.command;
 
-import com.google.common.math.LongMath;
+import dev.redoubt.bytes.Integers;
 import dev.redoubt.bytes.Slice;
 import java.math.BigInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@link ExtendedFloat}s as C's {@code strtold} does. */
@@ -19,9 +18,7 @@ public final class ExtendedFloats {
   private static final int MAX_PLAIN_DIGITS = 18;
 
   private static final int SPARE_BITS = 4;
-  private static final long[] POWERS_OF_TEN =
-      IntStream.rangeClosed(0, MAX_PLAIN_DIGITS).mapToLong(n -> LongMath.pow(10, n)).toArray();
-  private static final long SCALE = POWERS_OF_TEN[MAX_PLAIN_DIGITS];
+  private static final long SCALE = Integers.powerOfTen(MAX_PLAIN_DIGITS);
   private static final long RECIPROCAL =
       BigInteger.TWO.pow(127 - SPARE_BITS).divide(BigInteger.valueOf(SCALE)).longValue();
 
@@ -54,7 +51,8 @@ public final class ExtendedFloats {
     if (whole < 0 || decimals < 0) {
       return null;
     }
-    long scaled = point < 0 ? 0 : decimals * POWERS_OF_TEN[MAX_PLAIN_DIGITS - (end - point - 1)];
+    long scaled =
+        point < 0 ? 0 : decimals * Integers.powerOfTen(MAX_PLAIN_DIGITS - (end - point - 1));
     return fromParts(isNegative, whole, scaled);
   }
 

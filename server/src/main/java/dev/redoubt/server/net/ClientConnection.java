@@ -8,7 +8,6 @@ import dev.redoubt.server.engine.Engine;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoop;
@@ -232,7 +231,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
 
   @Override
   public void finish() {
-    afterWritten(ChannelFutureListener.CLOSE);
+    afterWritten(() -> channel.close());
   }
 
   @Override
@@ -262,7 +261,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
     Channel old = channel;
     Future<?> impatience = loop.schedule(() -> old.close(), HAND_OVER_SECONDS, TimeUnit.SECONDS);
     afterWritten(
-        _ -> {
+        () -> {
           impatience.cancel(false);
           if (channel.pipeline().context(this) != null) {
             channel.pipeline().remove(this);
@@ -271,8 +270,16 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
         });
   }
 
-  private void afterWritten(ChannelFutureListener action) {
-    afterReplies(() -> channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(action));
+  private void afterWritten(Runnable action) {
+    afterReplies(
+        () -> {
+          // A write with a listener is so unlike a reply that the JIT would redo the path of both.
+          if (Unsent.bytes(channel) == 0) {
+            action.run();
+          } else {
+            channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(_ -> action.run());
+          }
+        });
   }
 
   private void afterReplies(Runnable action) {

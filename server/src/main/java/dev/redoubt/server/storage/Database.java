@@ -178,7 +178,8 @@ public final class Database {
     if (range == Deadlines.NO_RANGE) {
       return false;
     }
-    for (int due = findDue(table.deadlines, range, KeyRecord::deadline), i = 0; i < due; i++) {
+    int due = findDue(table.deadlines, range, KeyRecord::deadline);
+    for (int i = 0; i < due; i++) {
       expire(gatherer.record(i));
     }
     return true;
@@ -192,9 +193,8 @@ public final class Database {
     }
     int budget = FIELDS_PER_STEP;
     Entry entry = keyspace.glanced.in(this);
-    for (int due = findDue(deadlines, range, KeyRecord::earliestFieldDeadline), i = 0;
-        i < due;
-        i++) {
+    int due = findDue(deadlines, range, KeyRecord::earliestFieldDeadline);
+    for (int i = 0; i < due; i++) {
       long record = gatherer.record(i);
       // The record will move or go, and observers must still be able to read its key.
       keyCopy.reset(KEPT_KEY_BYTES);

@@ -23,7 +23,7 @@ public final class KeyLoader {
   private final Heap heap;
   private final Consumer<Slice> onDuplicate;
   private final Entry entry;
-  private final Lookahead slots = new Lookahead();
+  private final Lookahead slots = new Lookahead(BATCH);
   private final long[] records = new long[BATCH];
   private final long[] hashes = new long[BATCH];
   private final Slice storedKey = new Slice();

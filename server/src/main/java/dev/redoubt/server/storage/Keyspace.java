@@ -2,7 +2,6 @@ package dev.redoubt.server.storage;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
-import dev.redoubt.server.storage.table.Lookahead;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +26,7 @@ public final class Keyspace {
   private static final int USUAL_ENTRIES = 16;
 
   /** Cursors beyond these are given up after the command that needed them. */
-  private static final int KEPT_ENTRIES = Lookahead.CAPACITY;
+  private static final int KEPT_ENTRIES = Prefetcher.CAPACITY;
 
   final Observer observer;
   final Reclaimer reclaimer;

@@ -11,17 +11,20 @@ import dev.redoubt.server.storage.table.Lookahead;
  * changes nothing. Nothing may be written between announcing them and {@link #load}.
  */
 public final class Prefetcher {
+  /** Further searches are ignored: their lines would push the first ones out of the caches. */
+  static final int CAPACITY = 4096;
+
   private static final int LINE_BYTES = 64;
   private static final int ENOUGH_SEARCHES = 512;
 
   /** Further into a packed collection, the processor has noticed the walk and loads ahead. */
   private static final int PACKED_BYTES = 8 * LINE_BYTES;
 
-  private final Lookahead keys = new Lookahead();
-  private final Lookahead members = new Lookahead();
-  private final Slice[] memberNames = new Slice[Lookahead.CAPACITY];
-  private final int[] keyOfMember = new int[Lookahead.CAPACITY];
-  private final long[] tableVersions = new long[Lookahead.CAPACITY];
+  private final Lookahead keys = new Lookahead(CAPACITY);
+  private final Lookahead members = new Lookahead(CAPACITY);
+  private final Slice[] memberNames = new Slice[CAPACITY];
+  private final int[] keyOfMember = new int[CAPACITY];
+  private final long[] tableVersions = new long[CAPACITY];
   private int memberCount;
   private int lastKey;
 
@@ -31,7 +34,7 @@ public final class Prefetcher {
   Prefetcher() {}
 
   public boolean isFull() {
-    return keys.isFull() || memberCount == Lookahead.CAPACITY;
+    return keys.isFull() || memberCount == CAPACITY;
   }
 
   /** Whether the next request had better wait for the next round, as the nearest cache is full. */

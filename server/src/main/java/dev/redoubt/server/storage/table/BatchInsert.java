@@ -5,7 +5,7 @@ public final class BatchInsert {
   private static final int CAPACITY = 64;
 
   private final HashTable tables;
-  private final Lookahead lookahead = new Lookahead();
+  private final Lookahead lookahead = new Lookahead(CAPACITY);
   private final long[] hashes = new long[CAPACITY];
   private final long[] records = new long[CAPACITY];
   private long table;

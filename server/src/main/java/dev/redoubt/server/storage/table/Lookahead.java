@@ -10,27 +10,31 @@ import dev.redoubt.bytes.Memory;
  * are loaded in one tight loop and all the records in another.
  */
 public final class Lookahead {
-  /** Further searches are ignored: their lines would push the first ones out of the caches. */
-  public static final int CAPACITY = 4096;
-
   /** Within what the allocator lets anyone load. */
   static final int LAST_USUAL_BYTE = 55;
 
-  private final long[] addresses = new long[CAPACITY];
-  private final long[] segments = new long[CAPACITY];
-  private final int[] tags = new int[CAPACITY];
-  private final boolean[] found = new boolean[CAPACITY];
+  private final long[] addresses;
+  private final long[] segments;
+  private final int[] tags;
+  private final boolean[] found;
   private int count;
 
   /** Keeps the loads from being optimised away. */
   long sink;
+
+  public Lookahead(int capacity) {
+    addresses = new long[capacity];
+    segments = new long[capacity];
+    tags = new int[capacity];
+    found = new boolean[capacity];
+  }
 
   public int size() {
     return count;
   }
 
   public boolean isFull() {
-    return count == CAPACITY;
+    return count == addresses.length;
   }
 
   /** Announces a search and returns its number, from 0. The caller checks {@link #isFull}. */
