@@ -19,7 +19,7 @@ final class SystemGuard {
 
   // It looks again before memory could have run out at a byte a nanosecond, within these bounds.
   private static final long MIN_PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
-  private static final long MAX_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long MAX_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(10);
   private static final long WARNING_PERIOD_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   /** A large request is copied into the data, the log and the backlog before it is freed. */

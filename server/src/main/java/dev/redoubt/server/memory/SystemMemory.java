@@ -8,18 +8,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What Linux says of the memory of the machine, and of each control group around this process.
  *
  * <p>Java's own figures will not do: they count cached files as memory in use, and a node that logs
  * its writes soon fills its container with those. The files are in memory, so reading does not
- * block.
+ * block. Clients wait for it all the same, and it runs too seldom to be compiled: keep it plain.
  */
 final class SystemMemory {
   record Supply(String owner, long limitBytes, long availableBytes) {
@@ -60,8 +61,10 @@ final class SystemMemory {
   /** Version 1 spells "no limit" as a number above this. */
   private static final long UNLIMITED_BYTES = 1L << 62;
 
+  private static final long UNKNOWN = -1;
+  private static final List<String> CACHES =
+      List.of("active_file", "inactive_file", "slab_reclaimable");
   private static final Pattern MEMBERSHIP = Pattern.compile("(?m)^\\d+:([^:\\n]*):/(.*)$");
-  private static final Splitter WORDS = Splitter.on(' ').omitEmptyStrings().trimResults();
 
   private final Path root;
   private final List<Group> groups = new ArrayList<>();
@@ -87,47 +90,59 @@ final class SystemMemory {
 
   /** The supply that will run out first. Empty on other systems. */
   Optional<Supply> scarcest() {
-    return Stream.concat(Stream.of(machine()), groups.stream().map(SystemMemory::supplyOf))
-        .flatMap(Optional::stream)
-        .min(Comparator.comparingLong(Supply::spareBytes));
+    Optional<Supply> scarcest = machine();
+    for (Group group : groups) {
+      Supply supply = supplyOf(group);
+      if (supply != null
+          && (scarcest.isEmpty() || supply.spareBytes() < scarcest.get().spareBytes())) {
+        scarcest = Optional.of(supply);
+      }
+    }
+    return scarcest;
   }
 
   Optional<Supply> machine() {
     String figures = read(root.resolve("proc/meminfo"));
-    long total = figure(figures, "MemTotal:").orElse(0L);
-    long swap = figure(figures, "SwapFree:").orElse(0L);
-    return figure(figures, "MemAvailable:")
-        .map(available -> new Supply("machine", total * 1024, (available + swap) * 1024));
+    long available = figure(figures, "MemAvailable:");
+    if (available == UNKNOWN) {
+      return Optional.empty();
+    }
+    long swap = Math.max(figure(figures, "SwapFree:"), 0);
+    long total = figure(figures, "MemTotal:");
+    return Optional.of(new Supply("machine", total * 1024, (available + swap) * 1024));
   }
 
-  private static Optional<Supply> supplyOf(Group group) {
-    return number(group.folder.resolve(group.version.limitFile))
-        .filter(limit -> limit < UNLIMITED_BYTES)
-        .flatMap(
-            limit ->
-                number(group.folder.resolve(group.version.usageFile))
-                    .map(
-                        usage ->
-                            new Supply("container", limit, limit - usage + cachedBytes(group))));
+  private static @Nullable Supply supplyOf(Group group) {
+    long limit = number(read(group.folder.resolve(group.version.limitFile)));
+    if (limit == UNKNOWN || limit >= UNLIMITED_BYTES) {
+      return null;
+    }
+    long usage = number(read(group.folder.resolve(group.version.usageFile)));
+    return usage == UNKNOWN ? null : new Supply("container", limit, limit - usage + cached(group));
   }
 
-  private static long cachedBytes(Group group) {
+  private static long cached(Group group) {
     String figures = read(group.folder.resolve("memory.stat"));
-    return Stream.of("active_file", "inactive_file", "slab_reclaimable")
-        .mapToLong(name -> figure(figures, group.version.statPrefix + name).orElse(0L))
-        .sum();
+    long bytes = 0;
+    for (String name : CACHES) {
+      bytes += Math.max(figure(figures, group.version.statPrefix + name), 0);
+    }
+    return bytes;
   }
 
-  private static Optional<Long> figure(String figures, String name) {
-    return figures
-        .lines()
-        .filter(line -> line.startsWith(name + " "))
-        .findFirst()
-        .map(line -> Longs.tryParse(WORDS.splitToList(line).get(1)));
+  /** From the line that starts with {@code name}. */
+  private static long figure(String figures, String name) {
+    String lines = "\n" + figures + "\n";
+    int at = lines.indexOf("\n" + name + " ");
+    if (at < 0) {
+      return UNKNOWN;
+    }
+    int start = at + 1 + name.length();
+    return number(lines.substring(start, lines.indexOf('\n', start)).replace("kB", ""));
   }
 
-  private static Optional<Long> number(Path file) {
-    return Optional.ofNullable(Longs.tryParse(read(file).strip()));
+  private static long number(String text) {
+    return Objects.requireNonNullElse(Longs.tryParse(text.strip()), UNKNOWN);
   }
 
   private static String read(Path file) {
