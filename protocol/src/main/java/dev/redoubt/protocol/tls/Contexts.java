@@ -116,6 +116,8 @@ final class Contexts {
     boolean isUsual = ciphers.suitBoringSsl() && (own == null || own.suitsBoringSsl());
     builder
         .sslProvider(isUsual ? SslProvider.OPENSSL : SslProvider.JDK)
+        // The default kind would spend tens of milliseconds on encrypting a key in memory.
+        .keyStoreType("JKS")
         .trustManager(authorities)
         .protocols(ciphers.protocols())
         .ciphers(ciphers.suites(), SupportedCipherSuiteFilter.INSTANCE);
