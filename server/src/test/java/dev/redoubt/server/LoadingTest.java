@@ -11,15 +11,12 @@ import dev.redoubt.server.disk.Drive;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LoadingTest {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private final CountDownLatch mayEnd = new CountDownLatch(1);
   private final Drive stalling =
@@ -42,7 +39,8 @@ class LoadingTest {
     List<String> arguments =
         List.of("--port", "any", "--bind", "127.0.0.1", "--dir", dir.toString());
     try (Node node = Node.launch(NodeSettings.load(arguments), stalling);
-        RespClient client = RespClient.connect(new Endpoint("127.0.0.1", node.port()), PATIENCE)) {
+        RespClient client =
+            RespClient.connect(new Endpoint("127.0.0.1", node.port()), Patience.TIMEOUT)) {
       try {
         for (String command : List.of("GET n", "SET n 0", "SAVE", "REPLICAOF NO ONE")) {
           assertThat(show(client.call(command.split(" ", -1)))).as(command).startsWith("LOADING");
@@ -53,8 +51,7 @@ class LoadingTest {
         mayEnd.countDown();
       }
       String first =
-          Awaitility.await()
-              .atMost(PATIENCE)
+          Patience.await()
               .until(() -> show(client.call("GET", "n")), reply -> !reply.startsWith("LOADING"));
       assertThat(first).isEqualTo("100000");
     }

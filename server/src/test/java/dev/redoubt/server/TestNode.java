@@ -10,7 +10,6 @@ import dev.redoubt.server.engine.Engine;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.assertj.core.util.Files;
@@ -61,7 +60,7 @@ public final class TestNode implements AutoCloseable {
 
   /** A further client, which closes with the node. */
   public RespClient connect() throws IOException {
-    clients.add(RespClient.connect(endpoint(), Duration.ofSeconds(60)));
+    clients.add(RespClient.connect(endpoint(), Patience.TIMEOUT));
     return clients.getLast();
   }
 

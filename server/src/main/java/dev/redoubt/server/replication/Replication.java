@@ -46,6 +46,9 @@ import org.slf4j.LoggerFactory;
 public final class Replication {
   private static final Logger LOG = LoggerFactory.getLogger(Replication.class);
 
+  /** The next snapshot is likely to fail too, and each one costs the primary. */
+  private static final Duration PAUSE_AFTER_BAD_DATA = Duration.ofSeconds(5);
+
   private static final String MANAGED =
       "ERR Sentinels manage this node. Use SENTINEL FAILOVER to change the primary, or DETACH to"
           + " take the node out of its group.";
@@ -245,6 +248,7 @@ public final class Replication {
             recorder,
             feeds,
             delay,
+            PAUSE_AFTER_BAD_DATA,
             identity != null,
             held ->
                 new PrimaryLink(

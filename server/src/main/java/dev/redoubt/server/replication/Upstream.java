@@ -30,14 +30,12 @@ import org.slf4j.LoggerFactory;
 final class Upstream implements Housekeeping.Job {
   private static final Logger LOG = LoggerFactory.getLogger(Upstream.class);
 
-  /** The next snapshot is likely to fail too, and each one costs the primary. */
-  private static final Duration PAUSE_AFTER_BAD_DATA = Duration.ofSeconds(5);
-
   private final Engine engine;
   private final ReplicationLog log;
   private final Feeds feeds;
   private final Replay replay;
   private final Disk disk;
+  private final Duration pauseAfterBadData;
   private final boolean isMember;
   private final Function<@Nullable Position, PrimaryLink> linkFrom;
   private volatile PrimaryLink link;
@@ -57,6 +55,7 @@ final class Upstream implements Housekeeping.Job {
       Recorder recorder,
       Feeds feeds,
       Duration delay,
+      Duration pauseAfterBadData,
       boolean isMember,
       Function<@Nullable Position, PrimaryLink> linkFrom) {
     this.engine = engine;
@@ -64,6 +63,7 @@ final class Upstream implements Housekeeping.Job {
     this.disk = recorder.disk();
     this.feeds = feeds;
     this.replay = recorder.replay();
+    this.pauseAfterBadData = pauseAfterBadData;
     this.isMember = isMember;
     this.linkFrom = linkFrom;
     link = linkFrom.apply(log.isActive() && !needsRepair() ? log.position() : null);
@@ -189,7 +189,7 @@ final class Upstream implements Housekeeping.Job {
   private void askForSnapshot() {
     draining = false;
     link = linkFrom.apply(null);
-    link.start(PAUSE_AFTER_BAD_DATA);
+    link.start(pauseAfterBadData);
   }
 
   private void forgetHistory() {

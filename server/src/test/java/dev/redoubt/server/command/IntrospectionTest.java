@@ -1,7 +1,7 @@
 package dev.redoubt.server.command;
 
+import static dev.redoubt.server.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.protocol.resp.RespValue;
 import dev.redoubt.server.TestNode;

@@ -1,7 +1,8 @@
 package dev.redoubt.server.command;
 
+import static dev.redoubt.server.Patience.await;
+import static dev.redoubt.server.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
@@ -44,7 +45,11 @@ class MigrateTest {
       source.ask("SET small 1");
       source.ask("SETRANGE large 32000000 x");
       assertThat(source.ask(migrate + " small 0 50")).startsWith("IOERR");
-      assertThat(source.ask(migrate + " large 0 50")).startsWith("IOERR error or timeout writing");
+      // On a stalling machine, even connecting may take that long.
+      eventually(
+          () ->
+              assertThat(source.ask(migrate + " large 0 50"))
+                  .startsWith("IOERR error or timeout writing"));
       assertThat(source.ask("EXISTS small large")).isEqualTo("2");
     }
   }

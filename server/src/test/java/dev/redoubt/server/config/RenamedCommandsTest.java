@@ -1,16 +1,15 @@
 package dev.redoubt.server.config;
 
+import static dev.redoubt.server.Patience.await;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -59,7 +58,7 @@ class RenamedCommandsTest {
                 "--replicaof 127.0.0.1 " + primary.endpoint().port(),
                 "--rename-command incr ''",
                 "--rename-command decr incr")) {
-      await().atMost(Duration.ofSeconds(90)).until(() -> replica.ask("ROLE").contains("connected"));
+      await().until(() -> replica.ask("ROLE").contains("connected"));
       List.of(
               "HUSH2 CREATE s g 0 MKSTREAM",
               "HUSH2 SETID s g 0 ENTRIESREAD 5",
@@ -71,7 +70,7 @@ class RenamedCommandsTest {
               "EXEC")
           .forEach(primary::ask);
 
-      await().atMost(Duration.ofSeconds(90)).until(() -> replica.ask("GET n").equals("4"));
+      await().until(() -> replica.ask("GET n").equals("4"));
       assertThat(replica.ask("XINFO GROUPS s")).contains("name, g");
     }
     try (var files = Files.list(folder.resolve("appendonlydir"))) {

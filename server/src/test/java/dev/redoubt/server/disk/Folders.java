@@ -1,22 +1,23 @@
 package dev.redoubt.server.disk;
 
+import static com.google.common.io.Files.fileTraverser;
+import static dev.redoubt.server.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.MoreCollectors;
 import com.google.common.collect.ObjectArrays;
+import com.google.common.collect.Streams;
 import dev.redoubt.server.TestNode;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ThrowingRunnable;
 
 /** Starts nodes on folders that outlast them, and looks into those. */
-final class Folders {
+public final class Folders {
   private Folders() {}
 
   static TestNode start(Path dir, String... options) {
@@ -43,13 +44,16 @@ final class Folders {
     return run(dir, List.of(), commands);
   }
 
-  static List<Path> find(Path dir, String ending) throws IOException {
-    try (Stream<Path> all = Files.walk(dir)) {
-      return all.filter(path -> path.toString().endsWith(ending)).sorted().toList();
-    }
+  /** Unlike {@link Files#walk}, it bears with a running node that deletes a file meanwhile. */
+  public static List<Path> find(Path dir, String ending) {
+    return Streams.stream(fileTraverser().breadthFirst(dir.toFile()))
+        .map(File::toPath)
+        .filter(path -> path.toString().endsWith(ending))
+        .sorted()
+        .toList();
   }
 
-  static Path increment(Path dir) throws IOException {
+  static Path increment(Path dir) {
     return find(dir.resolve("appendonlydir"), ".incr.aof").getLast();
   }
 
@@ -73,13 +77,5 @@ final class Folders {
 
   static void awaitInfo(TestNode node, String... lines) {
     eventually(() -> assertThat(node.ask("INFO persistence").lines()).contains(lines));
-  }
-
-  static void eventually(ThrowingRunnable assertion) {
-    Awaitility.await()
-        .pollInSameThread()
-        .pollInterval(Duration.ofMillis(5))
-        .atMost(Duration.ofSeconds(60))
-        .untilAsserted(assertion);
   }
 }

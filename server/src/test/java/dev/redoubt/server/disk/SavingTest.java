@@ -1,7 +1,7 @@
 package dev.redoubt.server.disk;
 
+import static dev.redoubt.server.Patience.eventually;
 import static dev.redoubt.server.disk.Folders.awaitInfo;
-import static dev.redoubt.server.disk.Folders.eventually;
 import static dev.redoubt.server.disk.Folders.find;
 import static dev.redoubt.server.disk.Folders.increment;
 import static dev.redoubt.server.disk.Folders.run;

@@ -1,9 +1,9 @@
 package dev.redoubt.server.engine;
 
+import static dev.redoubt.server.Patience.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.server.TestClient;
 import dev.redoubt.server.TestNode;
@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -157,13 +156,11 @@ class AccessTest {
             "127.0.0.1",
             "" + node.endpoint().port())) {
       node.ask("SET later v");
-      await()
-          .atMost(Duration.ofMinutes(1))
-          .until(() -> replica.ask("MGET k later").equals("[v, v]"));
+      await().until(() -> replica.ask("MGET k later").equals("[v, v]"));
 
       node.ask("ACL SETUSER copier >new <old");
       node.ask("SET rotated v");
-      await().atMost(Duration.ofMinutes(1)).until(() -> replica.ask("GET rotated").equals("v"));
+      await().until(() -> replica.ask("GET rotated").equals("v"));
       assertThat(node.ask("INFO replication")).contains("connected_slaves:1");
 
       node.ask("ACL SETUSER copier -psync");

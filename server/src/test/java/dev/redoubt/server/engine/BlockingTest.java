@@ -1,14 +1,13 @@
 package dev.redoubt.server.engine;
 
+import static dev.redoubt.server.Patience.await;
 import static dev.redoubt.server.TestNode.show;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.server.TestClient;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -180,8 +179,6 @@ class BlockingTest {
   }
 
   private void awaitBlocked(int count) {
-    await()
-        .pollInterval(Duration.ofMillis(5))
-        .until(() -> node.ask("INFO clients").contains("blocked_clients:" + count + "\r"));
+    await().until(() -> node.ask("INFO clients").contains("blocked_clients:" + count + "\r"));
   }
 }

@@ -20,6 +20,8 @@ class LentStringTest {
   private static final int PART_BYTES = 60_000;
   private static final int PARTS = 10;
   private static final int BYTES = PARTS * PART_BYTES;
+  private static final String LETTERS =
+      new String(new Random(0).ints(2 * PART_BYTES, 'a', 'z').toArray(), 0, 2 * PART_BYTES);
 
   @AutoClose private final BareEngine bare = new BareEngine();
   private final Engine engine = bare.engine();
@@ -147,8 +149,10 @@ class LentStringTest {
   private String fill(String key) {
     var whole = new StringBuilder();
     for (int i = 0; i < PARTS; i++) {
-      random.ints(PART_BYTES, 'a', 'z').forEach(letter -> whole.append((char) letter));
-      writer.ask("APPEND " + key + " " + whole.substring(i * PART_BYTES));
+      int from = random.nextInt(PART_BYTES);
+      String part = LETTERS.substring(from, from + PART_BYTES);
+      whole.append(part);
+      writer.ask("APPEND " + key + " " + part);
     }
     return whole.toString();
   }

@@ -1,12 +1,14 @@
 package dev.redoubt.server.engine;
 
+import static dev.redoubt.server.Patience.await;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.server.BareEngine;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +90,23 @@ class TransactionTest {
         assertThat(new HashSet<>(replica.call("MGET", "a", "b").texts())).hasSize(1);
       }
       await().until(() -> replica.ask("MGET a b").equals("[100, 100]"));
+    }
+  }
+
+  @Test
+  void aTableThatHeldManyWatchedKeysIsNotKept() {
+    try (BareEngine bare = new BareEngine()) {
+      BareEngine.Caller caller = bare.connect();
+      Client client = bare.engine().call(() -> bare.engine().clients().all().getLast());
+      caller.ask("WATCH k\r\nUNWATCH");
+      assertThat(client.attachment(Watches.Watcher.class)).isNotNull();
+
+      String keys = IntStream.range(0, 1000).mapToObj(i -> " k" + i).collect(joining());
+      caller.ask("WATCH" + keys + "\r\nUNWATCH");
+
+      assertThat(client.attachment(Watches.Watcher.class)).isNull();
+      assertThat(caller.ask("SET k0 v\r\nMULTI\r\nPING\r\nEXEC")).endsWith("+PONG");
+      assertThat(caller.ask("WATCH k0\r\nSET k0 w\r\nMULTI\r\nPING\r\nEXEC")).endsWith("*-1");
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.redoubt.server.introspection;
 
+import static dev.redoubt.server.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -47,9 +48,14 @@ class MemoryTest {
       for (; written < size; written++) {
         assertThat(client.receive().isError()).isFalse();
       }
-      long taken = figure("total.allocated") - empty;
-      assertThat(node.ask("MEMORY USAGE k SAMPLES 0")).isEqualTo("" + taken);
-      assertThat(node.call("MEMORY", "USAGE", "k").number()).isCloseTo(taken, withinPercentage(5));
+      // What a growing value has left behind is freed in the background.
+      eventually(
+          () -> {
+            long taken = figure("total.allocated") - empty;
+            assertThat(node.ask("MEMORY USAGE k SAMPLES 0")).isEqualTo("" + taken);
+            assertThat(node.call("MEMORY", "USAGE", "k").number())
+                .isCloseTo(taken, withinPercentage(5));
+          });
     }
   }
 

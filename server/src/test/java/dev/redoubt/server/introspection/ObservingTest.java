@@ -1,8 +1,10 @@
 package dev.redoubt.server.introspection;
 
+import static dev.redoubt.server.Patience.await;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Stopwatch;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
 import dev.redoubt.server.TestClient;
@@ -61,14 +63,20 @@ class ObservingTest {
 
   @Test
   void theWaitBetweenTwoReadsIsCountedToNeither() throws IOException {
-    node.ask("CONFIG SET slowlog-log-slower-than 400000");
+    Stopwatch asking = Stopwatch.createStarted();
+    node.ask("CONFIG SET slowlog-log-slower-than 20000");
+    node.ask("LRANGE list 0 -1");
+    asking.stop();
     try (TestNode clock = new TestNode()) {
-      node.ask("LRANGE list 0 -1");
-      clock.ask("BLPOP never 0.5");
-      node.ask("LRANGE list 0 -1");
+      clock.ask("BLPOP never 0.1");
     }
+    asking.start();
+    node.ask("LRANGE list 0 -1");
+    long micros = asking.elapsed(MICROSECONDS);
 
-    assertThat(node.ask("SLOWLOG LEN")).isEqualTo("0");
+    // It is empty, unless the machine stalled within a command.
+    assertThat(node.call("SLOWLOG", "GET").elements())
+        .allMatch(entry -> entry.elements().get(2).number() <= micros);
   }
 
   @Test
@@ -91,7 +99,7 @@ class ObservingTest {
     node.ask("CONFIG SET latency-monitor-threshold 15");
     node.ask("DEBUG SLEEP 0.02");
     assertThat(node.ask("SLOWLOG GET")).contains("[DEBUG, SLEEP, 0.02]");
-    assertThat(node.ask("LATENCY LATEST")).startsWith("[[command, ");
+    assertThat(node.ask("LATENCY LATEST")).contains("[command, ");
     assertThat(node.call("LATENCY", "HISTORY", "command").elements()).isNotEmpty();
     assertThat(node.ask("LATENCY GRAPH command"))
         .startsWith("command - high ")

@@ -1,9 +1,9 @@
 package dev.redoubt.server.memory;
 
+import static dev.redoubt.server.Patience.eventually;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.server.TestClient;
 import dev.redoubt.server.TestNode;
@@ -11,10 +11,8 @@ import dev.redoubt.server.config.EvictionPolicy;
 import dev.redoubt.server.engine.Room;
 import java.io.IOException;
 import java.net.Socket;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,14 +35,6 @@ class LimitTest {
     return Long.parseLong(text.substring(start, text.indexOf('\r', start)));
   }
 
-  private static void eventually(ThrowingRunnable assertion) {
-    await()
-        .pollInSameThread()
-        .pollInterval(Duration.ofMillis(10))
-        .atMost(Duration.ofMinutes(1))
-        .untilAsserted(assertion);
-  }
-
   /** Runs a line of Lua for each {@code i} from 1 to {@code count}. */
   private void repeat(int count, String body) {
     assertThat(node.call("EVAL", "for i = 1, " + count + " do " + body + " end", "0").isNil())
@@ -63,8 +53,12 @@ class LimitTest {
     for (int i = 0; i < 200; i++) {
       assertThat(node.ask("SET timed" + i + " " + VALUE + " EX 1000")).isEqualTo("OK");
     }
-    assertThat(info(node, "used_memory")).isBetween(95_000L, 102_400L);
-    assertThat(info(node, "evicted_keys") + node.call("DBSIZE").number()).isEqualTo(201);
+    // Eviction that runs out of its time goes on in the background.
+    eventually(
+        () -> {
+          assertThat(info(node, "used_memory")).isBetween(95_000L, 102_400L);
+          assertThat(info(node, "evicted_keys") + node.call("DBSIZE").number()).isEqualTo(201);
+        });
 
     String last = "";
     for (int i = 0; i < 200; i++) {
@@ -147,9 +141,11 @@ class LimitTest {
         node.ask("SET key" + i + " " + VALUE);
       }
 
-      List<String> kept = node.call("KEYS", "*").texts();
-      assertThat(kept).hasSizeBetween(80, 100);
-      eventually(() -> assertThat(replica.call("KEYS", "*").texts()).hasSameElementsAs(kept));
+      eventually(
+          () ->
+              assertThat(replica.call("KEYS", "*").texts())
+                  .hasSizeBetween(80, 100)
+                  .hasSameElementsAs(node.call("KEYS", "*").texts()));
       assertThat(info(replica, "evicted_keys")).isZero();
 
       replica.ask("CONFIG SET replica-ignore-maxmemory no");

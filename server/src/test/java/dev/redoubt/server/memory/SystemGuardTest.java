@@ -1,7 +1,7 @@
 package dev.redoubt.server.memory;
 
+import static dev.redoubt.server.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.server.BareEngine;
 import dev.redoubt.server.engine.Engine;
@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -124,10 +123,7 @@ class SystemGuardTest {
 
       write("sys/fs/cgroup/memory.max", 1024 * MB);
       engine.housekeeping().start();
-      await()
-          .pollInSameThread()
-          .atMost(Duration.ofMinutes(1))
-          .until(() -> client.ask("SET third x").equals("+OK"));
+      await().until(() -> client.ask("SET third x").equals("+OK"));
     }
   }
 }

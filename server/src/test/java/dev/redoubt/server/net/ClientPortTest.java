@@ -1,16 +1,17 @@
 package dev.redoubt.server.net;
 
+import static dev.redoubt.server.Patience.await;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.protocol.StartupException;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.server.TestNode;
 import dev.redoubt.server.engine.Engine;
+import io.netty.channel.Channel;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
@@ -29,8 +30,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ValueSource(strings = {"yes", "no"})
 class ClientPortTest {
   @AutoClose private final TestNode node;
+  private final String ioUring;
 
   ClientPortTest(String ioUring) {
+    this.ioUring = ioUring;
     node =
         new TestNode(
             "--io-uring",
@@ -66,6 +69,33 @@ class ClientPortTest {
     assertThat(exchange(("INCR n~" + request + "INCR n~").replace("~", "\r\n")))
         .isEqualTo(":1\r\n-ERR Protocol error: " + cause + "\r\n");
     assertThat(node.ask("GET n")).isEqualTo("1");
+  }
+
+  @Test
+  void aClientThatStopsSendingWhileItsRequestsAwaitTheNextRoundGetsEveryReply() throws Exception {
+    try (TestNode oneLoop = new TestNode("--io-uring", ioUring, "--io-threads", "1");
+        Socket waiter = new Socket(oneLoop.endpoint().host(), oneLoop.endpoint().port())) {
+      RespClient pusher = oneLoop.connect();
+      pusher.call("SETRANGE", "large", "1000000", "x");
+      waiter.getOutputStream().write("BLPOP q 0\r\nINCR n\r\nINCR n\r\n".getBytes(ISO_8859_1));
+      await().until(() -> oneLoop.ask("INFO clients").contains("blocked_clients:1"));
+      Engine engine = oneLoop.engine();
+      Channel any = engine.call(() -> engine.clients().all().getLast().connection().channel());
+
+      // Sent from the loop, so that it finds all in one round, which the large reply then fills.
+      any.eventLoop()
+          .submit(
+              () -> {
+                pusher.send("RPUSH", "q", "job");
+                pusher.send("GET", "large");
+                pusher.flush();
+                waiter.shutdownOutput();
+                return null;
+              })
+          .get();
+
+      assertThat(waiter.getInputStream()).hasContent("*2\r\n$1\r\nq\r\n$3\r\njob\r\n:1\r\n:2\r\n");
+    }
   }
 
   @Test

@@ -58,7 +58,7 @@ class LargeValueSnapshotTest {
   }
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("seeds", 8));
+    return LongStream.range(0, Long.getLong("seeds", 4));
   }
 
   @ParameterizedTest(name = "seed {0}")

@@ -1,10 +1,12 @@
 package dev.redoubt.server.pubsub;
 
+import static dev.redoubt.server.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.redoubt.server.TestClient;
 import dev.redoubt.server.TestNode;
+import java.io.EOFException;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -79,10 +81,14 @@ class PubSubTest {
   void keepsAnIdleSubscriber() throws IOException {
     TestClient subscriber = new TestClient(node);
     subscriber.ask("SUBSCRIBE a");
-    new TestClient(node).ask("CLIENT SETNAME idle");
-    node.ask("CONFIG SET timeout 1");
-    await().until(() -> !node.ask("CLIENT LIST").contains("name=idle"));
-    assertThat(node.ask("PUBLISH a still")).isEqualTo("1");
+    TestClient publisher = TestClient.resp3(node);
+    publisher.ask("SUBSCRIBE b");
+    TestClient idle = new TestClient(node);
+
+    idle.ask("CONFIG SET timeout 1");
+
+    assertThatThrownBy(idle::next).hasCauseInstanceOf(EOFException.class);
+    assertThat(publisher.ask("PUBLISH a still")).isEqualTo("1");
   }
 
   @Test

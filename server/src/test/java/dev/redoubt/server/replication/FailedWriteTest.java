@@ -1,7 +1,7 @@
 package dev.redoubt.server.replication;
 
+import static dev.redoubt.server.Patience.eventually;
 import static dev.redoubt.server.replication.Nodes.awaitInfo;
-import static dev.redoubt.server.replication.Nodes.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.replication.link.LinkThread;
@@ -53,6 +53,7 @@ class FailedWriteTest {
         engine,
         recorder,
         new Feeds(engine, snapshots, recorder.log(), thread, settings, recorder.replay(), () -> {}),
+        Duration.ZERO,
         Duration.ZERO,
         true,
         held ->

@@ -1,5 +1,6 @@
 package dev.redoubt.server.replication;
 
+import static dev.redoubt.server.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.server.TestNode;
@@ -53,15 +54,14 @@ class FieldExpiryTest {
             "EXEC")
         .forEach(primary::ask);
     for (TestNode node : List.of(primary, replica)) {
-      Nodes.eventually(() -> assertThat(node.ask("HGETALL mixed")).isEqualTo("[kept, 1]"));
+      eventually(() -> assertThat(node.ask("HGETALL mixed")).isEqualTo("[kept, 1]"));
       assertThat(node.ask("HGET mixed gone")).isEqualTo("nil");
       assertThat(node.ask("EXISTS doomed")).isEqualTo("0");
       assertThat(node.ask("INFO keyspace")).contains("keys=2", "subexpiry=2");
     }
 
     primary.ask("CLIENT UNPAUSE");
-    Nodes.eventually(
-        () -> assertThat(replica.ask("INFO keyspace")).contains("keys=1", "subexpiry=0"));
+    eventually(() -> assertThat(replica.ask("INFO keyspace")).contains("keys=1", "subexpiry=0"));
     assertThat(replica.ask("INFO commandstats")).contains("_hdel:calls=2,");
     assertThat(Nodes.info(primary, "expired_subkeys")).isEqualTo("2");
     assertThat(Nodes.info(replica, "expired_subkeys")).isEqualTo("0");

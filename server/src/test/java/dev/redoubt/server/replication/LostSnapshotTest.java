@@ -1,6 +1,6 @@
 package dev.redoubt.server.replication;
 
-import static dev.redoubt.server.replication.Nodes.eventually;
+import static dev.redoubt.server.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.protocol.Endpoint;

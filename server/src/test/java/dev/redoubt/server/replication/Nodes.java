@@ -1,18 +1,16 @@
 package dev.redoubt.server.replication;
 
+import static dev.redoubt.server.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -52,14 +50,6 @@ final class Nodes implements AfterEachCallback {
 
   static void follow(TestNode replica, Endpoint primary) {
     assertThat(replica.ask("REPLICAOF " + primary.host() + " " + primary.port())).isEqualTo("OK");
-  }
-
-  static void eventually(ThrowingRunnable assertion) {
-    Awaitility.await()
-        .pollInSameThread()
-        .pollInterval(Duration.ofMillis(10))
-        .atMost(Duration.ofSeconds(60))
-        .untilAsserted(assertion);
   }
 
   static String info(TestNode node, String field) {

@@ -1,8 +1,8 @@
 package dev.redoubt.server.replication;
 
+import static dev.redoubt.server.Patience.eventually;
 import static dev.redoubt.server.replication.Nodes.assertConverges;
 import static dev.redoubt.server.replication.Nodes.awaitInfo;
-import static dev.redoubt.server.replication.Nodes.eventually;
 import static dev.redoubt.server.replication.Nodes.info;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -49,12 +49,14 @@ class RefusalTest {
 
   @Test
   void aSilentReplicaStopsCountingUnlessTheLagIsZero() throws IOException {
-    TestNode primary = nodes.start("--min-replicas-to-write", "1", "--min-replicas-max-lag", "1");
+    TestNode primary =
+        nodes.start("--min-replicas-to-write", "1", "--min-replicas-max-lag", "3600");
     RespClient replica = primary.connect();
     replica.send("PSYNC", "?", "-1");
     replica.flush();
     eventually(() -> assertThat(primary.ask("SET a b")).isEqualTo("OK"));
 
+    primary.ask("CONFIG SET min-replicas-max-lag 1");
     eventually(() -> assertThat(primary.ask("SET a b")).isEqualTo(TOO_FEW));
     assertThat(info(primary, "connected_slaves")).isEqualTo("1");
     primary.ask("CONFIG SET min-replicas-max-lag 0");

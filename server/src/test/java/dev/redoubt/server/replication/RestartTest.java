@@ -1,9 +1,9 @@
 package dev.redoubt.server.replication;
 
+import static dev.redoubt.server.Patience.eventually;
 import static dev.redoubt.server.replication.Nodes.assertConverges;
 import static dev.redoubt.server.replication.Nodes.assertSyncs;
 import static dev.redoubt.server.replication.Nodes.awaitInfo;
-import static dev.redoubt.server.replication.Nodes.eventually;
 import static dev.redoubt.server.replication.Nodes.follow;
 import static dev.redoubt.server.replication.Nodes.info;
 import static java.nio.charset.StandardCharsets.US_ASCII;
@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.server.TestNode;
+import dev.redoubt.server.disk.Folders;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -21,7 +22,6 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -246,9 +246,7 @@ class RestartTest {
     return node.endpoint().host() + " " + node.endpoint().port();
   }
 
-  private List<Path> files(String ending) throws IOException {
-    try (Stream<Path> all = Files.walk(dir)) {
-      return all.filter(path -> path.toString().endsWith(ending)).sorted().toList();
-    }
+  private List<Path> files(String ending) {
+    return Folders.find(dir, ending);
   }
 }

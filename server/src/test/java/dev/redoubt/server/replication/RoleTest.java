@@ -1,8 +1,8 @@
 package dev.redoubt.server.replication;
 
+import static dev.redoubt.server.Patience.eventually;
 import static dev.redoubt.server.replication.Nodes.assertConverges;
 import static dev.redoubt.server.replication.Nodes.awaitInfo;
-import static dev.redoubt.server.replication.Nodes.eventually;
 import static dev.redoubt.server.replication.Nodes.follow;
 import static dev.redoubt.server.replication.Nodes.info;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;

@@ -1,5 +1,6 @@
 package dev.redoubt.server.replication;
 
+import static dev.redoubt.server.Patience.eventually;
 import static dev.redoubt.server.TestNode.show;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -68,7 +69,7 @@ class ScriptReplicationTest {
     var runner = primary.connect();
     runner.send("EVAL", "redis.call('set', 'half', 1) while true do end", "0");
     runner.flush();
-    Nodes.eventually(() -> assertThat(primary.ask("PING")).startsWith("BUSY"));
+    eventually(() -> assertThat(primary.ask("PING")).startsWith("BUSY"));
 
     primary.service().close();
 

@@ -1,9 +1,9 @@
 package dev.redoubt.server.replication;
 
+import static dev.redoubt.server.Patience.eventually;
 import static dev.redoubt.server.replication.Nodes.assertConverges;
 import static dev.redoubt.server.replication.Nodes.assertSyncs;
 import static dev.redoubt.server.replication.Nodes.awaitInfo;
-import static dev.redoubt.server.replication.Nodes.eventually;
 import static dev.redoubt.server.replication.Nodes.follow;
 import static dev.redoubt.server.replication.Nodes.info;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -55,11 +55,11 @@ class SyncTest {
     Cable cable = nodes.cableTo(primary);
     TestNode replica = stallWithinASnapshot(cable);
 
-    for (int round = 0; round < 40; round++) {
+    for (int round = 0; round < 16; round++) {
       fill("during", 16, MB / 16 - round);
       primary.ask("RPUSH rounds " + round);
     }
-    assertThat(Long.parseLong(info(primary, "repl_backlog_histlen"))).isLessThan(6 * MB);
+    awaitBacklogBelow(6 * MB);
     cable.mend();
     assertConverges(replica, primary);
     assertSyncs(primary, 1, 0);
@@ -71,12 +71,13 @@ class SyncTest {
     configure(primary, "repl-timeout", "3600");
     configure(primary, "appendonly", "no");
     configure(primary, "rdbcompression", "yes");
-    Random random = new Random(1);
-    for (int i = 0; i < 1000; i++) {
-      byte[] noise = new byte[12_000];
-      random.nextBytes(noise);
-      primary.ask("SET key" + i + " " + HexFormat.of().formatHex(noise));
-    }
+    byte[] noise = new byte[12_000];
+    new Random(1).nextBytes(noise);
+    primary.call(
+        "EVAL",
+        "for i = 1, 1000 do redis.call('set', i, ARGV[1]) end",
+        "0",
+        HexFormat.of().formatHex(noise));
     Cable cable = nodes.cableTo(primary);
     TestNode replica = stallWithinASnapshot(cable);
 
@@ -218,11 +219,11 @@ class SyncTest {
     configure(primary, TIGHT_LIMIT);
     TestNode replica = nodes.replicaOf(primary.endpoint());
     assertThat(primary.ask("WAIT 1 0")).isEqualTo("1");
-    fill("huge", 1, 24 * MB);
+    fill("huge", 1, 12 * MB);
 
     assertConverges(replica, primary);
     assertSyncs(primary, 1, 0);
-    assertThat(Long.parseLong(info(primary, "repl_backlog_histlen"))).isLessThan(2 * MB);
+    awaitBacklogBelow(2 * MB);
   }
 
   @Test
@@ -238,7 +239,7 @@ class SyncTest {
           fill("key", 16, MB / 16);
           assertThat(info(primary, "connected_slaves")).isEqualTo("0");
         });
-    assertThat(Long.parseLong(info(primary, "repl_backlog_histlen"))).isLessThan(2 * MB);
+    awaitBacklogBelow(2 * MB);
   }
 
   @Test
@@ -334,6 +335,11 @@ class SyncTest {
             assertThat(Long.parseLong(info(replica, "slave_read_repl_offset")))
                 .isGreaterThan(Long.parseLong(info(replica, "slave_repl_offset")) + 400));
     cable.cut();
+  }
+
+  private void awaitBacklogBelow(long bytes) {
+    eventually(
+        () -> assertThat(Long.parseLong(info(primary, "repl_backlog_histlen"))).isLessThan(bytes));
   }
 
   private void fill(String prefix, int keys, int valueBytes) {

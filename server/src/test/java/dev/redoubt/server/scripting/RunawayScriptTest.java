@@ -1,14 +1,13 @@
 package dev.redoubt.server.scripting;
 
+import static dev.redoubt.server.Patience.await;
 import static dev.redoubt.server.TestNode.show;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Arrays;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -107,11 +106,7 @@ class RunawayScriptTest {
     RespClient runner = node.connect();
     runner.send(request);
     runner.flush();
-    await()
-        .pollInSameThread()
-        .pollInterval(Duration.ofMillis(5))
-        .atMost(Duration.ofSeconds(60))
-        .until(() -> node.ask("PING").startsWith("BUSY"));
+    await().until(() -> node.ask("PING").startsWith("BUSY"));
     return runner;
   }
 }

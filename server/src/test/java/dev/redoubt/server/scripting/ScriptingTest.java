@@ -1,9 +1,9 @@
 package dev.redoubt.server.scripting;
 
+import static dev.redoubt.server.Patience.await;
 import static dev.redoubt.server.TestNode.show;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.server.TestNode;
@@ -67,7 +67,7 @@ class ScriptingTest {
     RespClient waiter = node.connect();
     waiter.send("BLPOP", "jobs", "0");
     waiter.flush();
-    await().pollInSameThread().until(() -> node.ask("INFO clients").contains("blocked_clients:1"));
+    await().until(() -> node.ask("INFO clients").contains("blocked_clients:1"));
 
     assertThat(eval("redis.call('rpush', 'jobs', 'a') return redis.call('llen', 'jobs')"))
         .isEqualTo("1");

@@ -4,6 +4,7 @@ import static dev.redoubt.server.storage.TestKeyspace.slice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -134,7 +135,8 @@ class KeyspaceTest {
 
   private void writeAtRandom(Random random) {
     String key = randomKey(random);
-    String text = "%016x".formatted(random.nextLong()).repeat(20).substring(0, random.nextInt(300));
+    String text =
+        HexFormat.of().toHexDigits(random.nextLong()).repeat(20).substring(0, random.nextInt(300));
     long deadline = random.nextBoolean() ? Entry.NEVER : keyspace.now() + random.nextInt(300);
     Stored old = model.get(key);
     Entry entry = store.open(key);

@@ -1,7 +1,7 @@
 package dev.redoubt.server.tracking;
 
+import static dev.redoubt.server.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.server.TestClient;
 import dev.redoubt.server.TestNode;

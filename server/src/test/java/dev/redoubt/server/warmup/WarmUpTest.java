@@ -1,8 +1,8 @@
 package dev.redoubt.server.warmup;
 
+import static dev.redoubt.server.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.protocol.resp.Fields;
 import dev.redoubt.protocol.resp.RespClient;

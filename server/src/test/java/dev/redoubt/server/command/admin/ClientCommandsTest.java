@@ -1,11 +1,12 @@
 package dev.redoubt.server.command.admin;
 
+import static dev.redoubt.server.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
+import dev.redoubt.server.TestClient;
 import dev.redoubt.server.TestNode;
 import java.io.EOFException;
 import java.io.IOException;
@@ -127,13 +128,15 @@ class ClientCommandsTest {
   void timeoutClosesIdleClientsButNotWaitingOnes() throws IOException {
     node.ask("CLIENT PAUSE 600000 WRITE");
     RespClient waiting = blockedWriter();
+    // Only a subscriber is sure to outlast the timeout.
+    TestClient operator = TestClient.resp3(node);
+    operator.ask("SUBSCRIBE a");
     RespClient idle = node.connect();
+
     idle.call("CONFIG", "SET", "timeout", "1");
 
-    await().until(() -> node.ask("INFO clients").contains("connected_clients:2"));
-
     assertThatThrownBy(idle::receive).isInstanceOf(EOFException.class);
-    node.ask("CLIENT UNPAUSE");
+    operator.ask("CLIENT UNPAUSE");
     assertThat(waiting.receive().text()).isEqualTo("OK");
   }
 

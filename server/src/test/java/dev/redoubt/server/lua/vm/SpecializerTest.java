@@ -1,8 +1,8 @@
 package dev.redoubt.server.lua.vm;
 
+import static dev.redoubt.server.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.redoubt.server.lua.Sandbox;
 import dev.redoubt.server.lua.compiler.LuaCompiler;
@@ -10,7 +10,6 @@ import dev.redoubt.server.lua.library.BaseLibrary;
 import dev.redoubt.server.lua.value.LuaString;
 import dev.redoubt.server.lua.value.Meter;
 import dev.redoubt.server.lua.value.Values;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -72,9 +71,7 @@ class SpecializerTest {
     Machine usual = machine(new Specializer(), () -> {});
     Closure script = compile("local n = 0 for i = 1, 1200000 do n = n + 1 end return n");
     assertThat(result(usual, script)).isEqualTo("1200000");
-    await()
-        .atMost(Duration.ofMinutes(1))
-        .until(() -> steps(script).stream().filter(step -> step.hot != null).count() == 2);
+    await().until(() -> steps(script).stream().filter(step -> step.hot != null).count() == 2);
   }
 
   @Test

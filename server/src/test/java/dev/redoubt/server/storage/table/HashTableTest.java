@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -115,10 +116,35 @@ class HashTableTest {
     release(copy);
   }
 
-  private void put(String key) {
+  @Test
+  void aBatchForgetsWhatAFailedCommandLeftInIt() {
+    long abandoned = allocator.allocate(HashTable.HEADER_BYTES);
+    tables.create(abandoned);
+    BatchInsert batch = new BatchInsert(tables);
+    long stray = recordOf("stray");
+    batch.into(abandoned).add(slice("stray").hash(), stray);
+
+    batch.into(table);
+    List<String> keys = IntStream.range(0, 100).mapToObj(i -> "k" + i).toList();
+    keys.forEach(key -> batch.add(slice(key).hash(), recordOf(key)));
+    batch.flush();
+
+    assertThat(keysOf(table)).containsExactlyInAnyOrderElementsOf(keys);
+    assertThat(keysOf(abandoned)).isEmpty();
+    free(stray);
+    release(abandoned);
+  }
+
+  private long recordOf(String key) {
     Slice bytes = slice(key);
     long record = allocator.allocate(Blob.size(bytes.length()));
     Blob.write(record, bytes);
+    return record;
+  }
+
+  private void put(String key) {
+    Slice bytes = slice(key);
+    long record = recordOf(key);
     Long old = model.put(key, record);
     if (old == null) {
       tables.insert(table, bytes.hash(), record);
