@@ -49,7 +49,7 @@ class BenchIT {
     List<String> options = new ArrayList<>(certified.options());
     options.addAll(List.of("--tls-port", "" + TLS_PORT, "--unixsocket", SOCKET));
     options.addAll(List.of("--appendonly", "no", "--enable-debug-command", "yes"));
-    node = processes.node(options.toArray(String[]::new));
+    node = processes.quickNode(options.toArray(String[]::new));
     node.call("CONFIG", "SET", "requirepass", "secret");
     node.signingInAs(new Credentials("", "secret"));
   }

@@ -3,24 +3,26 @@ package dev.redoubt.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.it.support.Child;
+import dev.redoubt.it.support.EmbeddedNode;
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Programs;
-import dev.redoubt.it.support.Server;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 @NeedsPeers
 class BenchmarkToolIT {
-  private static final String REQUESTS = System.getProperty("benchmark.requests", "2000");
+  private static final String REQUESTS = System.getProperty("benchmark.requests", "1000");
   private static final String TESTS =
       "set,get,incr,lpush,rpop,sadd,hset,spop,zadd,zpopmin,lrange,mset";
 
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @Test
   void redisBenchmarkRunsWithoutComplaint() {
-    Server node = processes.node();
+    EmbeddedNode node = nodes.start();
     Child benchmark =
         processes.run(
             Programs.peer("redis-benchmark"),

@@ -1,6 +1,7 @@
 package dev.redoubt.it;
 
 import static dev.redoubt.it.support.Patience.eventually;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.it.support.Processes;
@@ -9,6 +10,7 @@ import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -32,7 +34,7 @@ class HugeRequestsIT {
           "EVAL @ 0");
 
   private static final List<String> ANSWERED =
-      List.of("SET @ 1", "SORT list BY @", "MIGRATE 127.0.0.1 1  0 1 KEYS x@");
+      List.of("MIGRATE 127.0.0.1 1  0 1 KEYS @", "SET @ 1", "SORT list BY @");
 
   private static final String SEARCH = "GEOSEARCH places FROMMEMBER 1 BYRADIUS 1 km COUNT 1";
 
@@ -43,11 +45,14 @@ class HugeRequestsIT {
     Server node = processes.nodeOnJvm(HEAP);
     node.call("CONFIG", "SET", "slowlog-log-slower-than", "0");
     node.call("XADD", "stream", "*", "field", "value");
-    for (String request : REFUSED) {
-      assertThat(callWithHugeWord(node, request).isError()).as(request).isTrue();
-    }
-    for (String request : ANSWERED) {
-      assertThat(callWithHugeWord(node, request).isError()).as(request).isFalse();
+    byte[] word = "x".repeat(25_000_000).getBytes(US_ASCII);
+    try (RespClient client = node.connect()) {
+      for (String request : REFUSED) {
+        assertThat(callWith(word, request, client).isError()).as(request).isTrue();
+      }
+      for (String request : ANSWERED) {
+        assertThat(callWith(word, request, client).isError()).as(request).isFalse();
+      }
     }
     reportHugeNames(node);
   }
@@ -68,23 +73,29 @@ class HugeRequestsIT {
 
   @Test
   void tooManyElementsAreNotOrdered() {
-    Server node = processes.nodeOnJvm(HEAP);
-    grow(node, 350_000);
+    Server node = processes.nodeOnJvm(HEAP, "--appendonly", "no");
+    grow(node, 1, 350_000);
     assertThat(node.call("SORT", "places", "STORE", "sorted").number()).isEqualTo(350_000);
     assertThat(node.call(SEARCH.split(" ", -1)).elements()).hasSize(1);
 
-    grow(node, 1_500_000);
+    grow(node, 350_001, 1_500_000);
     for (String request : List.of("SORT places", "SORT places BY nothing", SEARCH)) {
       assertThat(node.call(request.split(" ", -1)).text()).as(request).contains("cannot order");
     }
   }
 
-  private static void grow(Server node, int members) {
-    String script = "for i = 1, ARGV[1] do redis.call('zadd', 'places', 3377699720527872, i) end";
-    assertThat(node.call("EVAL", script, "0", "" + members).isError()).isFalse();
+  private static void grow(Server node, int first, int last) {
+    String script =
+        "for i = ARGV[1], ARGV[2] do redis.call('zadd', 'places', '3377699720527872', i) end";
+    assertThat(node.call("EVAL", script, "0", "" + first, "" + last).isError()).isFalse();
   }
 
-  private static RespValue callWithHugeWord(Server node, String request) {
-    return node.call(request.replace("@", "x".repeat(25_000_000)).split(" ", -1));
+  private static RespValue callWith(byte[] hugeWord, String request, RespClient client)
+      throws IOException {
+    client.send(
+        Stream.of(request.split(" ", -1))
+            .map(word -> word.equals("@") ? hugeWord : word.getBytes(US_ASCII))
+            .toList());
+    return client.receive();
   }
 }

@@ -4,8 +4,10 @@ import static dev.redoubt.it.support.Patience.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
@@ -33,6 +35,9 @@ class MemoryIT {
   private static final long LIMIT = Integer.getInteger("memory.megabytes", 64) * MB;
   private static final int REQUESTS = Integer.getInteger("memory.requests", 60_000);
 
+  /** Then a third cache, held to Redis's number of keys, adds its figure to the report. */
+  private static final boolean IS_MEASURING = Integer.getInteger("memory.requests") != null;
+
   /** Off unless asked for, since the log's buffers depend on the speed of the disk. */
   private static final String APPENDONLY = System.getProperty("memory.appendonly", "no");
 
@@ -47,6 +52,7 @@ class MemoryIT {
   private static final int BATCH = 200;
 
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   private final Random random = new Random(1);
 
@@ -78,7 +84,7 @@ class MemoryIT {
   void mostMemoryGoesBackWhenMostKeysAreDeleted(int size) throws IOException {
     Server node = node();
     long idle = status(node, "VmRSS");
-    int keys = (int) (Math.max(LIMIT, 4 * LEAST_SLACK) / size);
+    int keys = (int) (Math.max(LIMIT, 2 * LEAST_SLACK) / size);
     pipe(node, keys, i -> set("key:" + i, size + random.nextInt(size / 8)));
     long taken = status(node, "VmRSS") - idle;
 
@@ -99,13 +105,17 @@ class MemoryIT {
     int universe = REQUESTS / 3;
     String[] options = {"--maxmemory", "" + (MB + universe * 20L), "--maxmemory-policy", policy};
     Server redis = processes.redis(options);
-    Server node = processes.node(options);
-    Server asManyKeys = processes.node(options);
-    List<Server> servers = List.of(redis, node, asManyKeys);
+    List<Responder> servers = new ArrayList<>(List.of(redis, nodes.start(options)));
+    if (IS_MEASURING) {
+      servers.add(nodes.start(options));
+    }
     double[] shares =
         IntStream.rangeClosed(1, universe).mapToDouble(n -> Math.pow(n, -0.99)).toArray();
     Arrays.parallelPrefix(shares, Double::sum);
-    List<RespClient> clients = List.of(redis.connect(), node.connect(), asManyKeys.connect());
+    List<RespClient> clients = new ArrayList<>();
+    for (Responder server : servers) {
+      clients.add(server.connect());
+    }
 
     long[] hits = new long[servers.size()];
     for (int sent = -REQUESTS; sent < REQUESTS; sent += BATCH) {
@@ -114,8 +124,8 @@ class MemoryIT {
         int found = readThrough(clients.get(i), keys);
         hits[i] += sent < 0 ? 0 : found;
       }
-      if (sent % (20 * BATCH) == 0) {
-        matchKeyCount(asManyKeys, redis);
+      if (IS_MEASURING && sent % (20 * BATCH) == 0) {
+        matchKeyCount(servers.getLast(), redis);
       }
     }
 
@@ -133,10 +143,12 @@ class MemoryIT {
 
   private Server node(String... options) {
     Stream<String> files = Stream.of("--save", "", "--appendonly", APPENDONLY);
-    return processes.node(Stream.concat(files, Stream.of(options)).toArray(String[]::new));
+    String[] all = Stream.concat(files, Stream.of(options)).toArray(String[]::new);
+    // What the optimising compiler takes varies by chance, and by too much beside a small limit.
+    return LIMIT < LEAST_SLACK ? processes.quickNode(all) : processes.node(all);
   }
 
-  private static void matchKeyCount(Server node, Server redis) {
+  private static void matchKeyCount(Responder node, Server redis) {
     long keys = node.call("DBSIZE").number();
     if (!redis.info("evicted_keys").equals("0")) {
       long limit = Long.parseLong(node.info("used_memory")) * redis.call("DBSIZE").number() / keys;

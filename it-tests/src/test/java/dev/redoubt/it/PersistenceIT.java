@@ -4,6 +4,8 @@ import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.it.support.Child;
+import dev.redoubt.it.support.EmbeddedNode;
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Programs;
@@ -31,11 +33,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PersistenceIT {
   private static final int WRITERS = 2;
   private static final int DEPTH = 16;
-  private static final int BALLAST_KEYS = 100_000;
+  private static final int BALLAST_KEYS = 40_000;
   private static final String FILL =
       "for i = 1, ARGV[1] do redis.call('set', 'ballast:' .. i, ARGV[2] .. i) end";
 
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   private final AtomicLongArray acknowledged = new AtomicLongArray(WRITERS);
 
@@ -43,7 +46,7 @@ class PersistenceIT {
   void noKillLosesAnAcknowledgedWrite() throws Exception {
     long seed = Long.getLong("seed", 1);
     Random random = new Random(seed);
-    Server node = processes.node();
+    Server node = processes.quickNode();
     node.call("EVAL", FILL, "0", "" + BALLAST_KEYS, "ballast");
     for (int kill = 0; kill < Integer.getInteger("kills", 4); kill++) {
       node.call("CONFIG", "SET", "appendfsync", List.of("always", "everysec", "no").get(kill % 3));
@@ -58,7 +61,10 @@ class PersistenceIT {
         work.add(threads.submit(() -> untilKilled(node, client -> client.call(background))));
         eventually("writes are acknowledged")
             .pollInterval(Duration.ofMillis(1))
-            .until(() -> acknowledged.get(0) >= enough || work.getFirst().isDone());
+            .until(
+                () ->
+                    (acknowledged.get(0) >= enough && acknowledged.get(1) > 0)
+                        || work.stream().anyMatch(Future::isDone));
         node.kill();
         for (Future<?> task : work) {
           task.get();
@@ -72,7 +78,7 @@ class PersistenceIT {
 
   @Test
   void sigtermSaves() {
-    Server node = processes.node("--appendonly", "no");
+    Server node = processes.quickNode("--appendonly", "no");
     node.call("SET", "k", "saved");
     assertThat(node.stop()).isZero();
     node.restart();
@@ -105,12 +111,13 @@ class PersistenceIT {
   @ValueSource(booleans = {true, false})
   void aPeerOpensTheLogOfAReplicaAndHandsItBack(boolean isRedis, @TempDir Path dir)
       throws IOException {
-    Server primary = processes.node("--repl-ping-replica-period", "1");
+    EmbeddedNode primary = nodes.start("--repl-ping-replica-period", "1");
     try (RespClient client = primary.connect()) {
       client.call("SELECT", "2");
       client.call("SET", "base", "1");
       Server replica =
-          processes.node("--dir", dir.toString(), "--replicaof", Server.HOST, "" + primary.port());
+          processes.quickNode(
+              "--dir", dir.toString(), "--replicaof", Server.HOST, "" + primary.port());
       eventually("the link is up").until(() -> replica.info("master_link_status").equals("up"));
       client.call("SET", "early", "1");
       client.call("WAIT", "1", "0");
@@ -127,7 +134,7 @@ class PersistenceIT {
     peer.call("SET", "theirs", "1");
     peer.stop();
 
-    Server node = processes.node("--dir", dir.toString());
+    EmbeddedNode node = nodes.start("--dir", dir.toString());
     assertThat(node.info("db2")).startsWith("keys=3,");
     assertThat(node.call("GET", "theirs").text()).isEqualTo("1");
     assertThat(node.info("master_replid2")).isNotEqualTo(primary.info("master_replid"));

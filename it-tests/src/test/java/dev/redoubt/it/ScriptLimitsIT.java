@@ -7,6 +7,7 @@ import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespValue;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -57,13 +58,22 @@ class ScriptLimitsIT {
       return object[196]
       """;
 
-  @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension static final Processes processes = new Processes();
+
+  private static Server node;
+
+  @BeforeAll
+  static void start() {
+    node = processes.nodeOnJvm("-Xmx96m");
+  }
 
   @Test
   void aScriptThatWantsTooMuchMemoryGetsAnError() {
-    Server node = processes.nodeOnJvm("-Xmx96m");
+
     for (String script : GREEDY) {
+
       RespValue reply = node.call("EVAL", WRITE_FIRST + script, "0");
+
       assertThat(reply.text()).as(script).contains("not enough memory");
     }
     assertThat(node.call("GET", "runs").number()).isEqualTo(GREEDY.size());
@@ -72,7 +82,7 @@ class ScriptLimitsIT {
 
   @Test
   void aScriptThatNestsTooDeeplyGetsAnError() {
-    Server node = processes.node();
+
     DEEP.forEach(
         (attempt, error) ->
             assertThat(node.call("EVAL", AT_THE_BOTTOM.replace("ATTEMPT", attempt), "0").text())

@@ -36,7 +36,7 @@ class WorkloadsIT {
 
   @BeforeAll
   static void startNode() {
-    var node = processes.node("--appendonly", "no", "--save", "");
+    var node = processes.quickNode("--appendonly", "no", "--save", "");
     Effort least = new Effort(Duration.ZERO, Duration.ofMillis(1), Benchmark.LEAST_CAP);
     contender = new Contender(new Server(node.endpoint(), node.pid()), least);
   }

@@ -3,6 +3,7 @@ package dev.redoubt.it.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ascii;
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.protocol.resp.RespClient;
@@ -39,12 +40,14 @@ class AclIT {
   private static final List<String> WORDS = List.of("0", "1", "a", "ab", "a*", "b", "z9");
 
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   private final Random random = new Random(SEED);
+  private final List<Usage> usages = Usage.ofDataCommands();
 
   @Test
   void understandsRulesAsRedisDoes() throws IOException {
-    try (RespClient ours = processes.node().connect();
+    try (RespClient ours = nodes.start().connect();
         RespClient redis = processes.redis("--save", "", "--loglevel", "nothing").connect()) {
       List<String> ofRedis = redis.call("COMMAND", "LIST").texts().stream().sorted().toList();
       List<String> ofNode = ours.call("COMMAND", "LIST").texts();
@@ -105,7 +108,7 @@ class AclIT {
     requests.add(Request.of("ACL", "GETUSER", "u"));
     requests.add(Request.of("ACL", "LIST"));
     Request dryRun = Request.of("ACL", "DRYRUN", "u");
-    for (Request request : new Generator(Usage.ofDataCommands(), random).requests(60)) {
+    for (Request request : new Generator(usages, random).requests(60)) {
       if (commands.contains(Ascii.toLowerCase(request.name()))) {
         requests.add(dryRun.plus(request.words()));
       }

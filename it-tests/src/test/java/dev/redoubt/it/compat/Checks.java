@@ -37,9 +37,9 @@ final class Checks {
     if (ours.isError() || ours.isNil() || QueuedChecks.isQueued(ours)) {
       return equal(request, ours);
     }
-    if (request.name().matches("GEO(RADIUS|SEARCH).*")
-        && request.has("COUNT")
-        && !request.has("ANY")) {
+    if (request.has("COUNT")
+        && !request.has("ANY")
+        && request.name().matches("GEO(RADIUS|SEARCH).*")) {
       return nearestFew(request, ours);
     }
     String key = request.word(1);

@@ -2,9 +2,10 @@ package dev.redoubt.it.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
-import dev.redoubt.it.support.Server;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.protocol.resp.RespValue;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +29,11 @@ class CommandListIT {
       long arity, Set<String> flags, List<String> keys, Set<String> categories) {}
 
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @Test
   void describesOrRefusesEachCommandOfRedis() {
-    Server node = processes.node();
+    Responder node = nodes.start();
     Map<String, Description> ours = describe(node);
     Map<String, Description> theirs = describe(processes.redis("--save", ""));
     ALSO_WHILE_LOADING.forEach(name -> theirs.get(name).flags().add("loading"));
@@ -51,7 +53,7 @@ class CommandListIT {
                 }));
   }
 
-  private static Map<String, Description> describe(Server server) {
+  private static Map<String, Description> describe(Responder server) {
     Map<String, Description> all = new TreeMap<>();
     server.call("COMMAND").elements().forEach(command -> add(command.elements(), all));
     return all;

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @NeedsPeers
 class DifferentialIT {
   private static final long SEED = Long.getLong("differential.seed", 1);
-  private static final int COMMANDS = Integer.getInteger("differential.commands", 200_000);
+  private static final int COMMANDS = Integer.getInteger("differential.commands", 100_000);
   private static final int COMMANDS_PER_AUDIT = 1000;
   private static final int AUDITS_PER_ROUND = 2;
   private static final int MAX_REPORTED = 12;

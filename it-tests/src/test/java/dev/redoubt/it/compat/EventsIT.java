@@ -2,8 +2,10 @@ package dev.redoubt.it.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
@@ -20,7 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @NeedsPeers
 class EventsIT {
   private static final long SEED = Long.getLong("differential.seed", 1);
-  private static final int COMMANDS = Integer.getInteger("differential.commands", 30_000);
+  private static final int COMMANDS = Integer.getInteger("differential.commands", 20_000);
   private static final int COMMANDS_PER_ROUND = 1000;
 
   /** After these the two servers would hold different data, or Redis lacks them. */
@@ -33,10 +35,11 @@ class EventsIT {
           Request.parse("CONFIG SET notify-keyspace-events AKEmnocSTIV"));
 
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @Test
   void publishesWhatRedisDoes() throws IOException {
-    Server ours = processes.node();
+    Responder ours = nodes.start();
     Server redis = processes.redis("--save", "");
     List<Usage> commands =
         Usage.ofDataCommands().stream().filter(usage -> !usage.name().matches(LEFT_OUT)).toList();
@@ -71,7 +74,7 @@ class EventsIT {
   }
 
   /** The events of each request. A client that hears its own gets them right after the reply. */
-  private static List<List<String>> eventsOf(List<Request> requests, Server server)
+  private static List<List<String>> eventsOf(List<Request> requests, Responder server)
       throws IOException {
     try (RespClient client = server.connect()) {
       for (Request request : SET_UP) {

@@ -9,6 +9,8 @@ final class Exclusions {
       Set.of("EXPIRE", "PEXPIRE", "SETEX", "PSETEX", "HEXPIRE", "HPEXPIRE");
   private static final Set<String> RANDOM_READS =
       Set.of("SRANDMEMBER", "HRANDFIELD", "ZRANDMEMBER");
+  private static final Set<String> ASKS_ABOUT_IDLE_TIME =
+      Set.of("XCLAIM", "XAUTOCLAIM", "XPENDING", "XREADGROUP");
   private static final long MAX_STRING_BYTES = 512 << 20;
   private static final int LARGE = 5000;
 
@@ -46,7 +48,7 @@ final class Exclusions {
     if (request.name().equals("XADD")) {
       return request.has("*");
     }
-    return request.name().matches("X.*CLAIM|XPENDING|XREADGROUP")
+    return ASKS_ABOUT_IDLE_TIME.contains(request.name())
         && IntStream.range(2, request.words().size())
             .filter(
                 index ->
@@ -66,7 +68,7 @@ final class Exclusions {
   /** Redis's answer then depends on the random heights in its skip list. */
   private static boolean rangesMixedScoresByName(Request request) {
     int key = request.name().equals("ZRANGESTORE") ? 2 : 1;
-    boolean byName = request.name().matches("Z.*LEX.*") || request.has("BYLEX");
+    boolean byName = request.name().contains("LEX") || request.has("BYLEX");
     return byName && !request.word(key).startsWith(Vocabulary.LEX_FAMILY);
   }
 

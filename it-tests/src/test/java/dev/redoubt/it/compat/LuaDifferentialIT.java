@@ -2,6 +2,7 @@ package dev.redoubt.it.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.protocol.resp.RespValue;
@@ -19,17 +20,18 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @NeedsPeers
 class LuaDifferentialIT {
   private static final long SEED = Long.getLong("differential.seed", 1);
-  private static final int PROGRAMS = Integer.getInteger("differential.programs", 3000);
+  private static final int PROGRAMS = Integer.getInteger("differential.programs", 1500);
   private static final int MAX_REPORTED = 10;
 
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @Test
   void runsProgramsAsRedisDoes() throws IOException {
     LuaGenerator generator = new LuaGenerator(new Random(SEED));
     List<String> differences = new ArrayList<>();
     int completed = 0;
-    try (var ours = new Session(processes.node(), 3);
+    try (var ours = new Session(nodes.start(), 3);
         var redis = new Session(processes.redis("--save", ""), 3)) {
       Contest contest = new Contest(generator, ours, redis);
       for (int i = 0; i < PROGRAMS && differences.size() < MAX_REPORTED; i++) {

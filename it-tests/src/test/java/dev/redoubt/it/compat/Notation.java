@@ -3,6 +3,7 @@ package dev.redoubt.it.compat;
 import static java.util.stream.Collectors.joining;
 
 import dev.redoubt.protocol.resp.RespValue;
+import java.util.HexFormat;
 
 /**
  * Writes a reply on one line, with RESP's type markers: {@code +OK}, {@code :1}, {@code "bulk"},
@@ -33,7 +34,7 @@ final class Notation {
     for (int i = 0; i < bytes.length(); i++) {
       char c = bytes.charAt(i);
       if (c < ' ' || c > '~' || c == '\\') {
-        text.append("\\x%02x".formatted((int) c));
+        text.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
       } else {
         text.append(c);
       }

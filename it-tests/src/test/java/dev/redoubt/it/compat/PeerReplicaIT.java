@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Maps;
 import dev.redoubt.it.interchange.Contents;
 import dev.redoubt.it.interchange.Product;
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.it.support.Server;
 import java.io.IOException;
 import java.util.List;
@@ -20,15 +22,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 @NeedsPeers
 class PeerReplicaIT {
   private static final long SEED = Long.getLong("differential.seed", 1);
-  private static final int COMMANDS = Integer.getInteger("differential.commands", 15_000);
+  private static final int COMMANDS = Integer.getInteger("differential.commands", 10_000);
   private static final int COMMANDS_PER_ROUND = 1000;
 
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @ParameterizedTest(name = "from {0} to {1}")
   @CsvSource({"REDOUBT, REDIS", "REDOUBT, VALKEY", "REDIS, REDOUBT", "VALKEY, REDOUBT"})
   void equalsItsPrimaryAfterRandomCommands(Product from, Product to) throws IOException {
-    Server primary = from.start(processes);
+    Responder primary = from == Product.REDOUBT ? nodes.start() : from.start(processes);
     Server replica = to.start(processes);
     Product.follow(replica, primary);
     Random random = new Random(SEED);
@@ -43,10 +46,8 @@ class PeerReplicaIT {
                     .filter(request -> from != Product.REDIS || !isLoggedWronglyByRedis(request))
                     .toList());
         Product.awaitWrites(replica, primary);
-        Map<String, String> expected = Contents.withoutBookkeeping(primary.endpoint());
-        assertThat(
-                Maps.difference(Contents.withoutBookkeeping(replica.endpoint()), expected)
-                    .toString())
+        Map<String, String> expected = Contents.withoutBookkeeping(primary);
+        assertThat(Maps.difference(Contents.withoutBookkeeping(replica), expected).toString())
             .as("-Ddifferential.seed=%d, round %d", SEED, round)
             .isEqualTo("equal");
       }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.base.Splitter;
-import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.Programs;
-import dev.redoubt.it.support.Server;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,11 +24,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class RecipesIT {
   private static final Pattern EXAMPLE = Pattern.compile("```console\\R(.*?)```", Pattern.DOTALL);
 
-  @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @TestFactory
   Stream<DynamicTest> aNodeGivesTheRepliesShown() throws IOException {
-    Server node = processes.node();
+    Responder node = nodes.start();
     String page = Files.readString(Programs.CHECKOUT.resolve("docs/recipes.md"));
     return Splitter.on("\n## ")
         .splitToStream(page)
@@ -36,7 +36,7 @@ class RecipesIT {
         .map(recipe -> dynamicTest(recipe.lines().toList().getFirst(), () -> play(recipe, node)));
   }
 
-  private static void play(String recipe, Server node) throws IOException {
+  private static void play(String recipe, Responder node) throws IOException {
     List<String> shown =
         EXAMPLE.matcher(recipe).results().flatMap(example -> example.group(1).lines()).toList();
     List<String> played = new ArrayList<>();

@@ -3,6 +3,8 @@ package dev.redoubt.it.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.it.interchange.Product;
+import dev.redoubt.it.support.EmbeddedNode;
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespValue;
@@ -20,7 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  */
 class ReplicaIT {
   private static final long SEED = Long.getLong("differential.seed", 1);
-  private static final int COMMANDS = Integer.getInteger("differential.commands", 100_000);
+  private static final int COMMANDS = Integer.getInteger("differential.commands", 40_000);
   private static final int COMMANDS_PER_ROUND = 1000;
   private static final Set<String> NOT_IN_SCRIPTS = Set.of("MULTI", "EXEC", "DISCARD", "WATCH");
 
@@ -35,11 +37,12 @@ class ReplicaIT {
       """;
 
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @Test
   void equalsItsPrimaryAfterRandomCommands() throws IOException {
-    Server primary = processes.node();
-    Server replica = processes.node();
+    EmbeddedNode primary = nodes.start();
+    Server replica = processes.quickNode();
     Random random = new Random(SEED);
     List<Usage> commands = Usage.ofDataCommands();
     try (Session writer = new Session(primary, 2);

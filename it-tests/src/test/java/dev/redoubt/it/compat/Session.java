@@ -1,7 +1,7 @@
 package dev.redoubt.it.compat;
 
 import com.google.common.collect.Lists;
-import dev.redoubt.it.support.Server;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.Closeable;
@@ -22,7 +22,7 @@ final class Session implements Closeable {
 
   private final RespClient client;
 
-  Session(Server server, int protocol) throws IOException {
+  Session(Responder server, int protocol) throws IOException {
     client = server.connect();
     List<Request> setUp =
         List.of(Request.of("HELLO", "" + protocol), Request.of("FLUSHALL"), DEFAULT_THRESHOLDS);

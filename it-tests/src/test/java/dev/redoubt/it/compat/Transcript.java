@@ -1,7 +1,7 @@
 package dev.redoubt.it.compat;
 
 import dev.redoubt.it.support.Programs;
-import dev.redoubt.it.support.Server;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +41,7 @@ record Transcript(Path file) {
   }
 
   /** The lines that the file would have, had it been recorded from {@code server}. */
-  List<String> playedOn(Server server) throws IOException {
+  List<String> playedOn(Responder server) throws IOException {
     List<Request> requests =
         lines().stream()
             .filter(line -> line.startsWith(PROMPT))
@@ -64,7 +64,7 @@ record Transcript(Path file) {
     return played;
   }
 
-  private static List<String> replies(Server server, int protocol, List<Request> requests)
+  private static List<String> replies(Responder server, int protocol, List<Request> requests)
       throws IOException {
     try (var session = new Session(server, protocol)) {
       Iterator<RespValue> replies = session.call(requests).iterator();

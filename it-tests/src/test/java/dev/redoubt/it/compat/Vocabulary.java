@@ -16,7 +16,12 @@ final class Vocabulary {
   /** A placeholder, at {@code index} among the terms that a command's syntax expanded to. */
   record Slot(Usage command, List<Syntax> terms, int index) {
     boolean has(String keyword) {
-      return terms.contains(new Syntax.Keyword(keyword));
+      for (Syntax term : terms) {
+        if (term instanceof Syntax.Keyword(String word) && word.equals(keyword)) {
+          return true;
+        }
+      }
+      return false;
     }
 
     boolean ranges(String kind) {

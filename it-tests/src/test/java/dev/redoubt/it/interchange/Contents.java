@@ -1,9 +1,7 @@
 package dev.redoubt.it.interchange;
 
 import com.google.common.collect.Lists;
-import dev.redoubt.it.support.Patience;
-import dev.redoubt.it.support.Server;
-import dev.redoubt.protocol.Endpoint;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
@@ -25,18 +23,18 @@ public final class Contents {
     this.withBookkeeping = withBookkeeping;
   }
 
-  public static Map<String, String> of(Server server) throws IOException {
-    return read(server.endpoint(), true);
+  public static Map<String, String> of(Responder server) throws IOException {
+    return read(server, true);
   }
 
   /** Without the counts and times of streams that Redis's own replicas do not always get right. */
-  public static Map<String, String> withoutBookkeeping(Endpoint server) throws IOException {
+  public static Map<String, String> withoutBookkeeping(Responder server) throws IOException {
     return read(server, false);
   }
 
-  private static Map<String, String> read(Endpoint server, boolean withBookkeeping)
+  private static Map<String, String> read(Responder server, boolean withBookkeeping)
       throws IOException {
-    try (RespClient client = RespClient.connect(server, Patience.TIMEOUT)) {
+    try (RespClient client = server.connect()) {
       return new Contents(client, withBookkeeping).read();
     }
   }

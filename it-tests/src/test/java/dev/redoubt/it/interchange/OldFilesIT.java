@@ -2,17 +2,16 @@ package dev.redoubt.it.interchange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.redoubt.it.support.Patience;
+import dev.redoubt.it.support.EmbeddedNode;
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.Programs;
-import dev.redoubt.it.support.Server;
-import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.RespClient;
-import dev.redoubt.server.Node;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,6 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Files of older versions of Redis give the same data as the commands that they were made with. */
 class OldFilesIT {
   private static final Path FOLDER = Programs.CHECKOUT.resolve("it-tests/src/test/old-files");
+
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @ParameterizedTest(name = "{1} of Redis {0}")
   @CsvSource({
@@ -32,48 +33,23 @@ class OldFilesIT {
     "7.0, appendonlydir",
     "7.4, appendonlydir"
   })
-  void load(String version, String name, @TempDir Path dir, @TempDir Path emptyDir)
-      throws IOException {
+  void load(String version, String name, @TempDir Path dir) throws IOException {
     Path recorded = FOLDER.resolve(version);
     try (Stream<Path> files = Files.walk(recorded.resolve(name))) {
       for (Path file : files.toList()) {
         Files.copy(file, dir.resolve(recorded.relativize(file)));
       }
     }
-    try (Node node = start(dir);
-        Node reference = start(emptyDir)) {
-      runCommandsOf(version, awaitLoaded(reference));
+    EmbeddedNode reference = nodes.start();
+    runCommandsOf(version, reference);
 
-      assertThat(Contents.withoutBookkeeping(awaitLoaded(node)))
-          .isNotEmpty()
-          .isEqualTo(Contents.withoutBookkeeping(awaitLoaded(reference)));
-    }
+    assertThat(Contents.withoutBookkeeping(nodes.start("--dir", dir.toString())))
+        .isNotEmpty()
+        .isEqualTo(Contents.withoutBookkeeping(reference));
   }
 
-  /** In this process, because starting so many would take most of the time. */
-  private static Node start(Path dir) {
-    return Node.start(
-        List.of(
-            "--bind",
-            Server.HOST,
-            "--port",
-            "any",
-            "--dir",
-            dir.toString(),
-            "--loglevel",
-            "warning"));
-  }
-
-  private static Endpoint awaitLoaded(Node node) throws IOException {
-    Endpoint endpoint = new Endpoint(Server.HOST, node.port());
-    try (RespClient client = RespClient.connect(endpoint, Patience.TIMEOUT)) {
-      Patience.eventually("it has loaded").until(() -> !client.call("PING").isError());
-    }
-    return endpoint;
-  }
-
-  private static void runCommandsOf(String version, Endpoint node) throws IOException {
-    try (RespClient client = RespClient.connect(node, Patience.TIMEOUT)) {
+  private static void runCommandsOf(String version, EmbeddedNode node) throws IOException {
+    try (RespClient client = node.connect()) {
       for (String select : List.of("SELECT 0", "SELECT 1")) {
         client.call(select.split(" "));
         for (String line : Files.readAllLines(FOLDER.resolve("commands.txt"))) {

@@ -2,8 +2,11 @@ package dev.redoubt.it.interchange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.it.support.EmbeddedNode;
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespClient;
 import java.io.IOException;
@@ -18,12 +21,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 @NeedsPeers
 class PayloadsIT {
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @ParameterizedTest(name = "from {0}, with a {1} replica")
   @CsvSource({"REDIS, VALKEY", "VALKEY, REDIS"})
   void payloadsOfAPeerReachOurReplicaAndReturn(Product product, Product other) throws IOException {
     Server peer = product.start(processes);
-    Server node = processes.node("--rdb-dialect", product.name());
+    EmbeddedNode node = nodes.start("--rdb-dialect", product.name());
     Server replica = other.start(processes);
     Product.follow(replica, node);
     Samples.write(peer, "moved");
@@ -42,7 +46,7 @@ class PayloadsIT {
     assertMigrates(node, peer);
   }
 
-  private static void copy(Server from, Server to) throws IOException {
+  private static void copy(Responder from, Responder to) throws IOException {
     try (RespClient source = from.connect();
         RespClient target = to.connect()) {
       for (String database : Samples.DATABASES) {
@@ -70,7 +74,7 @@ class PayloadsIT {
     assertThat(target.receive().text()).as(command).isEqualTo("OK");
   }
 
-  private static void assertMigrates(Server from, Server to) {
+  private static void assertMigrates(Responder from, Responder to) {
     String key = "moved:small:fields";
     String[] deadline = {"HPEXPIRETIME", key, "FIELDS", "1", "timed1"};
     long expected = from.call(deadline).elements().getFirst().number();

@@ -3,9 +3,12 @@ package dev.redoubt.it.interchange;
 import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.it.support.EmbeddedNode;
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.FreePorts;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.it.support.Server;
 import java.io.IOException;
 import java.util.Map;
@@ -19,6 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @NeedsPeers
 class PeerFilesIT {
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @ParameterizedTest
   @EnumSource(names = {"REDIS", "VALKEY"})
@@ -26,13 +30,15 @@ class PeerFilesIT {
     Server peer = product.start(processes);
     String dir = peer.folder().toString();
     Samples.write(peer, "theirs");
-    Map<String, String> contents = saveAndStop(peer);
+    Map<String, String> contents = save(peer);
+    peer.kill();
 
-    Server node =
-        processes.node("--dir", dir, "--appendonly", "no", "--rdb-dialect", product.name());
+    EmbeddedNode node =
+        nodes.start("--dir", dir, "--appendonly", "no", "--rdb-dialect", product.name());
     assertThat(Contents.of(node)).isEqualTo(contents);
     Samples.write(node, "ours");
-    contents = saveAndStop(node);
+    contents = save(node);
+    node.stop();
 
     assertThat(Contents.of(product.start(processes, "--dir", dir))).isEqualTo(contents);
   }
@@ -52,11 +58,13 @@ class PeerFilesIT {
             "--save",
             "");
     String dir = peer.folder().toString();
-    Map<String, String> contents = logAndStop(peer, "theirs");
+    Map<String, String> contents = log(peer, "theirs");
+    peer.stop();
 
-    Server node = processes.node("--dir", dir, "--rdb-dialect", product.name());
+    EmbeddedNode node = nodes.start("--dir", dir, "--rdb-dialect", product.name());
     assertThat(Contents.of(node)).isEqualTo(contents);
-    contents = logAndStop(node, "ours");
+    contents = log(node, "ours");
+    node.stop();
 
     Server again = product.start(processes, "--dir", dir, "--appendonly", "yes");
     assertThat(Contents.of(again)).isEqualTo(contents);
@@ -65,24 +73,31 @@ class PeerFilesIT {
   @Test
   void aSnapshotOfAClusterNodeLoads() throws IOException {
     Server redis =
-        processes.redis("--cluster-enabled", "yes", "--cluster-port", "" + FreePorts.next());
+        processes.redis(
+            "--cluster-enabled",
+            "yes",
+            "--cluster-port",
+            "" + FreePorts.next(),
+            "--enable-debug-command",
+            "yes");
     redis.call("CLUSTER", "ADDSLOTSRANGE", "0", "16383");
-    eventually("it takes a write").until(() -> !redis.call("SET", "key", "value").isError());
+    // A new cluster takes no ordinary write for two seconds.
+    redis.call("DEBUG", "POPULATE", "1");
     redis.call("SAVE");
 
-    assertThat(processes.node("--dir", redis.folder().toString()).call("GET", "key").text())
-        .isEqualTo("value");
+    assertThat(nodes.start("--dir", redis.folder().toString()).call("GET", "key:0").text())
+        .isEqualTo("value:0");
   }
 
-  private static Map<String, String> saveAndStop(Server server) throws IOException {
+  private static Map<String, String> save(Responder server) throws IOException {
     Map<String, String> contents = Contents.of(server);
     assertThat(server.call("SAVE").text()).isEqualTo("OK");
-    server.kill();
+
     return contents;
   }
 
   /** Leaves some of the data in the log's base, and some in its commands. */
-  private static Map<String, String> logAndStop(Server server, String name) throws IOException {
+  private static Map<String, String> log(Responder server, String name) throws IOException {
     Samples.write(server, name + "_rewritten");
     server.call("BGREWRITEAOF");
     eventually("the log is rewritten")
@@ -91,8 +106,6 @@ class PeerFilesIT {
                 !server.info("aof_rewrites").equals("0")
                     && server.info("aof_rewrite_in_progress").equals("0"));
     Samples.write(server, name + "_appended");
-    Map<String, String> contents = Contents.of(server);
-    server.stop();
-    return contents;
+    return Contents.of(server);
   }
 }

@@ -6,9 +6,12 @@ import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.it.support.Child;
+import dev.redoubt.it.support.EmbeddedNode;
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Programs;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespClient;
 import java.io.IOException;
@@ -23,12 +26,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 @NeedsPeers
 class PeerReplicationIT {
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @ParameterizedTest(name = "{0}, with rdb-dialect {1}")
   @CsvSource({"REDIS, valkey", "VALKEY, redis"})
   void aPeerThatFollowsUsGetsTheSameDataAndResumes(Product product, String otherDialect)
       throws IOException {
-    Server primary = processes.node("--rdb-dialect", otherDialect);
+    EmbeddedNode primary = nodes.start("--rdb-dialect", otherDialect);
     Server peer = product.start(processes);
     Samples.write(primary, "saved");
     follow(peer, primary);
@@ -49,9 +53,12 @@ class PeerReplicationIT {
   @ParameterizedTest(name = "{0}, with repl-diskless-sync {1}")
   @CsvSource({"REDIS, yes", "REDIS, no", "VALKEY, yes"})
   void weFollowAPeerAndThenItFollowsUs(Product product, String diskless) throws IOException {
-    Server peer = product.start(processes, "--repl-diskless-sync", diskless);
+    // A ping that the node just missed would keep the peer from resuming.
+    Server peer =
+        product.start(
+            processes, "--repl-diskless-sync", diskless, "--repl-ping-replica-period", "3600");
     Samples.write(peer, "saved");
-    Server node = processes.node();
+    EmbeddedNode node = nodes.start();
     follow(node, peer);
     Samples.write(peer, "streamed");
     assertConverges(node, peer);
@@ -66,7 +73,7 @@ class PeerReplicationIT {
   @ParameterizedTest
   @EnumSource(names = {"REDIS", "VALKEY"})
   void failoverPassesTheLeadToAPeerAndBack(Product product) throws IOException {
-    Server ours = processes.node();
+    EmbeddedNode ours = nodes.start();
     Server peer = product.start(processes);
     follow(peer, ours);
     Samples.write(ours, "ours");
@@ -85,9 +92,9 @@ class PeerReplicationIT {
   @ParameterizedTest(name = "we lead: {0}")
   @ValueSource(booleans = {true, false})
   void waitaofCountsTheLogsOfBothEnds(boolean weLead) throws IOException {
-    Server ours = processes.node("--appendonly", "yes");
+    EmbeddedNode ours = nodes.start("--appendonly", "yes");
     Server redis = processes.redis("--appendonly", "yes", "--repl-diskless-sync-delay", "0");
-    Server primary = weLead ? ours : redis;
+    Responder primary = weLead ? ours : redis;
     follow(weLead ? redis : ours, primary);
 
     try (RespClient client = primary.connect()) {
@@ -96,7 +103,7 @@ class PeerReplicationIT {
     }
   }
 
-  private static void failOver(Server from, Server to) {
+  private static void failOver(Responder from, Responder to) {
     eventually("the replica is online").until(() -> from.info("slave0").contains("online"));
     assertThat(from.call("FAILOVER", "TO", Server.HOST, "" + to.port()).text()).isEqualTo("OK");
     eventually("the roles have swapped").until(() -> from.info("master_link_status").equals("up"));
@@ -105,21 +112,21 @@ class PeerReplicationIT {
 
   @Test
   void redisCliFetchesFilesThatRedisOpens() throws IOException {
-    Server primary = processes.node();
+    EmbeddedNode primary = nodes.start();
     Samples.write(primary, "saved");
 
     assertThat(Contents.of(openCopy(primary, "--rdb"))).isEqualTo(Contents.of(primary));
     assertThat(Contents.of(openCopy(primary, "--functions-rdb"))).containsOnlyKeys("library saved");
   }
 
-  private Server openCopy(Server primary, String option) {
+  private Server openCopy(Responder primary, String option) {
     Child fetch =
         processes.run(Programs.peer("redis-cli"), "-p", "" + primary.port(), option, "dump.rdb");
     assertThat(fetch.awaitExit()).as(fetch.output()).isZero();
     return processes.redis("--dir", fetch.folder().toString());
   }
 
-  private static void assertConverges(Server replica, Server primary) throws IOException {
+  private static void assertConverges(Responder replica, Responder primary) throws IOException {
     awaitWrites(replica, primary);
     assertThat(Contents.of(replica)).isNotEmpty().isEqualTo(Contents.of(primary));
   }

@@ -3,6 +3,8 @@ package dev.redoubt.it.interchange;
 import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.it.support.EmbeddedNode;
+import dev.redoubt.it.support.EmbeddedNodes;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Server;
@@ -13,12 +15,13 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @NeedsPeers
 final class RedisSentinelMoveIT {
   @RegisterExtension final Processes processes = new Processes();
+  @RegisterExtension final EmbeddedNodes nodes = new EmbeddedNodes();
 
   @Test
   void redisSentinelPromotesANode() {
     Server redis = processes.redis("--repl-diskless-sync-delay", "0");
     redis.call("SET", "key", "value");
-    Server node = processes.node("--replicaof", Server.HOST, "" + redis.port());
+    EmbeddedNode node = nodes.start("--replicaof", Server.HOST, "" + redis.port());
     eventually("the node follows").until(() -> node.info("master_link_status").equals("up"));
     Server sentinel =
         processes.redisSentinel("sentinel monitor g %s %d 1".formatted(Server.HOST, redis.port()));

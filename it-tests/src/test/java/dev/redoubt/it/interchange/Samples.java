@@ -3,7 +3,7 @@ package dev.redoubt.it.interchange;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.redoubt.it.support.Server;
+import dev.redoubt.it.support.Responder;
 import dev.redoubt.protocol.resp.RespClient;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ public final class Samples {
   private Samples() {}
 
   /** {@code name} is in every key's name, and names a library of functions. */
-  public static void write(Server server, String name) throws IOException {
+  public static void write(Responder server, String name) throws IOException {
     try (RespClient client = server.connect()) {
       for (String database : DATABASES) {
         client.call("SELECT", database);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static redis.clients.jedis.args.ListDirection.LEFT;
 import static redis.clients.jedis.args.ListDirection.RIGHT;
 
+import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Server;
 import java.util.HashSet;
 import java.util.List;
@@ -13,7 +14,9 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.csc.CacheConfig;
 import redis.clients.jedis.exceptions.JedisNoScriptException;
@@ -23,12 +26,18 @@ import redis.clients.jedis.resps.Tuple;
 
 @ExtendWith(SharedNode.class)
 class JedisIT {
+  private static final JedisClientConfig PATIENT =
+      DefaultJedisClientConfig.builder()
+          .timeoutMillis(Math.toIntExact(Patience.TIMEOUT.toMillis()))
+          .build();
+
   private final Server node;
   @AutoClose private final RedisClient client;
 
   JedisIT(Server node) {
     this.node = node;
-    client = RedisClient.create(Server.HOST, node.port());
+    client =
+        RedisClient.builder().hostAndPort(Server.HOST, node.port()).clientConfig(PATIENT).build();
   }
 
   @Test
@@ -57,7 +66,7 @@ class JedisIT {
   }
 
   private int buyUntilSoldOut() {
-    try (var buyer = new Jedis(Server.HOST, node.port())) {
+    try (var buyer = new Jedis(Server.HOST, node.port(), PATIENT)) {
       int bought = 0;
       while (true) {
         buyer.watch("stock");
@@ -106,6 +115,7 @@ class JedisIT {
     try (RedisClient caching =
         RedisClient.builder()
             .hostAndPort(Server.HOST, node.port())
+            .clientConfig(PATIENT)
             .cacheConfig(CacheConfig.builder().build())
             .build()) {
       assertThat(List.of(caching.get("price"), caching.get("price"))).containsOnly("10");

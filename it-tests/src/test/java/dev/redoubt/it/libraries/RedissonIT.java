@@ -38,12 +38,16 @@ class RedissonIT {
 
   @BeforeAll
   static void connect(Server node) {
-    var config = new Config().setMinCleanUpDelay(1).setMaxCleanUpDelay(1);
+    int patience = Math.toIntExact(Patience.TIMEOUT.toMillis());
+    var config =
+        new Config().setThreads(2).setNettyThreads(2).setMinCleanUpDelay(1).setMaxCleanUpDelay(1);
     config
         .useSingleServer()
         .setAddress("redis://" + node.endpoint())
         .setConnectionMinimumIdleSize(1)
-        .setTimeout(Math.toIntExact(Patience.TIMEOUT.toMillis()));
+        .setConnectTimeout(patience)
+        .setSubscriptionTimeout(patience)
+        .setTimeout(patience);
     redisson = Redisson.create(config);
   }
 
@@ -84,10 +88,16 @@ class RedissonIT {
 
   @Test
   void anAbandonedLockPassesOnWhenItsLeaseEnds() throws InterruptedException {
+    // An object keeps the last lease that it was given for its next locking, so each has its own.
+    redisson
+        .getLock("lock")
+        .lockAsync(100, MILLISECONDS, OTHER_THREAD)
+        .toCompletableFuture()
+        .join();
     RLock lock = redisson.getLock("lock");
-    lock.lockAsync(100, MILLISECONDS, OTHER_THREAD).toCompletableFuture().join();
 
     assertThat(lock.tryLock(Patience.TIMEOUT.toSeconds(), SECONDS)).isTrue();
+    assertThat(lock.remainTimeToLive()).isGreaterThan(100);
     lock.unlock();
   }
 

@@ -34,7 +34,7 @@ final class SharedNode extends TypeBasedParameterResolver<Server> implements Aft
     static Running start(ExtensionContext run) {
       var processes = new Processes();
       processes.beforeAll(run);
-      return new Running(run, processes, processes.node());
+      return new Running(run, processes, processes.quickNode());
     }
 
     @Override

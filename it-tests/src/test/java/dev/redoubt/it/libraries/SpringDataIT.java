@@ -3,6 +3,7 @@ package dev.redoubt.it.libraries;
 import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Server;
 import java.time.Duration;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.springframework.data.redis.core.TimeToLive;
 import org.springframework.data.redis.core.ZSetOperations.TypedTuple;
 import org.springframework.data.redis.core.index.Indexed;
 import org.springframework.data.redis.core.script.RedisScript;
+import org.springframework.data.redis.listener.RedisMessageListenerContainer;
 import org.springframework.data.redis.repository.configuration.EnableRedisRepositories;
 import org.springframework.data.repository.CrudRepository;
 
@@ -46,11 +48,20 @@ class SpringDataIT {
   /** Spring turns on the node's keyspace events by itself. */
   @EnableRedisRepositories(
       considerNestedRepositories = true,
-      enableKeyspaceEvents = EnableKeyspaceEvents.ON_STARTUP)
+      enableKeyspaceEvents = EnableKeyspaceEvents.ON_STARTUP,
+      messageListenerContainerRef = "listeners")
   static class Application {
     @Bean
     LettuceConnectionFactory connections(Server node) {
       return new LettuceConnectionFactory(Server.HOST, node.port());
+    }
+
+    @Bean
+    RedisMessageListenerContainer listeners(RedisConnectionFactory connections) {
+      var listeners = new RedisMessageListenerContainer();
+      listeners.setConnectionFactory(connections);
+      listeners.setMaxSubscriptionRegistrationWaitingTime(Patience.TIMEOUT.toMillis());
+      return listeners;
     }
 
     @Bean
@@ -121,9 +132,11 @@ class SpringDataIT {
                 expired.add(expiry.getValue());
               }
             });
-    var login = new Login("1", "ann", 1L);
+    var login = new Login("1", "ann", 3600L);
 
     logins.save(login);
+    // Saving takes several requests, and the time must not run out between them.
+    node.call("PEXPIRE", "logins:1", "1");
 
     eventually("the expiry is announced").until(() -> expired.contains(login));
     eventually("the indexes go").until(() -> node.call("DBSIZE").number() == 0);

@@ -42,6 +42,13 @@ public final class Processes implements BeforeAllCallback, AfterEachCallback, Af
     return launchNode(Host.LOOPBACK, Map.of(), List.of(options)).awaitReady();
   }
 
+  /** As {@link #node}, but cheaper for a test that asks little of it. */
+  public Server quickNode(String... options) {
+    List<String> all = new ArrayList<>(List.of("--replica-warm-up-delay", "-1"));
+    all.addAll(List.of(options));
+    return nodeOnJvm(Programs.QUICK_JVM, all.toArray(String[]::new));
+  }
+
   /** A node whose JVM also gets {@code jvmOptions}. */
   public Server nodeOnJvm(String jvmOptions, String... options) {
     return launchNode(Host.LOOPBACK, Map.of("JDK_JAVA_OPTIONS", jvmOptions), List.of(options))

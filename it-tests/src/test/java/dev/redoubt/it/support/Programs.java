@@ -8,6 +8,9 @@ import java.nio.file.Path;
 public final class Programs {
   public static final Path CHECKOUT = Path.of("").toAbsolutePath().getParent();
 
+  /** For a node that lives too briefly to repay the optimising compiler. */
+  public static final String QUICK_JVM = "-XX:TieredStopAtLevel=1";
+
   private Programs() {}
 
   public static String redoubt() {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A process that answers RESP: a node or a sentinel, ours or a peer's. */
-public final class Server extends Child {
+public final class Server extends Child implements Responder {
   public static final String HOST = "127.0.0.1";
 
   private final int port;
@@ -25,14 +25,17 @@ public final class Server extends Child {
     expose();
   }
 
+  @Override
   public int port() {
     return port;
   }
 
+  @Override
   public Endpoint endpoint() {
     return new Endpoint(host.address(), port);
   }
 
+  @Override
   public RespClient connect() throws IOException {
     return host.connect(endpoint(), Patience.TIMEOUT);
   }
@@ -43,7 +46,7 @@ public final class Server extends Child {
     return this;
   }
 
-  /** Sends one command over a connection of its own. */
+  @Override
   public RespValue call(String... words) {
     try (RespClient client = connect()) {
       if (!credentials.isEmpty()) {
@@ -53,17 +56,6 @@ public final class Server extends Child {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  /** The value of a field of {@code INFO}, or the empty string if there is none. */
-  public String info(String field) {
-    return call("INFO")
-        .text()
-        .lines()
-        .filter(line -> line.startsWith(field + ":"))
-        .map(line -> line.substring(field.length() + 1))
-        .findFirst()
-        .orElse("");
   }
 
   /** Kills the process if it still runs, and starts it again on the same port and folder. */

@@ -18,6 +18,7 @@ import dev.redoubt.protocol.tls.ClientTls;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -256,7 +257,10 @@ class TlsPortIT {
   void aHandshakeCountsAsAClientAndNoneBeginsPastTheLimit() throws IOException {
     var tlsPort = new Endpoint(HOST, node.tlsPort());
     try (RespClient admin = RespClient.connect(new Endpoint(HOST, node.node().port()), TIMEOUT);
-        var _ = new Socket(InetAddress.ofLiteral(HOST), tlsPort.port())) {
+        var silent = new Socket()) {
+      eventually("earlier clients have gone")
+          .until(() -> admin.call("INFO").text().contains("connected_clients:1"));
+      silent.connect(new InetSocketAddress(InetAddress.ofLiteral(HOST), tlsPort.port()));
       admin.call("CONFIG", "SET", "maxclients", "2");
       eventually("it counts")
           .until(() -> admin.call("INFO").text().contains("connected_clients:2"));
