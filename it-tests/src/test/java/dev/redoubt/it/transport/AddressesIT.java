@@ -115,7 +115,10 @@ class AddressesIT {
     Node primary = members.node("--bind ::1");
     Node replica = members.node("--bind ::1", "--replicaof ::1 " + primary.port());
     Sentinel sentinel =
-        members.sentinel(List.of("sentinel monitor g 0:0:0:0:0:0:0:1 " + primary.port() + " 1"));
+        members.sentinel(
+            List.of(
+                "sentinel monitor g 0:0:0:0:0:0:0:1 " + primary.port() + " 1",
+                "sentinel down-after-milliseconds g 600000"));
 
     eventually("a failover begins")
         .until(() -> !InProcess.call(sentinel.port(), "SENTINEL FAILOVER g").isError());

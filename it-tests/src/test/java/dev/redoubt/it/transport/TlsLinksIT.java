@@ -122,6 +122,7 @@ class TlsLinksIT {
         members.sentinel(
             List.of(
                 "sentinel monitor g %s %d 1".formatted(HOST, tlsPort),
+                "sentinel down-after-milliseconds g 600000",
                 "tls-replication yes",
                 "tls-cert-file " + sentinels.certificate(),
                 "tls-key-file " + sentinels.key(),
