@@ -48,7 +48,7 @@ public final class BareEngine implements AutoCloseable {
   /** A client whose requests have run by the time that they are sent. */
   public final class Caller extends InnerConnection {
     private final StringBuilder replies = new StringBuilder();
-    private final Client client = engine.call(() -> engine.clients().add(Client.Kind.NORMAL, this));
+    public final Client client = engine.call(() -> engine.clients().add(Client.Kind.NORMAL, this));
 
     public Caller() {
       super(new EmbeddedChannel());

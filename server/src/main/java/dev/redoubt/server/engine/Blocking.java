@@ -114,6 +114,13 @@ public final class Blocking implements Observer {
     return waiting;
   }
 
+  /** As {@link #unblock}, with a reply that shows no data and so awaits nobody else's writes. */
+  public void unblockWithoutData(Client client, Consumer<Reply> answer) {
+    boolean earlierPostsShowData = client.hasPosts && client.postsShowData;
+    unblock(client, answer);
+    client.postsShowData = earlierPostsShowData;
+  }
+
   /** Ends a client's wait as if its time were up, and says whether it was waiting. */
   public boolean timeOut(Client client) {
     Suspension suspension = suspensions.get(client);

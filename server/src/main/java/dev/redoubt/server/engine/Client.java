@@ -58,6 +58,7 @@ public final class Client implements Handshake.Party {
   final Queue<Outbox.Held> held = new ArrayDeque<>();
   final Reply posts;
   boolean hasPosts;
+  boolean postsShowData;
   boolean hasLostPosts;
   boolean lacksRoomForPosts;
   boolean isAborted;
@@ -232,6 +233,7 @@ public final class Client implements Handshake.Party {
       hasPosts = true;
       engine.outbox().notePosts(this);
     }
+    postsShowData = true;
     posts.useResp3(resp3);
     return posts;
   }

@@ -161,12 +161,13 @@ public final class Outbox {
     return true;
   }
 
-  /** A post may tell of any write so far, so it counts as revealing the whole log. */
+  /** A post with data may tell of any write so far, so it counts as revealing the whole log. */
   void deliverPosts() {
     for (int i = 0; i < posted.size(); i++) {
       Client client = posted.get(i);
       client.hasPosts = false;
-      deliver(client, client.posts, null, engine.journal().offset());
+      long revealed = client.postsShowData ? engine.journal().offset() : LastWrites.NOTHING;
+      deliver(client, client.posts, null, revealed);
       client.posts.buffer().reset(client.state == Client.State.CLOSED ? 0 : KEPT_POST_BYTES);
     }
     posted.clear();

@@ -63,7 +63,7 @@ final class Waits {
     for (Client client : List.copyOf(goals.keySet())) {
       Goal goal = goals.get(client);
       if (goal != null && goal.isMet()) {
-        engine.blocking().unblock(client, goal::report);
+        engine.blocking().unblockWithoutData(client, goal::report);
       }
     }
     anyoneWaits = !goals.isEmpty();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.BareEngine;
 import dev.redoubt.server.BareEngine.Caller;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -59,6 +60,27 @@ class HeldRepliesTest {
     commit();
     engine.run(() -> engine.journal().logMessage(Slice.constant("*1\r\n$4\r\nPING\r\n")));
     assertThat(bare.connect().ask("FCALL one 0")).isEqualTo(":1");
+  }
+
+  @Test
+  void theEndOfAWaitForReplicasAwaitsNoLaterWriteButAMessageBeforeItDoes() {
+    Caller plain = bare.connect();
+    Caller messaged = bare.connect();
+    bare.connect().ask("SET k v");
+
+    engine.run(
+        () -> {
+          messaged.client.post().status("message");
+          for (Caller caller : List.of(plain, messaged)) {
+            engine.blocking().suspend(caller.client, 0, _ -> {}, () -> {});
+            engine.blocking().unblockWithoutData(caller.client, reply -> reply.integer(2));
+          }
+        });
+
+    assertThat(plain.heard()).isEqualTo(":2");
+    assertThat(messaged.heard()).isEmpty();
+    commit();
+    assertThat(messaged.heard()).startsWith("+message").endsWith(":2");
   }
 
   private void assertWaits(String write, String request) {
