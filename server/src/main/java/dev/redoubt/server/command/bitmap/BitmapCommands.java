@@ -13,6 +13,7 @@ import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.RequestLimits;
 import dev.redoubt.server.storage.StringValue;
+import dev.redoubt.server.storage.bitmap.BitCounter;
 import dev.redoubt.server.storage.bitmap.Bits;
 
 /** Setting, counting and finding single bits. */
@@ -22,6 +23,7 @@ public final class BitmapCommands {
   private BitmapCommands() {}
 
   public static void declare(CommandTable table) {
+    BitCounter counter = new BitCounter();
     CommandFamily bitmaps = table.family("bitmap", Category.BITMAP);
     bitmaps
         .write("SETBIT key offset bit", "Sets or clears a bit, and returns what it was.")
@@ -36,7 +38,7 @@ public final class BitmapCommands {
     bitmaps
         .read("BITCOUNT key [start end [BYTE|BIT]]", "Counts the bits that are set.")
         .key(READ)
-        .runs(BitmapCommands::bitcount);
+        .runs(call -> bitcount(call, counter));
     bitmaps
         .read("BITPOS key bit [start [end [BYTE|BIT]]]", "Finds the first set or clear bit.")
         .key(READ)
@@ -67,7 +69,7 @@ public final class BitmapCommands {
     call.reply().integer(Bits.get(call.key(1).asString().bytes(), offset, 1));
   }
 
-  private static void bitcount(Call call) {
+  private static void bitcount(Call call, BitCounter counter) {
     if (call.count() == 3 || call.count() > 5) {
       throw CommandException.syntax();
     }
@@ -77,7 +79,7 @@ public final class BitmapCommands {
     Slice bytes = call.key(1).asString().bytes();
     Range range = Range.of(start, end, unitBits, bytes);
     boolean empty = range.isEmpty() || (start < 0 && start > end);
-    call.reply().integer(empty ? 0 : Bits.count(bytes, range.first, range.last));
+    call.reply().integer(empty ? 0 : counter.count(bytes, range.first, range.last));
   }
 
   private static void bitpos(Call call) {

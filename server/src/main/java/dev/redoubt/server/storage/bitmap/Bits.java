@@ -12,9 +12,7 @@ import dev.redoubt.bytes.Slice;
 public final class Bits {
   public static final long NOT_FOUND = -1;
 
-  private static final int LINE_BYTES = 2 * STRIDE_BYTES;
-
-  /** Long enough for a vector loop to pay, and short enough for an int to count its bits. */
+  /** Long enough for a vector loop to pay. */
   private static final int BLOCK_BYTES = 16 * 1024;
 
   private Bits() {}
@@ -49,54 +47,6 @@ public final class Bits {
       left -= taken;
       skipped = 0;
     }
-  }
-
-  /** How many bits of a range are set. */
-  public static long count(Slice bytes, long first, long last) {
-    long from = bytes.address() + (first >> 3);
-    long to = bytes.address() + (last >> 3);
-    return countBytes(from, (int) (to - from) + 1)
-        - Integer.bitCount(Memory.getByte(from) & ~between((int) first & 7, 7))
-        - Integer.bitCount(Memory.getByte(to) & ~between(0, (int) last & 7));
-  }
-
-  private static long countBytes(long address, int length) {
-    long count = 0;
-    int offset = 0;
-    while (length - offset >= LINE_BYTES) {
-      int lines = Math.min(length - offset, BLOCK_BYTES) / LINE_BYTES;
-      count += countLines(address + offset, lines);
-      offset += lines * LINE_BYTES;
-    }
-    for (; length - offset >= Long.BYTES; offset += Long.BYTES) {
-      count += countWord(address + offset);
-    }
-    return count + Long.bitCount(Memory.getUpTo7(address + offset, length - offset));
-  }
-
-  /**
-   * Written out so that the additions do not wait on each other. Without AVX-512 that is faster
-   * than the JIT's vector loop, and as fast as carry-save adders.
-   */
-  private static int countLines(long address, int lines) {
-    int firstHalves = 0;
-    int secondHalves = 0;
-    for (int i = 0; i < lines; i++) {
-      long line = address + (long) i * LINE_BYTES;
-      firstHalves += countStride(line);
-      secondHalves += countStride(line + STRIDE_BYTES);
-    }
-    return firstHalves + secondHalves;
-  }
-
-  private static int countStride(long at) {
-    int firstTwo = countWord(at) + countWord(at + Long.BYTES);
-    int lastTwo = countWord(at + 2 * Long.BYTES) + countWord(at + 3 * Long.BYTES);
-    return firstTwo + lastTwo;
-  }
-
-  private static int countWord(long at) {
-    return Long.bitCount(Memory.getLong(at));
   }
 
   /** The offset of the first bit of a range that is as wanted, or {@link #NOT_FOUND}. */
@@ -157,7 +107,7 @@ public final class Bits {
   }
 
   /** The mask of some bits of a byte. */
-  private static int between(int first, int last) {
+  static int between(int first, int last) {
     return (0xFF >> first) & (0xFF << (7 - last));
   }
 }

@@ -9,6 +9,7 @@ import dev.redoubt.server.storage.StringValue;
 import dev.redoubt.server.storage.TestKeyspace;
 import dev.redoubt.server.storage.bitmap.BitCombiner.Operator;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -22,6 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compares with taking one bit at a time. */
 class BitsTest {
+  private final BitCounter counter = new BitCounter();
+
   @ParameterizedTest(name = "seed {0}")
   @ValueSource(longs = {1, 2})
   void countsAndFindsInAnyRange(long seed) {
@@ -36,7 +39,7 @@ class BitsTest {
       int last = random.nextInt(first, bytes.length * 8);
       Slice view = view(bytes);
 
-      assertThat(Bits.count(view, first, last))
+      assertThat(counter.count(view, first, last))
           .isEqualTo(IntStream.rangeClosed(first, last).filter(i -> bit(bytes, i)).count());
       for (boolean wanted : List.of(false, true)) {
         IntStream found = IntStream.rangeClosed(first, last).filter(i -> bit(bytes, i) == wanted);
@@ -119,9 +122,28 @@ class BitsTest {
       assertThat(Bits.find(view, wanted, first, last))
           .as("seed %d", seed)
           .isEqualTo(inside == 1 ? odd : Bits.NOT_FOUND);
-      assertThat(Bits.count(view, first, last))
+      assertThat(counter.count(view, first, last))
           .as("seed %d", seed)
           .isEqualTo(wanted ? inside : last - first + 1 - inside);
+    }
+  }
+
+  /** Every fourth string has all its bits set. */
+  @Test
+  void countsLongStrings() {
+    for (int seed = 0; seed < 24; seed++) {
+      Random random = new Random(seed);
+      byte[] bytes = new byte[random.nextInt(90_000, 600_000)];
+      Arrays.fill(bytes, (byte) -1);
+      if (seed % 4 > 0) {
+        random.nextBytes(bytes);
+      }
+      int from = random.nextInt(100);
+      int to = bytes.length - random.nextInt(100);
+
+      assertThat(counter.count(view(bytes), 8L * from, 8L * to - 1))
+          .as("seed %d", seed)
+          .isEqualTo(BitSet.valueOf(Arrays.copyOfRange(bytes, from, to)).cardinality());
     }
   }
 
