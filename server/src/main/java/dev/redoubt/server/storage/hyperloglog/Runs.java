@@ -23,6 +23,8 @@ final class Runs {
   private static final int VALUE = 0x80;
   private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
   private static final long EACH_SHORT = 0x0001_0001_0001_0001L;
+  private static final long EVEN_BYTES = 0xFF * EACH_SHORT;
+  private static final int LAST_BYTE_SHIFT = Long.SIZE - Byte.SIZE;
 
   private long end;
   private long previous;
@@ -56,39 +58,62 @@ final class Runs {
 
   /** Goes on to the run that holds a register. */
   void seek(int index) {
+    skipWordsBefore(index);
     do {
-      skipShortRuns(index);
       step();
     } while (first + length <= index);
   }
 
-  /** Passes over runs of one byte that end before a register, up to eight at a time. */
-  private void skipShortRuns(int index) {
+  /**
+   * Passes over runs that end before a register, eight bytes at a time. No branch depends on the
+   * kinds of run, which come in no order. A mark is the lowest bit of a byte.
+   */
+  private void skipWordsBefore(int index) {
     long at = address + bytes;
     int reached = first + length;
-    for (int count = Long.BYTES; count == Long.BYTES && at + Long.BYTES <= end; at += count) {
-      long codes = Memory.getLong(at);
-      long longZeros = codes & ~(codes >>> 1) & (LONG_ZEROS * EACH_BYTE);
-      count = Long.numberOfTrailingZeros(longZeros) / Byte.SIZE;
-      long wanted = count == Long.BYTES ? -1 : (1L << (count * Byte.SIZE)) - 1;
-      int covered = count + sumOfStoredLengths(codes & wanted);
-      if (count == 0 || reached + covered > index) {
+    long passedHeads = 0;
+    for (; at + Long.BYTES <= end; at += Long.BYTES) {
+      long word = Memory.getLong(at);
+      long openTail = passedHeads >>> LAST_BYTE_SHIFT;
+      long heads = headsOfLongRuns(word, openTail);
+      int covered = registersIn(word, heads, heads << Byte.SIZE | openTail);
+      if (reached + covered > index) {
         break;
       }
       reached += covered;
+      passedHeads = heads;
+    }
+    if (passedHeads >>> LAST_BYTE_SHIFT != 0) {
+      // Half a run has been passed.
+      reached -= (Memory.getByte(--at) - LONG_ZEROS) << Byte.SIZE;
+      passedHeads <<= Byte.SIZE;
     }
     if (at > address + bytes) {
-      address = at - 1;
-      bytes = 1;
+      bytes = 1 + ((int) (passedHeads >>> (LAST_BYTE_SHIFT - Byte.SIZE)) & 1);
+      address = at - bytes;
       first = reached;
       length = 0;
     }
   }
 
-  private static int sumOfStoredLengths(long codes) {
-    long lengths = codes & ~(((codes >>> 7) & EACH_BYTE) * (0x100 - MAX_VALUE_LENGTH));
-    long pairs = (lengths + (lengths >>> Byte.SIZE)) & (0xFF * EACH_SHORT);
-    return (int) ((pairs * EACH_SHORT) >>> (Long.SIZE - Short.SIZE));
+  /**
+   * Marks the head of each run of two bytes. A tail may look like a head, so of such bytes in a row
+   * every other one counts. The subtraction's borrow tells where each row began.
+   */
+  private static long headsOfLongRuns(long word, long openTail) {
+    long alike = (word >>> 6) & ~(word >>> 7) & (EACH_BYTE - openTail);
+    long oddBytes = EACH_SHORT << Byte.SIZE;
+    return (((alike << Byte.SIZE | oddBytes) - alike) ^ oddBytes) & alike;
+  }
+
+  private static int registersIn(long word, long heads, long tails) {
+    long values = (word >>> 7) & EACH_BYTE & ~tails;
+    long headBytes = word & (heads * 0xFF);
+    long low = (word ^ headBytes) & ~(values * (0x100 - MAX_VALUE_LENGTH));
+    long lowPairs = (low & EVEN_BYTES) + ((low >>> Byte.SIZE) & EVEN_BYTES);
+    int lowSum = (int) ((lowPairs * EACH_SHORT) >>> (Long.SIZE - Short.SIZE));
+    int highSum = (int) (((headBytes & ~(LONG_ZEROS * EACH_BYTE)) * EACH_BYTE) >>> LAST_BYTE_SHIFT);
+    return (highSum << Byte.SIZE) + lowSum + Long.BYTES - Long.bitCount(heads);
   }
 
   private void step() {

@@ -7,7 +7,9 @@ import java.lang.foreign.MemorySegment;
 /** The highest of each register of some HyperLogLogs, which counts all that they have seen. */
 public final class Union {
   private final DenseMaximum denseParts = new DenseMaximum();
-  private final MemorySegment sparseParts = Arena.ofAuto().allocate(DenseRegisters.BYTES);
+
+  /** With the further byte that {@link DenseMaximum} loads. */
+  private final MemorySegment sparseParts = Arena.ofAuto().allocate(DenseRegisters.BYTES + 1);
 
   /** Of the sparse parts, which spares reading their empty registers. */
   private final Histogram histogram = new Histogram();
@@ -57,7 +59,7 @@ public final class Union {
     if (hasSparsePart) {
       denseParts.raise(address());
     }
-    return denseParts;
+    return denseParts.settle();
   }
 
   boolean hasDensePart() {

@@ -77,6 +77,29 @@ class HyperLogLogTest {
     }
   }
 
+  @Test
+  void seekingFindsTheRunThatSteppingDoes() {
+    for (int seed = 0; seed < 40; seed++) {
+      Random random = new Random(seed);
+      long start = slice("\0".repeat(DenseRegisters.COUNT)).address();
+      long end = start;
+      int longest = 64 << seed % 6;
+      for (int left = DenseRegisters.COUNT, length; left > 0; left -= length) {
+        int value = random.nextInt(3) == 0 ? random.nextInt(1, Runs.MAX_VALUE + 1) : 0;
+        length = Math.min(left, 1 + random.nextInt(value == 0 ? longest : Runs.MAX_VALUE_LENGTH));
+        end = Runs.write(end, value, length);
+      }
+      Runs sought = new Runs();
+      for (Runs stepped = new Runs().open(start, end); stepped.next(); ) {
+        sought.open(start, end).seek(stepped.first() + random.nextInt(stepped.length()));
+
+        assertThat(new long[] {sought.first(), sought.address(), sought.previousAddress()})
+            .as("seed %d", seed)
+            .isEqualTo(new long[] {stepped.first(), stepped.address(), stepped.previousAddress()});
+      }
+    }
+  }
+
   /** The guarded allocator notices a write outside the value. */
   @ParameterizedTest(name = "seed {0}")
   @ValueSource(longs = {1, 2})
