@@ -95,7 +95,7 @@ public final class ConfigRewrite {
     var loader = new Loader(settings.catalog());
     try {
       old.forEach(entry -> loader.apply(entry.directive()));
-      T saved = Draft.valueIn(loader.values(), setting);
+      T saved = loader.values().get(setting);
       return setting.type().render(saved).equals(setting.type().render(value));
     } catch (StartupException _) {
       return false;

@@ -21,7 +21,7 @@ final class Loader {
       Set.of("include", "sentinel", "user", CommandNames.DIRECTIVE);
 
   private final Catalog catalog;
-  private final Draft draft = new Draft(Map.of());
+  private final GivenValues draft = new GivenValues();
   private final Map<Setting<?>, Directive> lastGiven = new LinkedHashMap<>();
   private final Map<Setting<?>, List<String>> accumulated = new HashMap<>();
   private final SortedSet<String> ignored = new TreeSet<>();
@@ -71,10 +71,10 @@ final class Loader {
   }
 
   /** Only final values must be honoured, so that an option can overrule a shared file. */
-  Map<Setting<?>, Object> values() {
+  GivenValues values() {
     accumulated.forEach(draft::parse);
     lastGiven.forEach(this::requireHonoured);
-    return draft.values();
+    return draft;
   }
 
   Map<Setting<?>, Directive> lastGiven() {
@@ -88,7 +88,7 @@ final class Loader {
   private void parse(Setting<?> setting, Directive directive) {
     lastGiven.put(setting, directive);
     try {
-      List<String> words = Draft.wordsFor(setting, directive.words());
+      List<String> words = GivenValues.wordsFor(setting, directive.words());
       draft.parse(setting, words);
       if (setting.type().accumulates()) {
         accumulate(setting, words);

@@ -8,13 +8,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,9 +33,9 @@ public final class Settings implements Values {
   private final ListMultimap<Setting<?>, Runnable> watchers = ArrayListMultimap.create();
   private final Map<Setting<?>, Vetter> vetters = new HashMap<>();
   private final Map<Setting<?>, Directive> givenBy;
-  private final Map<Setting<?>, Object> valuesAtStart;
+  private final GivenValues valuesAtStart;
   private final Map<String, Directive.Source> sourcesOfSecrets = new HashMap<>();
-  private volatile Map<Setting<?>, Object> values;
+  private volatile GivenValues values;
 
   /** Judges values that are good or bad only together, or that name files. */
   public interface Vetter {
@@ -50,6 +50,9 @@ public final class Settings implements Values {
   /** One pair of a {@code CONFIG SET}. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Change(String name, byte[] value) {}
+
+  /** A change with its name in lower case, and with no setting if it is one that has no effect. */
+  private record Named(Change change, String name, @Nullable Setting<?> setting) {}
 
   /**
    * Reads {@code [FILE] [--name value]...}.
@@ -93,12 +96,12 @@ public final class Settings implements Values {
 
   @Override
   public <T> T get(Setting<T> setting) {
-    return Draft.valueIn(values, setting);
+    return values.get(setting);
   }
 
   /** Whether the user or the process has set it, if only to its default. */
   public boolean isGiven(Setting<?> setting) {
-    return values.containsKey(setting);
+    return values.has(setting);
   }
 
   /** Calls {@code watcher} now, and after each change on the thread that makes the change. */
@@ -114,9 +117,9 @@ public final class Settings implements Values {
 
   /** Records a value that the process itself arrived at, whether or not clients may change it. */
   public synchronized <T> void set(Setting<T> setting, T value) {
-    var next = new HashMap<>(values);
+    var next = values.copy();
     next.put(setting, value);
-    publish(Map.copyOf(next), Set.of(setting));
+    publish(next, List.of(setting));
   }
 
   /**
@@ -130,36 +133,52 @@ public final class Settings implements Values {
 
   /** As {@link #change(List)}, for a client that may be trusted with protected settings. */
   public synchronized void change(List<Change> changes, boolean evenProtected) {
-    var changed = new LinkedHashMap<Change, Setting<?>>();
-    var names = new HashSet<String>();
+    var named = new ArrayList<Named>();
+    var changed = new ArrayList<Setting<?>>();
     for (Change change : changes) {
-      String name = Ascii.toLowerCase(change.name());
-      Setting<?> setting = catalog.find(name).orElse(null);
-      if (setting == null && !RedisSettings.ignored().contains(name)) {
-        throw SettingException.unknown(change.name());
+      Named next = named(change, evenProtected);
+      for (Named earlier : named) {
+        if (earlier.name.equals(next.name)) {
+          throw SettingException.refused(change.name(), "duplicate parameter");
+        }
       }
-      if (setting != null
-          && setting.access() != Setting.Access.MUTABLE
-          && !(evenProtected && setting.access() == Setting.Access.PROTECTED)) {
-        String access = Ascii.toLowerCase(setting.access().name());
-        String hint =
-            setting.access() == Setting.Access.PROTECTED ? " (see enable-protected-configs)" : "";
-        throw SettingException.refused(change.name(), "can't set " + access + " config" + hint);
-      }
-      if (!names.add(name)) {
-        throw SettingException.refused(change.name(), "duplicate parameter");
-      }
-      if (setting != null) {
-        changed.put(change, setting);
+      named.add(next);
+    }
+    var draft = values.copy();
+    for (Named each : named) {
+      if (each.setting != null) {
+        apply(draft, each.setting, each.name, each.change.value());
+        if (!changed.contains(each.setting)) {
+          changed.add(each.setting);
+        }
       }
     }
-    var draft = new Draft(values);
-    changed.forEach((change, setting) -> apply(draft, setting, change));
-    vetted(draft, changed.values()).forEach(Runnable::run);
-    publish(draft.values(), Set.copyOf(changed.values()));
-    names.stream()
-        .filter(name -> catalog.find(name).isEmpty())
-        .forEach(name -> LOG.info("CONFIG SET {} has no effect in Redoubt", name));
+    for (Runnable approval : vetted(draft, changed)) {
+      approval.run();
+    }
+    publish(draft, changed);
+    for (Named each : named) {
+      if (each.setting == null) {
+        LOG.info("CONFIG SET {} has no effect in Redoubt", each.name);
+      }
+    }
+  }
+
+  private Named named(Change change, boolean evenProtected) {
+    String name = Ascii.toLowerCase(change.name());
+    Setting<?> setting = catalog.find(name).orElse(null);
+    if (setting == null && !RedisSettings.ignored().contains(name)) {
+      throw SettingException.unknown(change.name());
+    }
+    if (setting != null
+        && setting.access() != Setting.Access.MUTABLE
+        && !(evenProtected && setting.access() == Setting.Access.PROTECTED)) {
+      String access = Ascii.toLowerCase(setting.access().name());
+      String hint =
+          setting.access() == Setting.Access.PROTECTED ? " (see enable-protected-configs)" : "";
+      throw SettingException.refused(change.name(), "can't set " + access + " config" + hint);
+    }
+    return new Named(change, name, setting);
   }
 
   /** Returns the value as {@code CONFIG GET} shows it. */
@@ -195,11 +214,11 @@ public final class Settings implements Values {
 
   /** Whether a config file should mention it. */
   boolean isChosen(Setting<?> setting) {
-    return valuesToSave(setting).containsKey(setting);
+    return valuesToSave(setting).has(setting);
   }
 
   <T> T toSave(Setting<T> setting) {
-    return Draft.valueIn(valuesToSave(setting), setting);
+    return valuesToSave(setting).get(setting);
   }
 
   /** Says where a value was read from at start-up, if it was a file or a variable. */
@@ -207,14 +226,13 @@ public final class Settings implements Values {
     return Optional.ofNullable(sourcesOfSecrets.get(secret));
   }
 
-  private Map<Setting<?>, Object> valuesToSave(Setting<?> setting) {
+  private GivenValues valuesToSave(Setting<?> setting) {
     return setting.isSettledAtStart() ? valuesAtStart : values;
   }
 
-  private static void apply(Draft draft, Setting<?> setting, Change change) {
-    String name = Ascii.toLowerCase(change.name());
+  private static void apply(GivenValues draft, Setting<?> setting, String name, byte[] value) {
     try {
-      draft.parse(setting, Draft.wordsFor(setting, List.of(Text.decode(change.value()))));
+      draft.parse(setting, GivenValues.wordsFor(setting, List.of(Text.decode(value))));
     } catch (IllegalArgumentException e) {
       throw SettingException.refused(name, String.valueOf(e.getMessage()));
     }
@@ -224,7 +242,7 @@ public final class Settings implements Values {
     }
   }
 
-  private Collection<Runnable> vetted(Draft draft, Collection<Setting<?>> changed) {
+  private Collection<Runnable> vetted(GivenValues draft, Collection<Setting<?>> changed) {
     var approvals = new LinkedHashMap<Vetter, Runnable>();
     for (Setting<?> setting : changed) {
       Vetter vetter = vetters.get(setting);
@@ -239,8 +257,10 @@ public final class Settings implements Values {
     return approvals.values();
   }
 
-  private void publish(Map<Setting<?>, Object> next, Set<Setting<?>> changed) {
+  private void publish(GivenValues next, List<Setting<?>> changed) {
     values = next;
-    changed.forEach(setting -> List.copyOf(watchers.get(setting)).forEach(Runnable::run));
+    for (Setting<?> setting : changed) {
+      List.copyOf(watchers.get(setting)).forEach(Runnable::run);
+    }
   }
 }

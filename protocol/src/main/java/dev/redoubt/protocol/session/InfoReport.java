@@ -51,6 +51,15 @@ public final class InfoReport {
       this.title = title;
     }
 
+    private boolean isNamedByAny(List<String> words) {
+      for (String word : words) {
+        if (isNamedBy(word)) {
+          return true;
+        }
+      }
+      return false;
+    }
+
     private boolean isNamedBy(String word) {
       return switch (Ascii.toLowerCase(word)) {
         case "all", "everything" -> true;
@@ -118,7 +127,7 @@ public final class InfoReport {
     Fields fields = new Fields();
     writers.forEach(
         (section, parts) -> {
-          if (asked.stream().anyMatch(section::isNamedBy)) {
+          if (section.isNamedByAny(asked)) {
             fields.begin(section);
             parts.forEach(part -> part.accept(fields));
           }

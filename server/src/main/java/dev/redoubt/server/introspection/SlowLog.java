@@ -140,7 +140,10 @@ final class SlowLog {
                 2, -1, Long.MAX_VALUE, "ERR count should be greater than or equal to -1");
     long count = asked < 0 ? newestFirst.size() : Math.min(asked, newestFirst.size());
     call.reply().array(count);
-    newestFirst.stream().limit(count).forEach(item -> item.write(call.reply()));
+    var items = newestFirst.iterator();
+    for (long i = 0; i < count; i++) {
+      items.next().write(call.reply());
+    }
   }
 
   private void reset(Call call) {

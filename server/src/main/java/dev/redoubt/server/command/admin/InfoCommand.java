@@ -71,11 +71,14 @@ final class InfoCommand {
   private void clients(Fields fields) {
     fields.put("connected_clients", engine.clients().count());
     fields.put("maxclients", Seats.count(engine.settings()));
-    fields.put(
-        "blocked_clients", engine.clients().all().stream().filter(Client::isSuspended).count());
-    fields.put(
-        "watching_clients",
-        engine.clients().all().stream().filter(c -> Watches.keysWatchedBy(c) > 0).count());
+    int blocked = 0;
+    int watching = 0;
+    for (Client client : engine.clients().all()) {
+      blocked += client.isSuspended() ? 1 : 0;
+      watching += Watches.keysWatchedBy(client) > 0 ? 1 : 0;
+    }
+    fields.put("blocked_clients", blocked);
+    fields.put("watching_clients", watching);
     fields.put("total_watched_keys", engine.watches().watchedKeys());
     fields.put("total_blocking_keys", engine.blocking().keys());
     fields.put("total_blocking_keys_on_nokey", engine.blocking().keysWakingOnLoss());
