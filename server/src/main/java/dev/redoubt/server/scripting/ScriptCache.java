@@ -8,13 +8,12 @@ import dev.redoubt.server.lua.compiler.LuaCompiler;
 import dev.redoubt.server.lua.value.LuaError;
 import dev.redoubt.server.lua.value.LuaString;
 import dev.redoubt.server.lua.value.Meter;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +30,10 @@ final class ScriptCache {
 
   private final Map<Key, Cached> byBody = new HashMap<>();
   private final Map<String, Cached> bySha = new HashMap<>();
-  private final List<Cached> unpinned = new ArrayList<>();
-  private long uses;
+
+  /** The least recently used first. */
+  private final SequencedSet<Cached> unpinned = new LinkedHashSet<>();
+
   private long evicted;
   private long pinnedBytes;
   private long unpinnedBytes;
@@ -69,7 +70,7 @@ final class ScriptCache {
       }
       use(cached);
       try {
-        if (pin && unpinned.contains(cached)) {
+        if (pin && !cached.isPinned) {
           pin(cached);
         }
       } finally {
@@ -95,6 +96,7 @@ final class ScriptCache {
 
   private void pin(Cached cached) {
     CodeBudget.check(pinnedBytes + cached.bytes(), "SCRIPT FLUSH");
+    cached.isPinned = true;
     unpinned.remove(cached);
     unpinnedBytes -= cached.bytes();
     pinnedBytes += cached.bytes();
@@ -106,13 +108,14 @@ final class ScriptCache {
   }
 
   private Script use(Cached cached) {
-    cached.lastUse = ++uses;
+    if (!cached.isPinned) {
+      unpinned.addLast(cached);
+    }
     return cached.script;
   }
 
   private void evictOldest() {
-    Cached oldest = Collections.min(unpinned, Comparator.comparingLong(cached -> cached.lastUse));
-    unpinned.remove(oldest);
+    Cached oldest = unpinned.removeFirst();
     unpinnedBytes -= oldest.bytes();
     byBody.remove(oldest.key);
     bySha.remove(oldest.script.name());
@@ -172,7 +175,7 @@ final class ScriptCache {
   private static final class Cached {
     final Key key;
     final Script script;
-    long lastUse;
+    boolean isPinned;
 
     Cached(Key key, Script script) {
       this.key = key;

@@ -194,7 +194,7 @@ final class Lexer {
   }
 
   private Token scanSymbol() {
-    for (Token symbol : Token.SYMBOLS) {
+    for (Token symbol : Token.symbolsBeginningWith(peek(0))) {
       if (Numerals.hasWord(source, at, symbol.spelling)) {
         at += symbol.spelling.length();
         return symbol;

@@ -1,7 +1,7 @@
 package dev.redoubt.server.lua.syntax;
 
+import com.google.common.collect.ObjectArrays;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -66,11 +66,22 @@ enum Token {
   static final Map<String, Token> KEYWORDS =
       EnumSet.range(AND, WHILE).stream()
           .collect(Collectors.toUnmodifiableMap(token -> token.spelling, token -> token));
-  static final List<Token> SYMBOLS = List.copyOf(EnumSet.range(ELLIPSIS, DOT));
+  private static final Token[][] SYMBOLS_BY_FIRST_BYTE = new Token[1 << Byte.SIZE][0];
+
+  static {
+    for (Token symbol : EnumSet.range(ELLIPSIS, DOT)) {
+      int first = symbol.spelling.charAt(0);
+      SYMBOLS_BY_FIRST_BYTE[first] = ObjectArrays.concat(SYMBOLS_BY_FIRST_BYTE[first], symbol);
+    }
+  }
 
   final String spelling;
 
   Token(String spelling) {
     this.spelling = spelling;
+  }
+
+  static Token[] symbolsBeginningWith(int firstByte) {
+    return SYMBOLS_BY_FIRST_BYTE[firstByte];
   }
 }
