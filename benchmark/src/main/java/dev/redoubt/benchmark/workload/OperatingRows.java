@@ -2,6 +2,7 @@ package dev.redoubt.benchmark.workload;
 
 import static dev.redoubt.benchmark.workload.Workload.Trait.LATENCY;
 import static dev.redoubt.benchmark.workload.Workload.Trait.MISSES;
+import static dev.redoubt.benchmark.workload.Workload.Trait.RECONNECTS;
 
 import java.util.List;
 
@@ -74,6 +75,7 @@ final class OperatingRows {
               .depth(16)
               .heardBy(1, "SUBSCRIBE __keyevent@0__:set"),
           DataSet.EMPTY.row("info", "INFO").heavy(),
+          KEYS.row("connect-get-close", "GET key:{key}").depth(1).with(RECONNECTS),
           logged("no").row("log-fsync-no", SET),
           logged("everysec").row("log-fsync-everysec", SET),
           logged("always").row("log-fsync-always", SET).depth(16),

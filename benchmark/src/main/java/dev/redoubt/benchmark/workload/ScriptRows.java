@@ -13,6 +13,9 @@ final class ScriptRows {
   private static final DataSet BACKLOG =
       DataSet.over("job", 1_000).fill("EVALSHA {add-job.lua}" + QUEUE + "job-{job} {100B} 5");
   private static final DataSet CARTS = DataSet.over("user", 200).and("item", 10).fill(SHOP);
+  private static final DataSet STOCK =
+      DataSet.over("item", 10_000)
+          .fill("FUNCTION LOAD REPLACE {+stock.lua}", "HSET stock:{item} free 1000000000 held 0");
 
   static final List<Workload> ALL =
       List.of(
@@ -24,7 +27,13 @@ final class ScriptRows {
           BACKLOG
               .row("lua-job-queue", ADD_JOB + "; EVALSHA {run-job.lua}" + QUEUE + "worker-{0..9}")
               .depth(4),
-          CARTS.row("lua-cjson", SHOP).depth(4));
+          CARTS.row("lua-cjson", SHOP).depth(4),
+          STOCK
+              .row(
+                  "lua-functions",
+                  "FCALL reserve 1 stock:{item} {1..9}",
+                  "FCALL_RO available 1 stock:{item}")
+              .depth(16));
 
   private ScriptRows() {}
 }

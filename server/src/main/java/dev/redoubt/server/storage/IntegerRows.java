@@ -15,7 +15,7 @@ import java.util.stream.LongStream;
  * | bytes per integer, 1 to 8 (1) | integer | integer | ..
  * </pre>
  */
-final class IntegerRows implements Rows {
+final class IntegerRows implements MemberRows {
   /** Whatever the settings allow, offsets within a value stay far from overflowing. */
   static final int MAX_SIZE = 1 << 26;
 

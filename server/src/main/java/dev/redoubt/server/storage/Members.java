@@ -7,10 +7,10 @@ import dev.redoubt.server.storage.tree.Element;
  * of a set have the score 1.
  */
 public final class Members {
-  final Rows rows;
+  final MemberRows rows;
   private final boolean isScored;
 
-  Members(Rows rows, boolean isScored) {
+  Members(MemberRows rows, boolean isScored) {
     this.rows = rows;
     this.isScored = isScored;
   }

@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.memory.Row;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * | count, written like a blob's length (1 or 5) | row | row | ..
  * </pre>
  */
-final class PackedRows implements Rows {
+final class PackedRows implements MemberRows {
   /** Whatever the settings allow, offsets within a value stay far from overflowing. */
   private static final int MAX_BYTES = 1 << 29;
 
@@ -136,6 +137,20 @@ final class PackedRows implements Rows {
     long blob = Blob.end(row);
     int oldBytes = Blob.size(Blob.length(blob));
     Blob.write(entry.splice(offsetOf(blob), oldBytes, Blob.size(value.length())), value);
+  }
+
+  /** Puts a row that has just been written before another, or at {@link #end}. */
+  void move(long row, long before) {
+    long bytes = next(row) - row;
+    long copy = entry.heap.allocator().duplicate(row, bytes);
+    if (before <= row) {
+      Memory.copy(before, before + bytes, row - before);
+      Memory.copy(copy, before, bytes);
+    } else {
+      Memory.copy(row + bytes, row, before - row - bytes);
+      Memory.copy(copy, before - bytes, bytes);
+    }
+    entry.heap.allocator().free(copy, bytes);
   }
 
   @Override

@@ -78,15 +78,14 @@ final class PackedTimedRows implements TimedRows {
     Memory.putInt(copy + value.length() + Short.BYTES, (int) ((deadline + 1) >> Short.SIZE));
     stamped.set(copy, length);
     if (row == 0) {
-      rows.insert(placeFor(deadline), field, stamped);
-    } else if (deadline == deadlineOf(row)) {
-      rows.setValue(row, stamped);
+      rows.insert(placeFor(deadline, rows.first()), field, stamped);
     } else {
-      // The new row comes before the old one goes, or the key would go with it.
-      long place = placeFor(deadline);
-      long oldOffset = row - rows.first() + (place <= row ? Row.size(field, stamped) : 0);
-      rows.insert(place, field, stamped);
-      rows.remove(rows.first() + oldOffset);
+      long oldDeadline = deadlineOf(row);
+      long offset = row - rows.first();
+      rows.setValue(row, stamped);
+      if (deadline != oldDeadline) {
+        reorder(rows.first() + offset, oldDeadline);
+      }
     }
     allocator.free(copy, length);
   }
@@ -101,8 +100,14 @@ final class PackedTimedRows implements TimedRows {
     rows.remove(row);
   }
 
-  private long placeFor(long deadline) {
-    long row = deadline == Entry.NEVER ? rows.end() : rows.first();
+  /** Moves a row whose deadline has changed to its place. */
+  private void reorder(long row, long oldDeadline) {
+    long from = isBefore(row, oldDeadline) ? rows.first() : rows.next(row);
+    rows.move(row, placeFor(deadlineOf(row), from));
+  }
+
+  private long placeFor(long deadline, long from) {
+    long row = deadline == Entry.NEVER ? rows.end() : from;
     while (isBefore(row, deadline)) {
       row = rows.next(row);
     }

@@ -34,21 +34,6 @@ interface Rows {
     return 0;
   }
 
-  /**
-   * Adds about {@code count} names to an empty batch, in the order of {@link #forEach}, and returns
-   * the position to go on from. A walk begins and ends with position 0.
-   */
-  default long list(long position, int count, MemberBatch batch) {
-    return scan(position, count, batch::add);
-  }
-
-  /** Tells each member of a batch what {@link #find} gives for it. */
-  default void match(MemberBatch batch) {
-    for (int i = 0; i < batch.size(); i++) {
-      batch.setMatch(i, find(batch.member(i)));
-    }
-  }
-
   /** There must be a row. */
   long random(RandomGenerator random);
 

@@ -217,7 +217,7 @@ public final class SetValue {
     return Math.min(limits.setMaxIntsetEntries, IntegerRows.MAX_SIZE);
   }
 
-  private Rows rows() {
+  private MemberRows rows() {
     if (table.isInUse()) {
       return table;
     }

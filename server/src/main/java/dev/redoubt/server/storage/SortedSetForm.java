@@ -6,7 +6,7 @@ import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
 
 /** What {@link SortedSetValue} needs of an encoding. Each row is an {@link Element}. */
-sealed interface SortedSetForm extends Rows permits PackedSortedSet, IndexedSortedSet {
+sealed interface SortedSetForm extends MemberRows permits PackedSortedSet, IndexedSortedSet {
   /** -1 if the member is missing. */
   int rank(Slice member);
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A large collection: the entry's value is a {@link HashTable}, whose records are {@link Row}s. The
  * key must exist.
  */
-final class TableRows implements Rows {
+final class TableRows implements MemberRows {
   /** The memory behind tables whose rows have this width. */
   record Blocks(int width) implements Structure {
     @Override
