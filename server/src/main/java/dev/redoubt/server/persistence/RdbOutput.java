@@ -92,6 +92,10 @@ final class RdbOutput {
     int length = string.length();
     if (length >= Compressor.MIN_BYTES && length <= Compressor.MAX_BYTES && notesLongStrings) {
       writeLongString(string);
+    } else if (length <= limit - next - MAX_LENGTH_BYTES) {
+      long body = next + putLength(length, next);
+      string.copyTo(body);
+      next = body + length;
     } else {
       writeLength(length);
       writeBare(string);

@@ -94,10 +94,7 @@ public final class ListValue {
   /** From head to tail. The visitor must not use this list. */
   public void forEach(Consumer<Slice> visitor) {
     if (exists()) {
-      ListCursor elements = cursorFrom(End.HEAD);
-      for (long left = size(); left > 0; left--) {
-        visitor.accept(elements.next());
-      }
+      cursorFrom(End.HEAD).forEachToTail(visitor);
     }
   }
 

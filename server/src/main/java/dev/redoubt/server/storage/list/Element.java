@@ -51,19 +51,31 @@ public final class Element {
 
   /** Of {@code count} elements between two addresses, where one begins; {@code end} after all. */
   public static long at(long start, long end, int count, int index) {
-    long element;
-    if (index <= count / 2) {
-      element = start;
-      for (int i = 0; i < index; i++) {
-        element = after(element);
-      }
-    } else {
-      element = end;
-      for (int i = count; i > index; i--) {
-        element = before(element);
-      }
+    return index <= count / 2 ? skip(start, index, 1) : skip(end, count - index, -1);
+  }
+
+  /**
+   * Passes {@code count} elements, forwards for a {@code direction} of 1 and backwards for -1.
+   *
+   * <p>Lists of IDs or times have elements of one length. For as long as that holds, a step need
+   * not wait for the length that the step before it loaded.
+   */
+  private static long skip(long from, int count, int direction) {
+    if (count == 0) {
+      return from;
     }
-    return element;
+    int lengthOffset = Math.min(direction, 0);
+    int usual = Memory.getByte(from + lengthOffset);
+    int stride = direction * size(usual);
+    long at = from;
+    int left = count;
+    for (; usual < LONG_FORM && left > 0 && Memory.getByte(at + lengthOffset) == usual; left--) {
+      at += stride;
+    }
+    for (; left > 0; left--) {
+      at = direction > 0 ? after(at) : before(at);
+    }
+    return at;
   }
 
   /**

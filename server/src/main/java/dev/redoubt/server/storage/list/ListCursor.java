@@ -2,6 +2,7 @@ package dev.redoubt.server.storage.list;
 
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
+import java.util.function.Consumer;
 
 /** Reads a list in one direction. It is good until the list is next written or given a cursor. */
 public final class ListCursor {
@@ -27,6 +28,19 @@ public final class ListCursor {
   /** In a chain: how many elements share the page that the cursor is on. */
   public int elementsInPage() {
     return Page.count(page);
+  }
+
+  /** Of a cursor that faces the tail. */
+  public void forEachToTail(Consumer<Slice> visitor) {
+    while (true) {
+      for (long at = position, end = limit; at < end; at = Element.after(at)) {
+        visitor.accept(Blob.read(at, view));
+      }
+      if (page == 0 || Page.neighbour(page, End.TAIL) == 0) {
+        return;
+      }
+      open(Page.neighbour(page, End.TAIL), 0, End.TAIL);
+    }
   }
 
   /** The element at the cursor, which then moves on. There must be one. */

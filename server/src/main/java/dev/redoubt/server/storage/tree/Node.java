@@ -34,6 +34,12 @@ final class Node {
   /** A search samples one slot in this many, which is one in every cache line of a leaf. */
   private static final int STRIDE = 4;
 
+  /** A search by member takes two rounds of cache misses: one slot in this many, then the rest. */
+  private static final int MEMBER_STRIDE = 8;
+
+  @SuppressWarnings("unused") // Keeps the JIT from dropping the loads that warm the cache.
+  private static int sink;
+
   private Node() {}
 
   static long create(Allocator allocator, int bytes, int slotBytes) {
@@ -202,12 +208,29 @@ final class Node {
 
   /** The first index in a range whose element is not {@link Element#isBelow} {@code member}. */
   static int searchMembers(long node, int from, int to, Slice member, boolean orEqual) {
-    int slotBytes = slotBytes(node);
-    int low = from;
-    int high = to;
+    int groups = (to - from) / MEMBER_STRIDE;
+    int groupsBelow =
+        samplesBelow(node, from + MEMBER_STRIDE - 1, MEMBER_STRIDE, groups, member, orEqual);
+    int first = from + groupsBelow * MEMBER_STRIDE;
+    int rest = Math.min(MEMBER_STRIDE - 1, to - first);
+    return first + samplesBelow(node, first, 1, rest, member, orEqual);
+  }
+
+  /** A binary search of evenly spaced slots, whose elements it first loads all at once. */
+  private static int samplesBelow(
+      long node, int first, int stride, int count, Slice member, boolean orEqual) {
+    long start = slot(node, first, slotBytes(node));
+    long step = (long) stride * slotBytes(node);
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += Memory.warm(element(start + i * step));
+    }
+    sink = sum;
+    int low = 0;
+    int high = count;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (Element.isBelow(element(slot(node, middle, slotBytes)), member, orEqual)) {
+      if (Element.isBelow(element(start + middle * step), member, orEqual)) {
         low = middle + 1;
       } else {
         high = middle;
