@@ -5,12 +5,9 @@ import dev.redoubt.benchmark.server.CpuTime;
 import dev.redoubt.benchmark.server.Server;
 import dev.redoubt.benchmark.workload.DataSet;
 import dev.redoubt.benchmark.workload.Notation;
-import dev.redoubt.benchmark.workload.Role;
 import dev.redoubt.benchmark.workload.Stage;
 import dev.redoubt.benchmark.workload.Workload;
 import dev.redoubt.benchmark.workload.Workload.Trait;
-import dev.redoubt.cli.bench.load.Clients;
-import dev.redoubt.cli.bench.load.Crowd;
 import dev.redoubt.cli.bench.load.Load;
 import dev.redoubt.cli.bench.load.Plan;
 import dev.redoubt.cli.bench.load.Tally;
@@ -23,8 +20,6 @@ import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Measures one server. It does not know which product that is. */
 public final class Contender {
@@ -86,16 +81,9 @@ public final class Contender {
 
   private Measurement drive(Workload row, double rate) throws IOException {
     try (Load load = new Load(row.stage() == Stage.TLS ? tlsTarget() : contents.target())) {
-      List<Clients> everybody = new ArrayList<>();
-      for (Role role : row.extras()) {
-        Crowd crowd = notation.crowd(role, row.data());
-        everybody.add(load.connect(crowd));
-        everybody.getLast().start(crowd.mix().isEmpty() ? Plan.times(0) : Plan.ENDLESS);
-      }
-      Clients clients = load.connect(notation.crowd(row.clients(), row.data()));
-      everybody.add(clients);
+      Traffic traffic = new Traffic(row, notation, load);
       if (!row.stage().isCold()) {
-        warmUp(row, rate, load, clients);
+        warmUp(row, rate, traffic);
       }
       if (row.has(Trait.GROWS)) {
         contents.clear();
@@ -103,9 +91,11 @@ public final class Contender {
       }
       CpuTime generatorBefore = generatorTime();
       CpuTime serverBefore = server.cpuTime();
-      Tally tally = load.run(clients, plan(row, rate));
+      Tally tally = traffic.run(plan(row, rate));
       CpuTime serverSpent = server.cpuTime().since(serverBefore);
-      check(row, everybody);
+      if (row.has(Trait.MESSAGES) && tally.messages() == 0) {
+        throw new IOException("no message arrived");
+      }
       return new Measurement(tally, serverSpent, generatorTime().since(generatorBefore));
     }
   }
@@ -123,7 +113,7 @@ public final class Contender {
    * in the server or the generator. The rate alone can be level while a compiler has half of the
    * core.
    */
-  private void warmUp(Workload row, double rate, Load load, Clients clients) throws IOException {
+  private void warmUp(Workload row, double rate, Traffic traffic) throws IOException {
     Duration limit = row.stage() == Stage.REPLICATED ? effort.groupWarmUp() : effort.warmUp();
     Plan window = Plan.lasting(Comparators.min(WINDOW, effort.measure())).at(rate);
     long start = System.nanoTime();
@@ -131,8 +121,7 @@ public final class Contender {
     do {
       CpuTime generatorBefore = generatorTime();
       CpuTime serverBefore = server.cpuTime();
-      Tally tally = load.run(clients, window);
-      checkReplies(row, tally);
+      Tally tally = traffic.run(window);
       boolean isAlone =
           isOneThread(server.cpuTime().since(serverBefore))
               && isOneThread(generatorTime().since(generatorBefore));
@@ -149,24 +138,6 @@ public final class Contender {
 
   private static CpuTime generatorTime() throws IOException {
     return CpuTime.of(ProcessHandle.current().pid());
-  }
-
-  private static void check(Workload row, List<Clients> everybody) throws IOException {
-    long messages = 0;
-    for (Clients clients : everybody) {
-      checkReplies(row, clients.tally());
-      messages += clients.tally().messages();
-    }
-    if (row.has(Trait.MESSAGES) && messages == 0) {
-      throw new IOException("no message arrived");
-    }
-  }
-
-  private static void checkReplies(Workload row, Tally tally) throws IOException {
-    Contents.checkNoErrors(tally);
-    if (tally.misses() > 0 && !row.has(Trait.MISSES)) {
-      throw new IOException(tally.misses() + " replies were nil or empty, so the data has run out");
-    }
   }
 
   private Target tlsTarget() throws IOException {

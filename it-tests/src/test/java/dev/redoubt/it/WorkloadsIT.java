@@ -9,15 +9,23 @@ import dev.redoubt.benchmark.Contender;
 import dev.redoubt.benchmark.Effort;
 import dev.redoubt.benchmark.server.Server;
 import dev.redoubt.benchmark.workload.DataSet;
+import dev.redoubt.benchmark.workload.Notation;
 import dev.redoubt.benchmark.workload.Role;
 import dev.redoubt.benchmark.workload.Stage;
 import dev.redoubt.benchmark.workload.Workload;
 import dev.redoubt.benchmark.workload.Workload.Trait;
 import dev.redoubt.benchmark.workload.Workloads;
+import dev.redoubt.cli.bench.load.Clients;
+import dev.redoubt.cli.bench.load.Load;
+import dev.redoubt.cli.bench.load.Plan;
+import dev.redoubt.cli.bench.load.Tally;
+import dev.redoubt.cli.bench.load.Target;
 import dev.redoubt.it.support.Processes;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
@@ -33,10 +41,12 @@ class WorkloadsIT {
   @RegisterExtension static final Processes processes = new Processes();
 
   private static Contender contender;
+  private static Target target;
 
   @BeforeAll
   static void startNode() {
     var node = processes.quickNode("--appendonly", "no", "--save", "");
+    target = Target.of(node.endpoint(), null);
     Effort least = new Effort(Duration.ZERO, Duration.ofMillis(1), Benchmark.LEAST_CAP);
     contender = new Contender(new Server(node.endpoint(), node.pid()), least);
   }
@@ -73,6 +83,21 @@ class WorkloadsIT {
         .isThrownBy(
             () -> contender.measure(DataSet.EMPTY.row("", "MULTI; SET a b; INCR a; EXEC"), 0))
         .withMessageContaining("not an integer");
+  }
+
+  @Test
+  void aSubscriberThatMissesMessagesFailsTheRun() throws IOException {
+    Notation notation = new Notation(Benchmark.LEAST_CAP, UnaryOperator.identity());
+    Role deaf = new Role(2, 1, "SUBSCRIBE other", List.of());
+    Role publisher = new Role(1, 1, "", List.of("PUBLISH news hello"));
+    try (Load load = new Load(target)) {
+      Clients listeners = load.connect(notation.crowd(deaf, DataSet.EMPTY));
+      Tally run = load.run(load.connect(notation.crowd(publisher, DataSet.EMPTY)), Plan.times(3));
+
+      assertThatIOException()
+          .isThrownBy(() -> load.awaitMessages(run, listeners, Duration.ofMillis(10)))
+          .withMessage("0 of 6 messages arrived");
+    }
   }
 
   @Test

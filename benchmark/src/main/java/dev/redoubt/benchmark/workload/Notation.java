@@ -32,6 +32,7 @@ import java.util.regex.Pattern;
  * {100..999}   any number between these
  * {8B} {1KB}   that many letters
  * {name.lua}   the digest of that script, which is loaded first
+ * {+name.lua}  its text
  * </pre>
  *
  * <p>A name's numbers are padded with zeros, so write {@code 1{user}} for an integer.
@@ -122,6 +123,9 @@ public final class Notation {
       long least = Long.parseLong(interval.group(1));
       long most = Long.parseLong(interval.group(2));
       return new Filler.Digits(digits(most), () -> least + uniform(most - least + 1));
+    }
+    if (text.startsWith("+")) {
+      return new Filler.Text(resource(text.substring(1)));
     }
     if (text.endsWith(".lua")) {
       return new Filler.Text(scriptLoader.apply(resource(text)));

@@ -16,8 +16,12 @@ public record Workload(
   public enum Trait {
     /** A nil or empty reply is expected. Elsewhere it means that the data has run out. */
     MISSES,
-    /** Somebody must be sent messages. */
+    /** The clients must be sent messages. */
     MESSAGES,
+    /** Each request is a message to each of the extras, and is not done until they have it. */
+    HEARD,
+    /** Each batch goes over a new connection. */
+    RECONNECTS,
     /** It adds keys, so it is measured over a fixed number of requests from an empty server. */
     GROWS,
     /** The figure is the 99.9th percentile in an open loop, at half the faster peer's peak rate. */
@@ -58,7 +62,7 @@ public record Workload(
   }
 
   Workload heardBy(int connections, String subscription) {
-    return beside(new Role(connections, 1, subscription, List.of())).with(Trait.MESSAGES);
+    return beside(new Role(connections, 1, subscription, List.of())).with(Trait.HEARD);
   }
 
   Workload servedBy(int connections, String commands) {

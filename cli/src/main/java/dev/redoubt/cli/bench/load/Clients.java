@@ -15,6 +15,7 @@ public final class Clients {
   private final Queue<Connection> idle = new ArrayDeque<>();
   private Plan plan = Plan.times(0);
   private Tally tally = new Tally();
+  private boolean reconnects;
 
   Clients(Crowd crowd) {
     this.crowd = crowd;
@@ -33,6 +34,19 @@ public final class Clients {
 
   public Tally tally() {
     return tally;
+  }
+
+  /** From now on each batch goes over a new connection, without the greeting. */
+  public void reconnectForEachBatch() {
+    reconnects = true;
+  }
+
+  boolean reconnects() {
+    return reconnects;
+  }
+
+  int connections() {
+    return crowd.connections();
   }
 
   Template greeting() {

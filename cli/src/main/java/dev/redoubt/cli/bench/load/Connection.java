@@ -6,8 +6,10 @@ import static java.nio.channels.SelectionKey.OP_WRITE;
 import dev.redoubt.bytes.Memory;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
 
 /** Greets the server, then has one batch of requests in flight at a time. */
 final class Connection {
@@ -18,19 +20,21 @@ final class Connection {
     }
   }
 
-  private final SelectionKey key;
-  private final Link link;
+  private final Target target;
   private final Clients clients;
   private final Batches batches;
   private final ReplySkipper replies = new ReplySkipper();
+  private SelectionKey key;
+  private Link link;
   private ByteBuffer unsent = ByteBuffer.allocate(0);
   private boolean isGreeted;
   private int repliesOwed;
   private long dueNanos;
 
-  Connection(SelectionKey key, Link link, Clients clients, Batches batches) {
+  Connection(SelectionKey key, Target target, Clients clients, Batches batches) throws IOException {
     this.key = key;
-    this.link = link;
+    this.target = target;
+    this.link = target.link((SocketChannel) key.channel());
     this.clients = clients;
     this.batches = batches;
   }
@@ -41,7 +45,25 @@ final class Connection {
 
   void send(int templates, long dueNanos) throws IOException {
     this.dueNanos = dueNanos;
+    if (clients.reconnects()) {
+      reconnect();
+    }
     write(batches, templates);
+  }
+
+  /**
+   * It resets the old connection, since closed ones would hold all the local ports within seconds.
+   * It spins, which suits only a server on this machine.
+   */
+  private void reconnect() throws IOException {
+    ((SocketChannel) key.channel()).setOption(StandardSocketOptions.SO_LINGER, 0).close();
+    SocketChannel socket = target.open();
+    key = socket.register(key.selector(), OP_READ, this);
+    socket.connect(target.address());
+    while (!socket.finishConnect()) {
+      Thread.onSpinWait();
+    }
+    link = target.link(socket);
   }
 
   private void write(Batches source, int templates) throws IOException {

@@ -23,7 +23,9 @@ import java.util.function.Consumer;
  * }
  */
 public final class Load implements AutoCloseable {
-  private static final long PATIENCE_NANOS = Duration.ofSeconds(60).toNanos();
+  /** How long a server may be silent. */
+  public static final Duration PATIENCE = Duration.ofSeconds(60);
+
   private static final long LONGEST_WAIT_NANOS = Duration.ofSeconds(1).toNanos();
 
   /** A sleep can overrun by about this much, which an open loop would blame on the server. */
@@ -76,7 +78,7 @@ public final class Load implements AutoCloseable {
     SocketChannel socket = (SocketChannel) key.channel();
     if (socket.finishConnect()) {
       Attempt attempt = (Attempt) key.attachment();
-      var connection = new Connection(key, target.link(socket), attempt.clients, attempt.batches);
+      var connection = new Connection(key, target, attempt.clients, attempt.batches);
       key.attach(connection);
       connection.greet(new Batches(List.of(attempt.clients.greeting()), 1, 0, arena));
     }
@@ -100,6 +102,24 @@ public final class Load implements AutoCloseable {
       clients.sendWhatIsDue(now);
     }
     return tally;
+  }
+
+  /**
+   * Makes a run last until each listener has had a message for each of its templates. The
+   * listeners' tally must have begun with the run.
+   *
+   * @throws IOException if some are still missing after {@code patience}, or too many come
+   */
+  public void awaitMessages(Tally run, Clients listeners, Duration patience) throws IOException {
+    long due = run.templates() * listeners.connections();
+    long start = System.nanoTime();
+    while (listeners.tally().messages() < due && System.nanoTime() - start < patience.toNanos()) {
+      turn(Math.min(patience.toNanos(), LONGEST_WAIT_NANOS));
+      run.extendTo(System.nanoTime());
+    }
+    if (listeners.tally().messages() != due) {
+      throw new IOException(listeners.tally().messages() + " of " + due + " messages arrived");
+    }
   }
 
   private void turn(long waitNanos) throws IOException {
@@ -128,7 +148,7 @@ public final class Load implements AutoCloseable {
   }
 
   private static void checkPatience(long silentNanos) throws SocketTimeoutException {
-    if (silentNanos > PATIENCE_NANOS) {
+    if (silentNanos > PATIENCE.toNanos()) {
       throw new SocketTimeoutException("no reply for a minute");
     }
   }

@@ -42,6 +42,11 @@ public final class Tally {
     messages += count;
   }
 
+  /** The run's work was not done until then. */
+  void extendTo(long nowNanos) {
+    endNanos = nowNanos;
+  }
+
   /** Takes in a run that went on at the same time. */
   public void add(Tally other) {
     latencyNanos.add(other.latencyNanos);
@@ -86,7 +91,7 @@ public final class Tally {
     return firstError;
   }
 
-  /** From the start to the last reply. */
+  /** From the start to the last reply, or to the last message that was awaited. */
   public double seconds() {
     return (endNanos - startNanos) / 1e9;
   }
