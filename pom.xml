@@ -27,11 +27,14 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
+    <!-- With another, two builds can share a checkout. -->
+    <build.folder>target</build.folder>
+
     <grpc.version>1.85.1</grpc.version>
     <micronaut.version>4.10.8</micronaut.version>
     <protobuf.version>4.36.2</protobuf.version>
 
-    <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
+    <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*generated-.*</errorprone.options>
     <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.redoubt -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:TreatGeneratedAsUnannotated=true</nullaway.options>
     <test.jvm.options>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.options>
     <format.options>--dry-run --set-exit-if-changed</format.options>
@@ -109,6 +112,8 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${build.folder}</directory>
+
     <pluginManagement>
       <plugins>
         <plugin>
@@ -127,7 +132,6 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
           <configuration>
-            <fork>true</fork>
             <compilerArgs>
               <!-- Linking a concatenation takes milliseconds, which a first failover would pay. -->
               <arg>-XDstringConcat=inline</arg>
@@ -188,6 +192,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
+              <fork>true</fork>
               <compilerArgs combine.children="append">
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>

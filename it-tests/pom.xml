@@ -97,6 +97,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- The same on every machine. It ends with short classes, so no fork is long alone. -->
+          <runOrder>reversealphabetical</runOrder>
           <systemPropertyVariables>
             <!-- Or Lettuce warns at each connection that it has two native transports. -->
             <io.lettuce.core.iouring>false</io.lettuce.core.iouring>
