@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,10 +31,9 @@ class DistributionIT {
     Files.createSymbolicLink(temp.resolve("link"), folder.resolve(NAME).resolve("bin/redoubt"));
     outputOf(redoubt("prepare"));
 
-    String port = String.valueOf(freePort());
     Path log = temp.resolve("log");
     Process node =
-        redoubt("server", "--bind", "127.0.0.1", "--port", port)
+        redoubt("server", "--bind", "127.0.0.1", "--port", "any")
             .redirectOutput(Redirect.to(log.toFile()))
             .start();
     try {
@@ -43,6 +41,9 @@ class DistributionIT {
           .atMost(TIMEOUT)
           .until(() -> Files.readString(log).contains("Ready to accept") || !node.isAlive());
       assertThat(log).content().contains("services.aot", "Ready to accept");
+      String port =
+          Files.readString(log)
+              .replaceAll("(?s).*Ready to accept connections on port (\\d+).*", "$1");
       assertThat(outputOf(redoubt("cli", "-p", port, "INCRBY", "answer", "42")))
           .contains("tools.aot")
           .endsWith("\n42\n");
@@ -64,11 +65,5 @@ class DistributionIT {
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(output).isZero();
     return output;
-  }
-
-  private static int freePort() throws IOException {
-    try (var socket = new ServerSocket(0)) {
-      return socket.getLocalPort();
-    }
   }
 }

@@ -97,6 +97,8 @@ class AccessIT {
     group =
         processes
             .layout()
+            .replicas(1)
+            .sentinels(2)
             .on(member.host())
             .signingInAs(ADMIN)
             .environment(Map.of("NODE_PASSWORD", SENTINEL.password()))
@@ -162,6 +164,7 @@ class AccessIT {
   void everyMethodOnEveryControlPortNeedsRights() throws IOException {
     ClientTls tls = member.client();
     for (Server server : group.all()) {
+      int port = controlPort(server);
       boolean isNode = group.nodes().contains(server);
       Map<Credentials, Status.Code> table =
           Map.of(
@@ -180,10 +183,10 @@ class AccessIT {
       for (MethodDescriptor<?, ?> method : methodsOf(server)) {
         table.forEach(
             (credentials, refusal) ->
-                assertThat(outcome(server, tls, method, credentials))
+                assertThat(outcome(port, tls, method, credentials))
                     .as("%s as %s", method.getFullMethodName(), credentials)
                     .isEqualTo(refusal));
-        assertThat(outcome(server, tls, method, SENTINEL))
+        assertThat(outcome(port, tls, method, SENTINEL))
             .isNotIn(table.values())
             .isNotEqualTo(Status.Code.UNAVAILABLE);
       }
@@ -199,11 +202,12 @@ class AccessIT {
     intruders.put("an expired one", Intruders.expired(authority));
 
     for (Server server : group.all()) {
+      int port = controlPort(server);
       intruders.forEach(
           (what, tls) -> {
             assertThatIOException().as(what).isThrownBy(() -> signIn(server, tls));
             assertThat(methodsOf(server))
-                .extracting(method -> outcome(server, tls, method, SENTINEL))
+                .extracting(method -> outcome(port, tls, method, SENTINEL))
                 .as(what)
                 .containsOnly(Status.Code.UNAVAILABLE);
           });
@@ -214,9 +218,7 @@ class AccessIT {
   @EnabledOnOs(OS.LINUX)
   void thereAreNoOtherPorts() {
     for (Server server : group.all()) {
-      assertThat(portsOf(server))
-          .containsExactlyInAnyOrder(
-              server.port(), Integer.parseInt(server.info("tls_control_port")));
+      assertThat(portsOf(server)).containsExactlyInAnyOrder(server.port(), controlPort(server));
     }
   }
 
@@ -235,6 +237,10 @@ class AccessIT {
     eventually("the old primary follows")
         .until(() -> old.call("EXISTS", "app:key", "app:count").number() == 2);
     assertThat(group.all()).extracting(Server::output).noneMatch(log -> log.contains("hush"));
+  }
+
+  private static int controlPort(Server server) {
+    return Integer.parseInt(server.info("tls_control_port"));
   }
 
   private static void signIn(Server server, ClientTls tls) throws IOException {
@@ -280,8 +286,7 @@ class AccessIT {
 
   /** Sends what is no message, so that a call which is let in ends too, for another reason. */
   private static Status.Code outcome(
-      Server server, ClientTls tls, MethodDescriptor<?, ?> method, Credentials credentials) {
-    int port = Integer.parseInt(server.info("tls_control_port"));
+      int port, ClientTls tls, MethodDescriptor<?, ?> method, Credentials credentials) {
     var builder = NettyChannelBuilder.forAddress(Server.HOST, port);
     ManagedChannel channel =
         (tls == null ? builder.usePlaintext() : builder.sslContext(forGrpc(tls))).build();

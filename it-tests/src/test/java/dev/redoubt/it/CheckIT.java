@@ -1,13 +1,17 @@
 package dev.redoubt.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.cli.Redoubt;
 import dev.redoubt.it.support.Child;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Programs;
 import dev.redoubt.it.support.Server;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -25,7 +29,7 @@ class CheckIT {
 
   @Test
   void aNodesLogIsSoundThenTornThenDamagedAndItsRepairLoads() throws IOException {
-    Server node = processes.node();
+    Server node = processes.quickNode();
     node.call("SET", "text", "value", "EX", "1000");
     node.call("RPUSH", "list", "element");
     node.call("PUBLISH", "channel", "message");
@@ -39,14 +43,16 @@ class CheckIT {
     }
     long end = Files.size(last);
     Files.writeString(last, "*2\r\n$3", APPEND);
-    assertThat(check(3, last)).contains("torn: " + last + ", at offset " + end, "keys: 2");
+    Child launched = processes.run(Programs.redoubt(), "check", last.toString());
+    assertThat(launched.awaitExit()).isEqualTo(3);
+    assertThat(launched.output()).contains("torn: " + last + ", at offset " + end, "keys: 2");
 
     Files.writeString(last, "garbage" + SET_A, APPEND);
     byte[] damaged = Files.readAllBytes(last);
     assertThat(check(0, log, "--repair", dir.resolve("dump.rdb")))
         .contains("damaged: " + last + ", at offset " + end);
     assertThat(last).hasBinaryContent(damaged);
-    assertThat(processes.node("--dir", dir.toString()).call("KEYS", "*").texts())
+    assertThat(processes.quickNode("--dir", dir.toString()).call("KEYS", "*").texts())
         .containsExactlyInAnyOrder("text", "list");
   }
 
@@ -72,11 +78,24 @@ class CheckIT {
     assertThat(check(2, dir.resolve("none.rdb"))).contains("No such file");
   }
 
-  private String check(int status, Object... arguments) {
-    Stream<Object> words =
-        Stream.concat(Stream.of(Programs.redoubt(), "check"), Stream.of(arguments));
-    Child check = processes.run(words.map(Object::toString).toArray(String[]::new));
-    assertThat(check.awaitExit()).as(check.output()).isEqualTo(status);
-    return check.output();
+  /** Runs it in this process, and returns all that it printed. */
+  private static String check(int status, Object... arguments) {
+    String[] words =
+        Stream.concat(Stream.of("check"), Stream.of(arguments))
+            .map(Object::toString)
+            .toArray(String[]::new);
+    PrintStream out = System.out;
+    PrintStream err = System.err;
+    var printed = new ByteArrayOutputStream();
+    try (var capture = new PrintStream(printed, true, UTF_8)) {
+      System.setOut(capture);
+      System.setErr(capture);
+      int actual = Redoubt.parser(words).execute(words);
+      assertThat(actual).as(printed.toString(UTF_8)).isEqualTo(status);
+    } finally {
+      System.setOut(out);
+      System.setErr(err);
+    }
+    return printed.toString(UTF_8);
   }
 }

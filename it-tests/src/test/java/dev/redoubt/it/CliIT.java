@@ -13,6 +13,7 @@ import dev.redoubt.it.support.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -43,7 +44,7 @@ class CliIT {
   @Test
   void itFollowsAGroupPastAFrozenPrimaryAndTheSentinelThatItWasGiven() {
     Group group = processes.group(1);
-    group.awaitInSync();
+
     Server sentinel = group.sentinels().getFirst();
     Server first = group.primary();
     Server second = group.replicas().getFirst();
@@ -69,6 +70,7 @@ class CliIT {
 
     sentinel.kill();
     first.signal("STOP");
+    group.setDownAfter(Duration.ofMillis(500));
 
     counter.awaitOutput("may or may not have run");
     eventually("it counts on").until(() -> counter.output().matches("(?s).*run\n\\d+\n.*"));
@@ -82,7 +84,7 @@ class CliIT {
 
   @Test
   void aCommandLoadsNoLibraryThatIsSlowToStart(@TempDir Path folder) throws IOException {
-    Server node = processes.node();
+    Server node = processes.quickNode();
     Path log = folder.resolve("classes");
 
     Child ping =

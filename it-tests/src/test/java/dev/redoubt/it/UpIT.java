@@ -1,26 +1,31 @@
 package dev.redoubt.it;
 
+import static dev.redoubt.it.sentinel.InProcess.call;
+import static dev.redoubt.it.support.Patience.NEVER_MILLIS;
 import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import dev.redoubt.it.support.Child;
 import dev.redoubt.it.support.FreePorts;
+import dev.redoubt.it.support.Group;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Programs;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.it.support.Web;
 import java.io.IOException;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import redis.clients.jedis.Jedis;
 
 class UpIT {
   private static final int PORTS = 6;
@@ -30,57 +35,36 @@ class UpIT {
   @TempDir private Path dataHome;
 
   private final int port = FreePorts.nextRun(PORTS);
+  private final int sentinelPort = port + PORTS / 2;
 
   @Test
-  void showsAFailoverAndKeepsItsDataForTheNextRun() {
-    Child up = up();
-    up.awaitOutput("Ready.");
-    try (var primary =
-        new Jedis(Server.HOST, Integer.parseInt(find(up, "Connect: +redis-cli -p (\\d+)")))) {
-      primary.set("greeting", "hello");
-    }
-
-    var dashboard = new Web(Server.HOST, Integer.parseInt(find(up, "http://127.0.0.1:(\\d+)/")));
+  void itShowsAFailoverKeepsItsDataAndTakesItsChildrenAlong() throws IOException {
+    Child up = readyGroup();
+    assertThat(tool("cli", "--group=mymaster", "set", "greeting", "hello")).isEqualTo("OK\n");
+    var dashboard =
+        new Web(Server.HOST, Integer.parseInt(find(up.output(), "http://127.0.0.1:(\\d+)/")));
     assertThat(dashboard.get("/").body()).contains("<title>Redoubt</title>");
-
-    ProcessHandle.of(Long.parseLong(find(up, "kill -9 (\\d+)"))).orElseThrow().destroyForcibly();
-    up.awaitOutput("is now primary");
-    try (var promoted =
-        new Jedis(Server.HOST, Integer.parseInt(find(up, ":(\\d+) is now primary")))) {
-      assertThat(promoted.get("greeting")).isEqualTo("hello");
-    }
-    up.awaitOutput(port + " is now replica of");
-
+    assertShowsTheCrashThatItSuggests(up);
     up.stop();
     assertThat(allPortsAreFree()).isTrue();
-    Child again = up();
-    again.awaitOutput("Ready.");
-    try (var primary =
-        new Jedis(Server.HOST, Integer.parseInt(find(again, "Connect: +redis-cli -p (\\d+)")))) {
-      assertThat(primary.get("greeting")).isEqualTo("hello");
-    }
-  }
 
-  @Test
-  void theToolsSteerItAndItsChildrenDoNotOutliveItWhenItIsKilled() {
-    Child up = up("--dir", "kept");
-    up.awaitOutput("Ready.");
-    assertThat(tool("cli", "--group=mymaster", "set", "greeting", "hello")).isEqualTo("OK\n");
-    tool("failover", "--to=" + Server.HOST + ":" + (port + 1));
-    assertThat(tool("status")).containsPattern(":" + (port + 1) + " +primary");
+    Files.move(
+        dataHome.resolve("redoubt/up-" + port + "-" + sentinelPort), dataHome.resolve("kept"));
+    Child again = readyGroup("--dir", "kept");
+    assertThat(call(advertisedPort(again), "GET greeting").text()).isEqualTo("hello");
+    int heir = advertisedPort(again) == port ? port + 1 : port;
+    tool("failover", "--to=" + Server.HOST + ":" + heir);
+    assertThat(tool("status")).containsPattern(":" + heir + " +primary");
     assertThat(tool("cli", "--group=mymaster", "get", "greeting")).isEqualTo("hello\n");
-
-    up.kill();
-
+    again.kill();
     eventually("every child has stopped").until(this::allPortsAreFree);
-    assertThat(up.folder().resolve("kept/node-" + port + "/node.log")).isNotEmptyFile();
+    assertThat(dataHome.resolve("kept/node-" + port + "/node.log")).isNotEmptyFile();
   }
 
   @Test
   void namesAPortThatIsTaken() throws IOException {
     try (var taken = new ServerSocket(port + 4)) {
-      Child up = up();
-
+      Child up = up(List.of());
       assertThat(up.awaitExit()).isOne();
       assertThat(up.output())
           .hasLineCount(1)
@@ -88,22 +72,58 @@ class UpIT {
     }
   }
 
-  private Child up(String... options) {
+  private void assertShowsTheCrashThatItSuggests(Child up) {
+    int seen = up.output().length();
+    ProcessHandle.of(Long.parseLong(find(up.output(), "kill -9 (\\d+)")))
+        .orElseThrow()
+        .destroyForcibly();
+    Callable<String> news = () -> up.output().substring(seen);
+    String promotion = ":(?!" + advertisedPort(up) + ")(\\d+) is now primary";
+    String shown =
+        eventually("it shows the promotion").until(news, Pattern.compile(promotion).asPredicate());
+    int promoted = Integer.parseInt(find(shown, promotion));
+    assertThat(call(promoted, "GET greeting").text()).isEqualTo("hello");
+    eventually("it shows the return")
+        .until(news, text -> text.contains(advertisedPort(up) + " is now replica of"));
+  }
+
+  /** Its timeouts are the defaults, so a slow machine may fail it over until they are raised. */
+  private Child readyGroup(String... options) {
+    Child up = up(List.of("JDK_JAVA_OPTIONS=" + Programs.QUICK_JVM), options);
+    up.awaitOutput("Ready.");
+    for (int i = 0; i < PORTS / 2; i++) {
+      order(port + i, "CONFIG SET in-sync-timeout-milliseconds " + NEVER_MILLIS);
+      order(sentinelPort + i, "SENTINEL SET mymaster down-after-milliseconds " + NEVER_MILLIS);
+    }
+    int primary = advertisedPort(up);
+    eventually("the advertised node leads, with both replicas in sync")
+        .until(
+            () -> {
+              Map<String, String> view =
+                  Group.fields(call(sentinelPort, "SENTINEL MASTER mymaster"));
+              if (!view.get("port").equals("" + primary)) {
+                call(sentinelPort, "SENTINEL FAILOVER mymaster TO " + Server.HOST + " " + primary);
+                return false;
+              }
+              return view.get("failover-outlook").equals("ready")
+                  && view.get("num-in-sync").equals("2");
+            });
+    return up;
+  }
+
+  private Child up(List<String> variables, String... options) {
     List<String> command =
-        Lists.newArrayList(
-            "env",
-            "XDG_DATA_HOME=" + dataHome,
-            Programs.redoubt(),
-            "up",
-            "--port=" + port,
-            "--sentinel-port=" + (port + 3));
+        Lists.newArrayList("env", "-C", "" + dataHome, "XDG_DATA_HOME=" + dataHome);
+    command.addAll(variables);
+    command.addAll(
+        List.of(Programs.redoubt(), "up", "--port=" + port, "--sentinel-port=" + sentinelPort));
     command.addAll(List.of(options));
     return processes.run(command.toArray(String[]::new));
   }
 
   /** Runs a tool that must succeed, and that starts from the first sentinel. */
   private String tool(String name, String... arguments) {
-    List<String> command = Lists.newArrayList(Programs.redoubt(), name, "-p", "" + (port + 3));
+    List<String> command = Lists.newArrayList(Programs.redoubt(), name, "-p", "" + sentinelPort);
     command.addAll(List.of(arguments));
     Child tool = processes.run(command.toArray(String[]::new));
     assertThat(tool.awaitExit()).isZero();
@@ -114,8 +134,16 @@ class UpIT {
     return IntStream.range(port, port + PORTS).allMatch(FreePorts::isFree);
   }
 
-  private static String find(Child up, String regex) {
-    Matcher matcher = Pattern.compile(regex).matcher(up.output());
+  private static void order(int member, String command) {
+    eventually(command).until(() -> !call(member, command).isError());
+  }
+
+  private static int advertisedPort(Child up) {
+    return Integer.parseInt(find(up.output(), "Connect: +redis-cli -p (\\d+)"));
+  }
+
+  private static String find(String output, String regex) {
+    Matcher matcher = Pattern.compile(regex).matcher(output);
     assertThat(matcher.find()).as("the output has %s", regex).isTrue();
     return matcher.group(1);
   }

@@ -1,5 +1,6 @@
 package dev.redoubt.it.compose;
 
+import static dev.redoubt.it.support.Patience.NEVER_MILLIS;
 import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -9,13 +10,13 @@ import dev.redoubt.it.compose.Project.Port;
 import dev.redoubt.it.support.Child;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Network;
+import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 final class ComposeIT {
   private static final String PASSWORD = "two words, \"é\" and #";
   private static final String GROUP = "mymaster";
+  private static final String DEFAULT_DOWN_AFTER = "500";
 
   /** The value of {@code REDOUBT_HOST}, to try the group with one. */
   private static final String HOST = System.getProperty("compose.host", "");
@@ -54,24 +56,29 @@ final class ComposeIT {
     sentinels = project.namesOf("sentinel");
     up();
     String first = primary();
-    assertThat(call(first, "SET", "before", "1").text()).isEqualTo("OK");
+    order(first, "SET", "before", "1");
     assertWorksLockedDown(first);
     assertPrometheusCanScrape();
 
     containers.kill(first);
+    setDownAfter(DEFAULT_DOWN_AFTER);
     eventually("another node is the primary").until(() -> !primary().equals(first));
-    assertThat(askTheGroup("SET", "during", "2")).isEqualTo("OK");
+    setDownAfter(NEVER_MILLIS);
+    eventually("the group takes a write")
+        .untilAsserted(() -> assertThat(askTheGroup("SET", "during", "2")).isEqualTo("OK"));
 
     containers.start(List.of(first));
     containers.awaitHealthy(List.of(first));
     awaitWholeGroup();
     assertThat(call(first, "ROLE").texts()).startsWith("slave");
-    assertThat(call(first, "MGET", "before", "during").texts()).containsExactly("1", "2");
+    awaitBothWritesAt(first);
 
+    // The old addresses will be silent, which only a timeout shows.
+    setDownAfter(DEFAULT_DOWN_AFTER);
     containers.stop(sentinels);
     containers.stop(nodes);
     up();
-    assertThat(call(primary(), "MGET", "before", "during").texts()).containsExactly("1", "2");
+    awaitBothWritesAt(primary());
   }
 
   private void up() throws IOException {
@@ -79,7 +86,31 @@ final class ComposeIT {
     containers.start(sentinels);
     containers.awaitHealthy(nodes);
     containers.awaitHealthy(sentinels);
+    // A slow machine must not fail the group over behind the test's back.
+    for (String node : nodes) {
+      order(node, "CONFIG", "SET", "in-sync-timeout-milliseconds", NEVER_MILLIS);
+    }
+    setDownAfter(NEVER_MILLIS);
     awaitWholeGroup();
+  }
+
+  private void setDownAfter(String millis) {
+    for (String sentinel : sentinels) {
+      order(sentinel, "SENTINEL", "SET", GROUP, "down-after-milliseconds", millis);
+    }
+  }
+
+  private void order(String service, String... request) {
+    eventually(service + " obeys")
+        .untilAsserted(() -> assertThat(call(service, request).text()).isEqualTo("OK"));
+  }
+
+  private void awaitBothWritesAt(String node) {
+    eventually(node + " has both writes")
+        .untilAsserted(
+            () ->
+                assertThat(call(node, "MGET", "before", "during").texts())
+                    .containsExactly("1", "2"));
   }
 
   private void awaitWholeGroup() {
@@ -99,7 +130,8 @@ final class ComposeIT {
     }
     assertThat(output(node, "id", "-u")).isNotEqualTo("0");
     assertThat(call(node, "CONFIG", "REWRITE").isError()).isTrue();
-    assertThat(containers.exec(node, containers.image().health()).awaitExit()).isZero();
+    eventually("the image finds it healthy")
+        .until(() -> containers.exec(node, containers.image().health()).awaitExit() == 0);
     assertThat(containers.procOf(node).resolve("maps"))
         .content()
         .contains("netty_transport_native");
@@ -171,7 +203,7 @@ final class ComposeIT {
     int port = project.services().get(service).ports().getFirst().target();
     return containers
         .hostOf(sentinels.getFirst())
-        .connect(new Endpoint(containers.hostOf(service).address(), port), Duration.ofSeconds(30));
+        .connect(new Endpoint(containers.hostOf(service).address(), port), Patience.TIMEOUT);
   }
 
   private String output(String service, String... program) {

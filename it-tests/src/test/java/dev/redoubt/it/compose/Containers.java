@@ -101,8 +101,12 @@ final class Containers {
       command.addAll(mounts(service));
       command.addAll(List.of("--", service.readOnly() ? "ro" : "rw", image.workdir()));
       command.addAll(asImageUser(service));
+      command.add("JDK_JAVA_OPTIONS=" + Programs.QUICK_JVM);
       command.addAll(image.entrypoint());
       command.addAll(service.command());
+      if (project.namesOf("server").contains(name)) {
+        command.addAll(List.of("--replica-warm-up-delay", "-1"));
+      }
       everUsed.add(network.addHost());
       running.put(name, processes.run(everUsed.getLast(), command));
       updateNetwork();

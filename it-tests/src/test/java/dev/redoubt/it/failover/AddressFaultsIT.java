@@ -1,6 +1,7 @@
 package dev.redoubt.it.failover;
 
 import static dev.redoubt.it.failover.Faults.awaitSuccessorOf;
+import static dev.redoubt.it.support.Patience.NEVER_MILLIS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.it.support.Group;
@@ -22,7 +23,7 @@ final class AddressFaultsIT {
 
   @Test
   void fault12ANodeOfAnotherGroupTakesOverThePrimarysAddress() {
-    Group ours = pair().sentinelLines(Faults.NEVER_DOWN).start();
+    Group ours = pair().sentinels(1).start();
     Ledger ourWrites = new Ledger(ours);
     Server stranger = ours.primary();
     List<Server> survivors = ours.all().stream().filter(server -> server != stranger).toList();
@@ -30,8 +31,8 @@ final class AddressFaultsIT {
     Faults.restartEmpty(stranger);
     String monitor =
         "sentinel monitor %s %s %d 1".formatted(Group.NAME, Server.HOST, stranger.port());
-    Group theirs =
-        new Group(List.of(stranger), List.of(processes.sentinel(monitor, Faults.NEVER_DOWN)));
+    String patient = "sentinel down-after-milliseconds " + Group.NAME + " " + NEVER_MILLIS;
+    Group theirs = new Group(List.of(stranger), List.of(processes.sentinel(monitor, patient)));
     Ledger theirWrites = new Ledger(theirs);
     survivors.forEach(server -> server.signal("CONT"));
 
@@ -51,6 +52,7 @@ final class AddressFaultsIT {
     String outside = "127.0.0.2";
     Group group =
         pair()
+            .sentinels(2)
             .nodeOptions("--replica-announce-ip", outside)
             .sentinelLines("sentinel announce-ip " + outside)
             .start();
@@ -76,6 +78,6 @@ final class AddressFaultsIT {
   }
 
   private Layout pair() {
-    return Faults.layout(processes).replicas(1);
+    return processes.layout().replicas(1);
   }
 }

@@ -8,13 +8,13 @@ import dev.redoubt.it.support.Server;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** {@link RestartFaultsIT} has the same fault with logs. */
+/** {@link RestartFaultsIT} has the same fault with logs, and with three sentinels. */
 final class BlackoutIT {
   @RegisterExtension final Processes processes = new Processes();
 
   @Test
   void fault05WithPersistenceOffTheGroupReturnsEmpty() {
-    Group group = Faults.layout(processes).replicas(1).nodeOptions("--save", "").start();
+    Group group = processes.layout().replicas(1).sentinels(1).nodeOptions("--save", "").start();
     Ledger before = new Ledger(group);
 
     group.all().forEach(Server::kill);

@@ -15,12 +15,13 @@ class DetachIT {
 
   @Test
   void aStuckPrimarySaysWhyAndDetachedNodesCanBeLinkedByHand() {
-    Group group = processes.group(1);
+    Group group = processes.layout().replicas(1).sentinels(1).start();
     Server primary = group.primary();
     Server replica = group.replicas().getFirst();
     primary.call("SET", "kept", "yes");
     group.sentinels().forEach(Server::kill);
     replica.signal("STOP");
+    primary.configure("in-sync-timeout-milliseconds", "100");
 
     eventually("the primary says what it awaits")
         .untilAsserted(
@@ -35,7 +36,7 @@ class DetachIT {
     assertThat(primary.call("DETACH").text()).startsWith("ERR This node is in no group.");
 
     replica.signal("CONT");
-    assertThat(replica.call("DETACH").text()).isEqualTo("OK");
+    eventually("the replica is detached").until(() -> replica.call("DETACH").text().equals("OK"));
     assertThat(replica.info("role")).isEqualTo("master");
     assertThat(replica.call("GET", "kept").text()).isEqualTo("yes");
     assertThat(replica.call("REPLICAOF", Server.HOST, "" + primary.port()).text()).isEqualTo("OK");

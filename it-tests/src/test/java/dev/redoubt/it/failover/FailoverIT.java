@@ -20,8 +20,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** One group goes through every test, and each leaves it with all its processes running. */
 final class FailoverIT {
-  /** No timeout fires, however loaded the machine, so each failover is the test's own. */
-  private static final String NEVER_MILLIS = "600000";
 
   @RegisterExtension static final Processes processes = new Processes();
   private static Group group;
@@ -29,17 +27,13 @@ final class FailoverIT {
 
   @BeforeAll
   static void startGroup() {
-    group =
-        processes.group(2, "sentinel down-after-milliseconds " + Group.NAME + " " + NEVER_MILLIS);
+    group = processes.group(2);
   }
 
   @BeforeEach
   void awaitWholeGroup() {
-    for (Server node : group.nodes()) {
-      assertThat(node.call("CONFIG", "SET", "in-sync-timeout-milliseconds", NEVER_MILLIS).text())
-          .isEqualTo("OK");
-    }
-    group.awaitInSync();
+
+    group.awaitWhole();
     primary = group.primary();
   }
 
@@ -49,7 +43,7 @@ final class FailoverIT {
     assertHolds(group.primary(), acknowledged);
 
     primary.restart();
-    group.awaitInSync();
+    group.awaitWhole();
     assertThat(primary.info("master_port")).isEqualTo(String.valueOf(group.primary().port()));
     eventually("the old primary has applied it all")
         .untilAsserted(() -> assertHolds(primary, acknowledged));
@@ -65,7 +59,7 @@ final class FailoverIT {
                 eventually("a failover begins")
                     .until(() -> !asked.call("SENTINEL", "FAILOVER", Group.NAME).isError()));
     assertHolds(group.primary(), acknowledged);
-    group.awaitInSync();
+    group.awaitWhole();
     assertThat(fullSyncs()).isEqualTo(fullSyncs);
   }
 
@@ -108,6 +102,7 @@ final class FailoverIT {
         Writer redisson = Writer.redisson(group);
         Writer spring = Writer.spring(group)) {
       List<Writer> writers = List.of(jedis, lettuce, redisson, spring);
+      writers.forEach(Writer::start);
       writers.forEach(Writer::awaitMoreWrites);
       try (RespClient events = group.sentinels().getFirst().connect()) {
         events.call("SUBSCRIBE", "+switch-master");

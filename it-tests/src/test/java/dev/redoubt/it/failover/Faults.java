@@ -19,15 +19,18 @@ final class Faults {
   /** Longer than a loaded machine starves a process, so that each failover is the test's own. */
   static final Duration TIMEOUTS = Duration.ofSeconds(2);
 
-  /** For a test in which silence must play no part in finding the primary down. */
-  static final String NEVER_DOWN = "sentinel down-after-milliseconds " + Group.NAME + " 600000";
-
   private Faults() {}
 
-  static Layout layout(Processes processes) {
+  /** For a test in which a replica must time out, but a primary need not. */
+  static Layout droppingReplicas(Processes processes) {
     return processes
         .layout()
-        .nodeOptions("--in-sync-timeout-milliseconds", "" + TIMEOUTS.toMillis())
+        .nodeOptions("--in-sync-timeout-milliseconds", "" + TIMEOUTS.toMillis());
+  }
+
+  /** For a test in which any silent node must be given up. */
+  static Layout withTimeouts(Processes processes) {
+    return droppingReplicas(processes)
         .sentinelLines(
             "sentinel down-after-milliseconds " + Group.NAME + " " + TIMEOUTS.toMillis());
   }

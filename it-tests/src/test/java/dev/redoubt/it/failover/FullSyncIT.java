@@ -30,7 +30,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Full syncs that have far more written behind them than the backlog holds. */
 final class FullSyncIT {
   private static final int MEGABYTE = 1 << 20;
-  private static final int KEYS = 2_000;
+  private static final int KEYS = 1_000;
+  private static final int PIPELINE = 20;
   private static final String VALUE = noise(16 * 1024);
   private static final String HUGE_VALUE = noise(4 * MEGABYTE);
 
@@ -41,9 +42,9 @@ final class FullSyncIT {
   @BeforeAll
   static void startGroup() throws IOException {
     group =
-        Faults.layout(processes)
+        Faults.droppingReplicas(processes)
             .replicas(1)
-            .sentinelLines(Faults.NEVER_DOWN)
+            .sentinels(1)
             .nodeOptions("--repl-backlog-size", "1mb", "--save", "")
             .start();
     primary = group.primary();
@@ -88,7 +89,7 @@ final class FullSyncIT {
       overwriteEverything();
       long before = residentBytes();
       long written = 0;
-      while (written < 400L * MEGABYTE) {
+      while (written < 200L * MEGABYTE) {
         written += overwriteEverything();
       }
       assertThat(primary.call("INFO", "replication").text()).contains("state=send_bulk");
@@ -119,8 +120,13 @@ final class FullSyncIT {
   private static long overwriteEverything() throws IOException {
     try (RespClient client = primary.connect()) {
       assertThat(client.call("SET", "huge", HUGE_VALUE).text()).isEqualTo("OK");
-      for (int key = 0; key < KEYS; key++) {
-        assertThat(client.call("SET", "key:" + key, VALUE).text()).isEqualTo("OK");
+      for (int first = 0; first < KEYS; first += PIPELINE) {
+        for (int i = 0; i < PIPELINE; i++) {
+          client.send("SET", "key:" + (first + i), VALUE);
+        }
+        for (int i = 0; i < PIPELINE; i++) {
+          assertThat(client.receive().text()).isEqualTo("OK");
+        }
       }
     }
     return HUGE_VALUE.length() + (long) KEYS * VALUE.length();

@@ -1,5 +1,6 @@
 package dev.redoubt.it.failover;
 
+import static dev.redoubt.it.support.Patience.NEVER_MILLIS;
 import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,16 +19,18 @@ final class LoneSentinelIT {
 
   @Test
   void onlyASentinelWithThePasswordGivesANodeItsRole() throws IOException {
-    Server node = processes.node("--requirepass", PASSWORD, "--sentinel-managed", "yes");
+    Server node = processes.quickNode("--requirepass", PASSWORD, "--sentinel-managed", "yes");
     String monitor = "sentinel monitor g " + Server.HOST + " " + node.port() + " 1";
 
+    String patient = "sentinel down-after-milliseconds g " + NEVER_MILLIS;
     Server stranger = processes.sentinel(monitor, "sentinel auth-pass g wrong");
     stranger.awaitOutput("Cannot use " + node.endpoint() + ": WRONGPASS");
     assertThat(call(node, "SET", "k", "v").text()).startsWith("MASTERDOWN");
     assertThat(call(node, "GET", "k").text()).startsWith("MASTERDOWN");
     stranger.kill();
 
-    Server sentinel = processes.sentinel(monitor, "sentinel auth-pass g \"" + PASSWORD + "\"");
+    Server sentinel =
+        processes.sentinel(monitor, patient, "sentinel auth-pass g \"" + PASSWORD + "\"");
     eventually("the node takes writes").until(() -> !call(node, "SET", "k", "v").isError());
 
     // Both remember the group: the node waits again, and the sentinel gives it a new epoch.

@@ -1,5 +1,6 @@
 package dev.redoubt.it.failover;
 
+import static dev.redoubt.it.support.Patience.NEVER_MILLIS;
 import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,8 +22,7 @@ class MemberSettingsIT {
 
   @BeforeAll
   static void start() {
-    group =
-        processes.layout().sentinelLines("sentinel down-after-milliseconds mymaster 10000").start();
+    group = processes.layout().sentinels(1).start();
   }
 
   @AfterEach
@@ -45,27 +45,28 @@ class MemberSettingsIT {
     assertThat(primary.call("FAILOVER", "TO", Server.HOST, port).text()).isEqualTo("OK");
 
     eventually("the chosen replica leads").until(() -> group.primary() == heir);
-    assertThat(heir.call("GET", "before").text()).isEqualTo("failover");
+    eventually("it has the data").until(() -> heir.call("GET", "before").text().equals("failover"));
   }
 
   @Test
   void aReplicaWithPriorityZeroLeavesTheInSyncSet() {
     Server primary = group.primary();
     Server replica = group.replicas().getFirst();
-    set(replica, "replica-priority", "0");
+    replica.configure("replica-priority", "0");
 
     awaitInfo(primary, "group_in_sync_nodes", "2");
     assertThat(primary.call("FAILOVER", "TO", Server.HOST, "" + replica.port()).text())
         .endsWith("is not a replica that is in sync.");
-    set(replica, "replica-priority", "100");
+    replica.configure("replica-priority", "100");
   }
 
   @Test
   void theInSyncSetKeepsItsMinimumAndEverythingSaysWhatIsAwaited() {
     Server primary = group.primary();
     Server replica = group.replicas().getFirst();
-    set(primary, "min-replicas-to-write", "2");
+    primary.configure("min-replicas-to-write", "2");
     replica.signal("STOP");
+    primary.configure("in-sync-timeout-milliseconds", "250");
 
     awaitInfo(primary, "group_awaiting", "min-replicas");
     primary.awaitOutput("Refusing writes. This node is waiting for as many in-sync replicas");
@@ -78,10 +79,11 @@ class MemberSettingsIT {
     awaitInfo(primary, "group_awaited_replicas", replica.endpoint().toString());
     awaitInfo(primary, "group_in_sync_nodes", "3");
 
-    set(primary, "min-replicas-to-write", "1");
+    primary.configure("min-replicas-to-write", "1");
     awaitWrite(primary);
     awaitInfo(primary, "group_in_sync_nodes", "2");
-    set(primary, "min-replicas-to-write", "0");
+    primary.configure("min-replicas-to-write", "0");
+    primary.configure("in-sync-timeout-milliseconds", NEVER_MILLIS);
     replica.signal("CONT");
   }
 
@@ -89,20 +91,20 @@ class MemberSettingsIT {
   void asynchronousCommitWaitsForNobody() {
     Server primary = group.primary();
     List<Server> others = group.all().stream().filter(other -> other != primary).toList();
-    set(primary, "replication-commit", "async");
+    primary.configure("replication-commit", "async");
     awaitInfo(primary, "group_commit", "async");
 
     others.forEach(other -> other.signal("STOP"));
     assertThat(primary.call("SET", "a", "b").text()).isEqualTo("OK");
     others.forEach(other -> other.signal("CONT"));
-    set(primary, "replication-commit", "sync");
+    primary.configure("replication-commit", "sync");
   }
 
   @Test
   void clientsAreToldWhatAReplicaAnnounces() {
     Server replica = group.replicas().getFirst();
-    set(replica, "replica-announce-ip", "outside.invalid");
-    set(replica, "replica-announce-port", "4321");
+    replica.configure("replica-announce-ip", "outside.invalid");
+    replica.configure("replica-announce-port", "4321");
     replica.call("CLIENT", "KILL", "TYPE", "master");
 
     eventually("sentinels announce it").until(() -> listed().contains("outside.invalid:4321"));
@@ -110,11 +112,11 @@ class MemberSettingsIT {
         .until(() -> group.primary().call("INFO").text().contains("ip=outside.invalid,port=4321"));
     group.awaitWhole();
 
-    set(replica, "replica-announced", "no");
+    replica.configure("replica-announced", "no");
     eventually("it is not listed").until(() -> listed().size() == 1);
-    set(replica, "replica-announced", "yes");
-    set(replica, "replica-announce-ip", "");
-    set(replica, "replica-announce-port", "0");
+    replica.configure("replica-announced", "yes");
+    replica.configure("replica-announce-ip", "");
+    replica.configure("replica-announce-port", "0");
     eventually("it is listed again").until(() -> listed().contains(replica.endpoint().toString()));
   }
 
@@ -123,10 +125,6 @@ class MemberSettingsIT {
         .map(RespValue::texts)
         .map(fields -> fields.get(fields.indexOf("name") + 1))
         .toList();
-  }
-
-  private static void set(Server node, String name, String value) {
-    eventually(name + " is set").until(() -> !node.call("CONFIG", "SET", name, value).isError());
   }
 
   private static void awaitInfo(Server node, String field, String value) {

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** A hosts file that stands in for the name service of the processes that are given it. */
 final class Names {
@@ -20,8 +19,8 @@ final class Names {
     file = folder.resolve("hosts").toString();
   }
 
-  Map<String, String> environment() {
-    return Map.of("JDK_JAVA_OPTIONS", "-Djdk.net.hosts.file=" + file);
+  String jvmOption() {
+    return "-Djdk.net.hosts.file=" + file;
   }
 
   /** Gives a host its name, if it has none yet. */

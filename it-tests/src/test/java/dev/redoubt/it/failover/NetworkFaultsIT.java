@@ -37,10 +37,10 @@ final class NetworkFaultsIT {
     names = new Names(folder);
     network = processes.network();
     group =
-        Faults.layout(processes)
+        Faults.withTimeouts(processes)
             .replicas(1)
             .on(network)
-            .environment(names.environment())
+            .jvmOption(names.jvmOption())
             .naming(names::of)
             .nodeOptions("--appendonly", "yes")
             .sentinelLines("sentinel resolve-hostnames yes")

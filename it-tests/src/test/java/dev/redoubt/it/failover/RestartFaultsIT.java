@@ -34,11 +34,7 @@ final class RestartFaultsIT {
 
   @BeforeAll
   static void startGroup() {
-    group =
-        Faults.layout(processes)
-            .sentinelLines(Faults.NEVER_DOWN)
-            .nodeOptions("--appendonly", "yes")
-            .start();
+    group = Faults.droppingReplicas(processes).nodeOptions("--appendonly", "yes").start();
     ledger = new Ledger(group);
     primary = group.nodes().getFirst();
     replicas = group.nodes().subList(1, group.nodes().size());
@@ -101,7 +97,8 @@ final class RestartFaultsIT {
 
     awaitSuccessorOf(primary, group);
     assertThat(ledger.write()).isIn(replicas);
-    assertThat(primary.call("GET", "anything").text()).startsWith("LOADING");
+    eventually("it is still loading")
+        .until(() -> primary.call("GET", "anything").text().startsWith("LOADING"));
 
     primary.kill();
     Shell.run(findBase + "mv ../base $base", log);

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.redoubt.it.support.Child;
 import dev.redoubt.it.support.Group;
+import dev.redoubt.it.support.Layout;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.it.support.Shell;
@@ -38,13 +39,27 @@ final class SlownessFaultsIT {
   private Server primary;
   private long epoch;
 
+  /** How far the wall clock of every process is from the truth. */
+  private static Path clockOffset;
+
   @BeforeAll
-  static void startGroup() {
-    group =
-        Faults.layout(processes)
+  static void startGroup(@TempDir Path folder) throws IOException {
+    clockOffset = Files.writeString(folder.resolve("offset"), "+0");
+    Layout layout =
+        Faults.withTimeouts(processes)
             .replicas(1)
-            .nodeOptions("--appendonly", "yes", "--appendfsync", "always")
-            .start();
+            .nodeOptions("--appendonly", "yes", "--appendfsync", "always");
+    if (hasFaketime()) {
+      layout.environment(
+          Map.of(
+              "LD_PRELOAD", FAKETIME,
+              "FAKETIME_TIMESTAMP_FILE", clockOffset.toString(),
+              "FAKETIME_CACHE_DURATION", "1",
+              "FAKETIME_DONT_FAKE_MONOTONIC", "1",
+              "FAKETIME_FORCE_MONOTONIC_FIX", "0",
+              "NO_FAKE_STAT", "1"));
+    }
+    group = layout.start();
     ledger = new Ledger(group);
   }
 
@@ -72,33 +87,19 @@ final class SlownessFaultsIT {
   }
 
   @Test
-  void fault14TheWallClockJumps(@TempDir Path folder) throws IOException {
-    assumeTrue(Shell.succeeds("ls /usr/lib/*/faketime"), "needs libfaketime");
-    Path offset = Files.writeString(folder.resolve("offset"), "+0");
-    Group jumping =
-        Faults.layout(processes)
-            .replicas(1)
-            .environment(
-                Map.of(
-                    "LD_PRELOAD", FAKETIME,
-                    "FAKETIME_TIMESTAMP_FILE", offset.toString(),
-                    "FAKETIME_CACHE_DURATION", "1",
-                    "FAKETIME_DONT_FAKE_MONOTONIC", "1",
-                    "FAKETIME_FORCE_MONOTONIC_FIX", "0"))
-            .start();
-    Ledger writes = new Ledger(jumping);
-    long epochBefore = jumping.epoch();
-
+  void fault14TheWallClockJumps() {
+    assumeTrue(hasFaketime(), "needs libfaketime");
     for (int days : List.of(+1, -1)) {
       Shell.run(
-          "echo \"$2\" >\"$1.new\"; mv \"$1.new\" \"$1\"", "" + offset, "%+dd".formatted(days));
-      eventually("the clock jumps").until(() -> daysAhead(jumping.primary()) == days);
-      assertUndisturbed(jumping, Faults.TIMEOUTS);
+          "echo \"$2\" >\"$1.new\"; mv \"$1.new\" \"$1\"",
+          "" + clockOffset,
+          "%+dd".formatted(days));
+      eventually("the clock jumps").until(() -> daysAhead(primary) == days);
+      assertUndisturbed(group, Faults.TIMEOUTS);
     }
-    assertThat(jumping.epoch()).isEqualTo(epochBefore);
-    Faults.failOver(jumping);
-    writes.assertIntact();
-    jumping.all().forEach(Server::kill);
+    assertThat(group.epoch()).isEqualTo(epoch);
+    Faults.failOver(group);
+    ledger.assertIntact();
   }
 
   @Test
@@ -138,6 +139,10 @@ final class SlownessFaultsIT {
     tracer.stop();
     ledger.assertIntact();
     assertThat(group.epoch()).isEqualTo(epoch);
+  }
+
+  private static boolean hasFaketime() {
+    return Shell.succeeds("ls /usr/lib/*/faketime");
   }
 
   private static long daysAhead(Server node) {

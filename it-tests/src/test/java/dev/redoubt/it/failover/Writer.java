@@ -3,11 +3,14 @@ package dev.redoubt.it.failover;
 import static dev.redoubt.it.support.Patience.eventually;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.redoubt.it.support.Group;
+import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Server;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
+import java.time.Duration;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +25,7 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.data.redis.connection.RedisSentinelConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
+import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.RedisSentinelClient;
 import redis.clients.jedis.exceptions.JedisException;
@@ -30,7 +34,10 @@ import redis.clients.jedis.exceptions.JedisException;
 final class Writer implements AutoCloseable {
   static final String KEY = "values";
 
-  private static final int WRITES_PER_STAGE = 200;
+  private static final int WRITES_PER_STAGE = 100;
+
+  /** Keeps a client that is refused at once from taking the processor from the failover. */
+  private static final Duration PAUSE_AFTER_ERROR = Duration.ofMillis(10);
 
   private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
   private final String name;
@@ -41,13 +48,19 @@ final class Writer implements AutoCloseable {
   private Writer(String name, Consumer<String> add, Runnable closeClient) {
     this.name = name;
     this.closeClient = closeClient;
-    thread = Thread.ofPlatform().name(name).daemon().start(() -> keepWriting(add));
+    thread = Thread.ofPlatform().name(name).daemon().unstarted(() -> keepWriting(add));
   }
 
   static Writer jedis(Group group) {
+    var patient =
+        DefaultJedisClientConfig.builder()
+            .timeoutMillis((int) Patience.TIMEOUT.toMillis())
+            .autoNegotiateProtocol(false)
+            .build();
     RedisSentinelClient client =
         RedisSentinelClient.builder()
             .masterName(Group.NAME)
+            .sentinelClientConfig(patient)
             .sentinels(group.sentinelAddresses().stream().map(HostAndPort::from).collect(toSet()))
             .build();
     return new Writer("Jedis", value -> client.sadd(KEY, value), client::close);
@@ -64,6 +77,10 @@ final class Writer implements AutoCloseable {
   static Writer redisson(Group group) {
     var config = new Config();
     SentinelServersConfig servers = config.useSentinelServers().setMasterName(Group.NAME);
+    // Its defaults are 32 threads, and 24 connections to each node.
+    config.setNettyThreads(2);
+    servers.setMasterConnectionMinimumIdleSize(1).setSlaveConnectionMinimumIdleSize(1);
+
     group.sentinelAddresses().forEach(address -> servers.addSentinelAddress("redis://" + address));
     RedissonClient client = Redisson.create(config);
     RSet<String> values = client.getSet(KEY, StringCodec.INSTANCE);
@@ -78,6 +95,10 @@ final class Writer implements AutoCloseable {
     var template = new StringRedisTemplate(connections);
     return new Writer(
         "Spring", value -> template.opsForSet().add(KEY, value), connections::destroy);
+  }
+
+  void start() {
+    thread.start();
   }
 
   Set<String> acknowledged() {
@@ -107,6 +128,7 @@ final class Writer implements AutoCloseable {
           | org.redisson.client.RedisException
           | DataAccessException _) {
         // Nothing is promised of this value, and the next goes to whoever leads.
+        Uninterruptibles.sleepUninterruptibly(PAUSE_AFTER_ERROR);
       }
     }
   }

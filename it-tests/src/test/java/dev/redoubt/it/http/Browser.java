@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.google.common.base.Splitter;
 import com.sun.security.auth.module.UnixSystem;
+import dev.redoubt.it.support.Patience;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,10 @@ final class Browser implements AutoCloseable {
     if (new UnixSystem().getUid() == 0) {
       options.addArguments("--no-sandbox"); // It refuses to run as root otherwise.
     }
-    var service = new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver"));
+    var service =
+        new ChromeDriverService.Builder()
+            .usingDriverExecutable(onPath("chromedriver"))
+            .withTimeout(Patience.TIMEOUT);
     driver = new ChromeDriver(service.build(), options);
   }
 

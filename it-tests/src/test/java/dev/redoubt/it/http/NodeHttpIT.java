@@ -42,7 +42,7 @@ class NodeHttpIT {
 
   @BeforeAll
   static void start() throws IOException {
-    node = processes.node("--http-port", "" + web.port(), "--busy-reply-threshold", "10");
+    node = processes.quickNode("--http-port", "" + web.port(), "--busy-reply-threshold", "10");
     admin = node.connect();
     admin.call("ACL", "SETUSER", "prométhée", "on", ">sécret:1", "+info");
     admin.call("ACL", "SETUSER", "app", "on", ">secret", "~*", "+@all", "-@dangerous");
@@ -198,7 +198,7 @@ class NodeHttpIT {
     List<String> options = new ArrayList<>(member.options());
     options.addAll(
         List.of("--tls-port", "" + FreePorts.next(), "--http-port", "" + secured.port()));
-    Server server = processes.node(options.toArray(String[]::new));
+    Server server = processes.quickNode(options.toArray(String[]::new));
     server.awaitOutput("Serving HTTPS");
     ClientTls anonymous = ClientTls.builder().caFile(authority.certificate()).build();
 

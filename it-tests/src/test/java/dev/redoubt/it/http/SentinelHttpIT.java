@@ -1,5 +1,6 @@
 package dev.redoubt.it.http;
 
+import static dev.redoubt.it.support.Patience.NEVER_MILLIS;
 import static dev.redoubt.it.support.Patience.eventually;
 import static dev.redoubt.it.support.Web.signedInAs;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -87,10 +88,11 @@ class SentinelHttpIT {
   @Test
   void theDashboardFollowsAFailoverAndNamesStayText() {
     try (var browser = new Browser()) {
-      Server first = processes.node();
-      Server second = processes.node("--replicaof", Server.HOST, "" + first.port());
+      Server first = processes.quickNode("--in-sync-timeout-milliseconds", NEVER_MILLIS);
+      Server second = processes.quickNode("--replicaof", Server.HOST, "" + first.port());
       first.call("MSET", "a", "1", "b", "2", "c", "3");
       sentinel.call("SENTINEL", "MONITOR", HOSTILE, Server.HOST, "" + first.port(), "1");
+      sentinel.call("SENTINEL", "SET", HOSTILE, "down-after-milliseconds", NEVER_MILLIS);
 
       browser.open("http://default:hunter2@127.0.0.1:" + web.port() + "/");
       browser.awaitText("#outlook", "The group has not been found");
@@ -108,7 +110,7 @@ class SentinelHttpIT {
       browser.awaitText("#outlook", "A failover would fail");
       browser.awaitText("#failovers", "went down", first.endpoint() + " → " + second.endpoint());
       browser.awaitText("#events", "clients are sent to " + second.endpoint());
-      assertThat(browser.all("#memory polyline")).hasSizeGreaterThanOrEqualTo(2);
+      eventually("both nodes are charted").until(() -> browser.all("#memory polyline").size() >= 2);
       assertThat(browser.all("main img, nav img")).isEmpty();
       // On a loaded machine, the sentinel may have been too slow for a poll.
       assertThat(browser.complaints()).allMatch(complaint -> complaint.contains("status of 503"));

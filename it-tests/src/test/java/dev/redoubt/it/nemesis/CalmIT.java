@@ -32,7 +32,7 @@ final class CalmIT {
 
   @Test
   void saturatedCoresCauseNoFailoverAndRemoveNoReplica() throws Exception {
-    Group group = processes.group(2);
+    Group group = processes.layout().defaultTimeouts().start();
     Server primary = group.primary();
     long epoch = group.epoch();
     List<String> removalsAtStart = group.removals();

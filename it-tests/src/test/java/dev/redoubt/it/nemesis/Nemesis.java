@@ -96,7 +96,7 @@ final class Nemesis {
     if (random.nextBoolean() || faults.contains(Fault.WIPE)) {
       group.awaitWhole();
     }
-    Server primary = eventually("a sentinel names the primary").until(group::primary, _ -> true);
+    Server primary = group.primary();
     for (Fault fault : faults) {
       pause(LONGEST_STAGGER_MILLIS);
       List<Server> victims = lineUp(primary);

@@ -7,8 +7,12 @@ import com.google.common.base.Stopwatch;
 import dev.redoubt.it.nemesis.Operation.Action;
 import dev.redoubt.it.support.Group;
 import dev.redoubt.it.support.Network;
+import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Processes;
+import java.time.Duration;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -35,6 +39,7 @@ final class NemesisIT {
     Group group =
         processes
             .layout()
+            .defaultTimeouts()
             .on(network)
             .replicas(REPLICAS)
             .nodeOptions("--appendonly", "yes")
@@ -50,7 +55,7 @@ final class NemesisIT {
     Stopwatch clock = Stopwatch.createStarted();
     try (workload) {
       nemesis.strandThePrimary();
-      while (clock.elapsed().toSeconds() < SECONDS || nemesis.struck().size() < FEWEST_FAULTS) {
+      while (nemesis.struck().size() < FEWEST_FAULTS || needsMoreTime(clock.elapsed())) {
         nemesis.playRound();
       }
       group.awaitWhole();
@@ -61,11 +66,22 @@ final class NemesisIT {
       // A violation matters more than whatever else it led to.
       assertThat(history.violations()).as("violations with -Dnemesis.seed=%d", SEED).isEmpty();
     }
-    for (Action action : Action.values()) {
-      assertThat(history.count(done -> done.action() == action && done.isAnswered()))
-          .as("replies to %s", action)
-          .isGreaterThan(SECONDS * (long) FEWEST_REPLIES_PER_SECOND);
-    }
+    assertThat(actionsWithTooFewReplies()).isEmpty();
+  }
+
+  /** A slow machine gets longer to gather enough replies, under further faults. */
+  private boolean needsMoreTime(Duration elapsed) {
+    Duration overtime = elapsed.minusSeconds(SECONDS);
+    return overtime.isNegative()
+        || (overtime.compareTo(Patience.TIMEOUT) < 0 && !actionsWithTooFewReplies().isEmpty());
+  }
+
+  private List<Action> actionsWithTooFewReplies() {
+    long fewest = SECONDS * (long) FEWEST_REPLIES_PER_SECOND;
+    return Stream.of(Action.values())
+        .filter(
+            action -> history.count(done -> done.action() == action && done.isAnswered()) <= fewest)
+        .toList();
   }
 
   private void report(Group group, Nemesis nemesis, Stopwatch clock) {

@@ -5,6 +5,7 @@ import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.cli.connect.Exit;
+import dev.redoubt.it.support.FreePorts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -82,7 +83,7 @@ final class CausesIT {
   }
 
   private static Stream<Fault> faults(Tool tool) {
-    int closed = fleet.sentinels.getLast().port();
+    int closed = FreePorts.next();
     int sentinel = fleet.sentinels.getFirst().port();
     int node = fleet.nodes.getFirst().port();
     String right = " -a " + Fleet.PASSWORD;

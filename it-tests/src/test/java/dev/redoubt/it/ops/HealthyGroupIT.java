@@ -48,6 +48,10 @@ final class HealthyGroupIT {
 
   @Test
   void statusDrawsTheGroupFromAReplicasAddress() {
+    eventually("every replica shows both keys").untilAsserted(HealthyGroupIT::assertStatusIsDrawn);
+  }
+
+  private static void assertStatusIsDrawn() {
     String out = Fleet.run(fleet.aReplica().port(), "status").ok().out();
 
     assertThat(out)

@@ -31,7 +31,8 @@ public final class InProcess implements AutoCloseable {
 
   public Node node(String... options) throws IOException {
     List<String> arguments = arguments(Files.createTempDirectory(folder, "node"));
-    arguments.addAll(List.of("--io-threads", "1", "--save", ""));
+    arguments.addAll(List.of("--io-threads", "1", "--save", "", "--replica-warm-up-delay", "-1"));
+    arguments.addAll(List.of("--in-sync-timeout-milliseconds", Patience.NEVER_MILLIS));
     arguments.addAll(List.of(options));
     return keep(Node.start(arguments));
   }
@@ -50,7 +51,7 @@ public final class InProcess implements AutoCloseable {
   public static List<String> monitor(String group, Node primary, int quorum) {
     return List.of(
         "sentinel monitor %s %s %d %d".formatted(group, HOST, primary.port(), quorum),
-        "sentinel down-after-milliseconds " + group + " 600000");
+        "sentinel down-after-milliseconds " + group + " " + Patience.NEVER_MILLIS);
   }
 
   public static RespClient connect(int port) throws IOException {

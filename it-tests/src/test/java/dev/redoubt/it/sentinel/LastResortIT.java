@@ -4,6 +4,7 @@ import static dev.redoubt.it.sentinel.Asking.ask;
 import static dev.redoubt.it.sentinel.Asking.awaitField;
 import static dev.redoubt.it.sentinel.Asking.order;
 import static dev.redoubt.it.sentinel.Asking.words;
+import static dev.redoubt.it.support.Patience.NEVER_MILLIS;
 import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,12 +18,12 @@ final class LastResortIT {
 
   @Test
   void aWaitingGroupSaysForWhomAndGoesOnWhenTheLossIsAccepted() {
-    Server primary = processes.node("--requirepass", "p", "--masterauth", "p");
+    Server primary = processes.quickNode("--requirepass", "p", "--masterauth", "p");
     Server replica =
-        processes.node("--masterauth", "p", "--replicaof", Server.HOST, "" + primary.port());
+        processes.quickNode("--masterauth", "p", "--replicaof", Server.HOST, "" + primary.port());
     Server sentinel = processes.sentinel();
     order(sentinel, "MONITOR", words(primary) + " 1");
-    order(sentinel, "SET", "down-after-milliseconds 600000");
+    order(sentinel, "SET", "down-after-milliseconds " + NEVER_MILLIS);
     eventually("it says what is wrong")
         .until(() -> Asking.primary(sentinel).get("failover-summary").contains("NOAUTH"));
     order(sentinel, "SET", "auth-pass p");
@@ -40,7 +41,7 @@ final class LastResortIT {
                     .contains(primary.endpoint() + " was in sync", "ALLOW-DATA-LOSS"));
     assertThat(ask(sentinel, "FAILOVER", "").text()).startsWith("NOGOODSLAVE");
 
-    order(sentinel, "FAILOVER", "TO " + words(replica) + " ALLOW-DATA-LOSS");
+    Asking.failOver(sentinel, "TO " + words(replica) + " ALLOW-DATA-LOSS");
     eventually("the replica takes writes").until(() -> !replica.call("SET", "k", "v").isError());
     awaitField(sentinel, "num-slaves", 1);
     sentinel.call("SENTINEL", "RESET", "*");

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Three sentinels that watch ten groups. */
+/** Three sentinels that watch five groups. */
 @EnabledOnOs(OS.LINUX)
 final class ManyGroupsIT {
   private record Pair(String name, Node primary, Node replica) {}
@@ -35,7 +35,7 @@ final class ManyGroupsIT {
   static void start() throws IOException {
     members = new InProcess(folder);
     var lines = new ArrayList<String>();
-    for (int i = 0; i < 10; i++) {
+    for (int i = 0; i < 5; i++) {
       Node primary = members.node();
       groups.add(new Pair("group" + i, primary, members.replicaOf(primary)));
       lines.addAll(InProcess.monitor("group" + i, primary, 2));

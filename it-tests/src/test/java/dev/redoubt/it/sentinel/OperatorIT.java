@@ -5,6 +5,7 @@ import static dev.redoubt.it.sentinel.Asking.awaitField;
 import static dev.redoubt.it.sentinel.Asking.failOver;
 import static dev.redoubt.it.sentinel.Asking.order;
 import static dev.redoubt.it.sentinel.Asking.words;
+import static dev.redoubt.it.support.Patience.NEVER_MILLIS;
 import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,8 +27,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** One group, configured by host name, goes through every test, and each leaves it whole. */
 final class OperatorIT {
-  /** No timeout fires, however loaded the machine, so each failover is the test's own. */
-  private static final String NEVER_MILLIS = "600000";
 
   private static final String PATIENT = "down-after-milliseconds " + NEVER_MILLIS;
 
@@ -44,9 +43,7 @@ final class OperatorIT {
         processes
             .layout()
             .naming(_ -> "localhost")
-            .nodeOptions("--in-sync-timeout-milliseconds", NEVER_MILLIS)
             .sentinelLines(
-                "sentinel down-after-milliseconds " + Group.NAME + " " + NEVER_MILLIS,
                 "sentinel deny-scripts-reconfig no",
                 "sentinel notification-script " + Group.NAME + " " + script,
                 "sentinel client-reconfig-script " + Group.NAME + " " + script)
@@ -73,7 +70,7 @@ final class OperatorIT {
     assertThat(cached.getFirst().elements().getLast().text()).contains("role:master");
 
     order(sentinel, "SET", "quorum 4");
-    assertThat(ask(sentinel, "CKQUORUM", "").text()).startsWith("NOQUORUM");
+    awaitError("NOQUORUM", "CKQUORUM", "");
     awaitField(sentinel, "failover-outlook", "no-quorum");
     order(sentinel, "SET", "quorum 2");
   }
@@ -85,8 +82,7 @@ final class OperatorIT {
     for (Server one : group.sentinels()) {
       Files.deleteIfExists(calls(one));
     }
-    assertThat(ask(sentinel, "FAILOVER", "TO " + Server.HOST + " 1").text())
-        .startsWith("NOGOODSLAVE");
+    awaitError("NOGOODSLAVE", "FAILOVER", "TO " + Server.HOST + " 1");
 
     failOver(sentinel, "TO " + words(chosen));
     awaitField(sentinel, "port", chosen.port());
@@ -108,9 +104,10 @@ final class OperatorIT {
 
   @Test
   void clientsAreGivenTheAnnouncedAddresses() {
-    assertThat(hostsKnownTo(sentinel)).containsOnly(Server.HOST);
+    eventually("the name is resolved")
+        .untilAsserted(() -> assertThat(hostsKnownTo(sentinel)).containsOnly(Server.HOST));
     configure(sentinel, "announce-hostnames", "yes");
-    assertThat(hostsKnownTo(sentinel)).contains("localhost");
+    eventually("the name is shown").until(() -> hostsKnownTo(sentinel).contains("localhost"));
 
     Server other = group.sentinels().getLast();
     configure(other, "announce-ip", "localhost");
@@ -168,7 +165,12 @@ final class OperatorIT {
         "SET",
         PATIENT + " notification-script " + script + " client-reconfig-script " + script);
     group.awaitWhole();
-    assertThat(group.votersKnownTo(sentinel)).doesNotContain(id);
+    eventually("its old vote is gone").until(() -> !group.votersKnownTo(sentinel).contains(id));
+  }
+
+  private void awaitError(String code, String subcommand, String more) {
+    eventually(subcommand + " is refused")
+        .untilAsserted(() -> assertThat(ask(sentinel, subcommand, more).text()).startsWith(code));
   }
 
   private static List<String> hostsKnownTo(Server sentinel) {

@@ -3,6 +3,7 @@ package dev.redoubt.it.sentinel;
 import static dev.redoubt.it.sentinel.Asking.awaitField;
 import static dev.redoubt.it.sentinel.Asking.failOver;
 import static dev.redoubt.it.sentinel.Asking.words;
+import static dev.redoubt.it.support.Patience.NEVER_MILLIS;
 import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -96,6 +97,8 @@ final class RedisPeersIT {
   void aFileThatRedisRewroteIsReadAndARedisPrimaryIsDeclined() throws IOException {
     Server primary = processes.redis();
     processes.redis("--replicaof", Server.HOST, "" + primary.port());
+    // Redis Sentinel looks for replicas as it starts, and then only every ten seconds.
+    eventually("the replica is there").until(() -> primary.info("connected_slaves").equals("1"));
     String monitor = "sentinel monitor " + Group.NAME + " " + words(primary) + " 2";
     processes.redisSentinel(monitor);
     Server theirs = processes.redisSentinel(monitor);
@@ -117,21 +120,24 @@ final class RedisPeersIT {
 
   @Test
   void redisReplicasAreListedAndFollowAFailoverUnlessDetached() {
-    Server primary = processes.node();
+    Server primary = processes.quickNode("--in-sync-timeout-milliseconds", NEVER_MILLIS);
     String port = String.valueOf(primary.port());
-    Server heir = processes.node("--replicaof", Server.HOST, port);
+    Server heir = processes.quickNode("--replicaof", Server.HOST, port);
     Server redis = processes.redis("--replicaof", Server.HOST, port);
     Server valkey = processes.valkey("--replicaof", Server.HOST, port);
     Server sentinel =
         processes.sentinel(
             "sentinel monitor " + Group.NAME + " " + words(primary) + " 1",
-            "sentinel down-after-milliseconds " + Group.NAME + " 600000");
+            "sentinel down-after-milliseconds " + Group.NAME + " " + NEVER_MILLIS);
     awaitField(sentinel, "num-slaves", 3);
     awaitField(sentinel, "failover-outlook", "ready");
-    assertThat(Asking.replicas(sentinel))
-        .filteredOn(replica -> replica.get("server").equals("redis"))
-        .hasSize(2)
-        .allMatch(replica -> replica.get("in-sync").equals("no"));
+    eventually("it has asked both")
+        .untilAsserted(
+            () ->
+                assertThat(Asking.replicas(sentinel))
+                    .filteredOn(replica -> replica.get("server").equals("redis"))
+                    .hasSize(2)
+                    .allMatch(replica -> replica.get("in-sync").equals("no")));
 
     // The new primary has never heard of them, so the sentinel must remember them.
     sentinel.kill();

@@ -53,7 +53,7 @@ final class WatchingIT {
       awaitField(sentinel, NAME, "failover-outlook", "ready");
     }
 
-    call(sentinel.port(), "SENTINEL SET " + NAME + " down-after-milliseconds 2000 quorum 2");
+    call(sentinel.port(), "SENTINEL SET " + NAME + " down-after-milliseconds 500 quorum 2");
     call(replica.port(), "ACL SETUSER default -slaveof -replicaof");
     awaitField(sentinel, NAME, "flags", "s_down,master,disconnected");
     call(replica.port(), "ACL SETUSER default +slaveof");

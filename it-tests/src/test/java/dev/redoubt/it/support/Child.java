@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.condition.OS;
 
 /** A process that a test started, with all that it prints gathered in one file. */
 public class Child {
@@ -95,6 +96,11 @@ public class Child {
   /** Sends a signal by name: {@code STOP} freezes the process and {@code CONT} wakes it. */
   public void signal(String name) {
     Shell.run("kill -" + name + " " + pid());
+    if (name.equals("STOP") && OS.LINUX.isCurrentOs()) {
+      // Its other threads run on until the one that takes the signal has had its turn.
+      Path status = Path.of("/proc/" + pid() + "/status");
+      eventually(this + " is frozen").until(() -> Files.readString(status).contains("(stopped)"));
+    }
   }
 
   /** Deletes all that the process, which must be dead, has written in its folder. */
@@ -102,9 +108,12 @@ public class Child {
     Shell.run("find \"$1\" -mindepth 1 ! -name sentinel.conf -delete", folder.toString());
   }
 
+  /** Awaits nothing, so that the rest of a group can be killed before it starts to mend. */
   void killWithDescendants() {
-    process.descendants().forEach(ProcessHandle::destroyForcibly);
-    kill();
+    if (isAlive()) {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+    }
+    process.destroyForcibly();
   }
 
   private static int statusOf(Process process) {

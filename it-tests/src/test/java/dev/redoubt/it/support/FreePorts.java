@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 public final class FreePorts {
   private static final int COUNT = 3_000;
 
-  /** Each of the two JVMs that run tests has a range of its own. */
-  private static final int FIRST = 10_000 + COUNT * (Integer.getInteger("test.fork", 0) % 2);
+  /** Each of up to three JVMs that run tests has a range of its own. */
+  private static final int FIRST = 10_000 + COUNT * (Integer.getInteger("test.fork", 0) % 3);
 
   static final int CONTROL_PORT_OFFSET = 10_000;
 
@@ -29,8 +29,11 @@ public final class FreePorts {
   /** The first of {@code length} consecutive ports. */
   public static synchronized int nextRun(int length) {
     for (int tried = 0; tried < COUNT; tried += length) {
+      if (cursor + length > COUNT) {
+        cursor = 0;
+      }
       int first = FIRST + cursor;
-      cursor = (cursor + length) % COUNT;
+      cursor += length;
       if (IntStream.range(first, first + length)
           .allMatch(port -> isFree(port) && isFree(port + CONTROL_PORT_OFFSET))) {
         return first;

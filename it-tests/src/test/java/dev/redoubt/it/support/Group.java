@@ -19,8 +19,12 @@ import java.util.stream.Stream;
 public record Group(List<Server> nodes, List<Server> sentinels) {
   public static final String NAME = "mymaster";
 
-  /** The node that the first live sentinel names. */
+  /** The node that the first live sentinel names, once it is in touch and names one. */
   public Server primary() {
+    return eventually("a sentinel names the primary").until(this::namedPrimary, _ -> true);
+  }
+
+  private Server namedPrimary() {
     Server sentinel = sentinels.stream().filter(Server::isAlive).findFirst().orElseThrow();
     String port = sentinel.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME).texts().getLast();
     return nodes.stream()
@@ -34,18 +38,13 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
     return sentinels.stream().map(sentinel -> sentinel.endpoint().toString()).collect(toSet());
   }
 
-  /** Waits until every sentinel finds every replica up and in sync. */
-  public void awaitInSync() {
-    for (Server sentinel : sentinels) {
-      eventually(sentinel + " finds every replica in sync")
-          .until(
-              () ->
-                  sentinel.call("SENTINEL", "REPLICAS", NAME).elements().stream()
-                      .map(RespValue::texts)
-                      .allMatch(
-                          fields ->
-                              fields.get(fields.indexOf("in-sync") + 1).equals("yes")
-                                  && fields.get(fields.indexOf("flags") + 1).equals("slave")));
+  /** From now on, the live sentinels find a node down that has been silent for so long. */
+  public void setDownAfter(Duration silence) {
+    for (Server sentinel : sentinels.stream().filter(Server::isAlive).toList()) {
+      RespValue reply =
+          sentinel.call(
+              "SENTINEL", "SET", NAME, "down-after-milliseconds", "" + silence.toMillis());
+      assertThat(reply.text()).isEqualTo("OK");
     }
   }
 
@@ -90,7 +89,7 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
   }
 
   private void assertWhole() {
-    Server primary = primary();
+    Server primary = namedPrimary();
     String port = String.valueOf(primary.port());
     Set<String> voters = new HashSet<>();
     for (Server sentinel : sentinels) {

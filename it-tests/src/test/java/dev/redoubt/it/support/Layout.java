@@ -1,5 +1,7 @@
 package dev.redoubt.it.support;
 
+import static dev.redoubt.it.support.Patience.NEVER_MILLIS;
+
 import dev.redoubt.protocol.auth.Credentials;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,9 +11,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** How a group is to be set up: by default, two replicas and three sentinels on loopback. */
+/**
+ * How a group is to be set up: by default, two replicas and three sentinels on loopback. Silence is
+ * by default no fault, so each failover and each removal of a replica is the test's own.
+ */
 public final class Layout {
-  private static final int SENTINELS = 3;
+
+  private static final String JVM_OPTIONS = "JDK_JAVA_OPTIONS";
 
   private final Processes processes;
 
@@ -21,13 +27,14 @@ public final class Layout {
 
   private final List<String> sentinelLines = new ArrayList<>();
 
-  /** A group lives too briefly to repay the optimising compiler, which single nodes still use. */
   private final Map<String, String> environment =
-      new HashMap<>(Map.of("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1"));
+      new HashMap<>(Map.of(JVM_OPTIONS, Programs.QUICK_JVM));
 
   private Supplier<Host> hosts = () -> Host.LOOPBACK;
   private Function<Host, String> names = Host::address;
   private int replicas = 2;
+  private int sentinels = 3;
+  private boolean patient = true;
   private Credentials credentials = Credentials.NONE;
 
   Layout(Processes processes) {
@@ -36,6 +43,18 @@ public final class Layout {
 
   public Layout replicas(int count) {
     replicas = count;
+    return this;
+  }
+
+  /** A majority of them is the quorum. */
+  public Layout sentinels(int count) {
+    sentinels = count;
+    return this;
+  }
+
+  /** Leaves the product's own timeouts in force, which a loaded machine may exceed. */
+  public Layout defaultTimeouts() {
+    patient = false;
     return this;
   }
 
@@ -72,6 +91,11 @@ public final class Layout {
     return this;
   }
 
+  public Layout jvmOption(String option) {
+    environment.merge(JVM_OPTIONS, " " + option, String::concat);
+    return this;
+  }
+
   public Layout environment(Map<String, String> variables) {
     environment.putAll(variables);
     return this;
@@ -86,18 +110,25 @@ public final class Layout {
       nodes.add(node("--replicaof", host, port));
     }
     List<String> lines = new ArrayList<>(sentinelLines);
-    lines.addFirst("sentinel monitor %s %s %s 2".formatted(Group.NAME, host, port));
-    List<Server> sentinels =
+    if (patient) {
+      lines.addFirst("sentinel down-after-milliseconds " + Group.NAME + " " + NEVER_MILLIS);
+    }
+    lines.addFirst(
+        "sentinel monitor %s %s %s %d".formatted(Group.NAME, host, port, sentinels / 2 + 1));
+    List<Server> watchers =
         Stream.generate(() -> processes.launchSentinel(hosts.get(), environment, lines))
-            .limit(SENTINELS)
+            .limit(sentinels)
             .toList();
-    var group = new Group(nodes, sentinels);
+    var group = new Group(nodes, watchers);
     group.all().forEach(server -> server.signingInAs(credentials));
     return group.awaitReady();
   }
 
   private Server node(String... role) {
     List<String> options = new ArrayList<>(nodeOptions);
+    if (patient) {
+      options.addAll(0, List.of("--in-sync-timeout-milliseconds", NEVER_MILLIS));
+    }
     options.addAll(List.of(role));
     return processes.launchNode(hosts.get(), environment, options);
   }

@@ -8,6 +8,9 @@ import org.awaitility.core.ConditionFactory;
 public final class Patience {
   public static final Duration TIMEOUT = Duration.ofSeconds(Long.getLong("patience.seconds", 90));
 
+  /** For a timeout of the product that must not elapse, however slow the machine. */
+  public static final String NEVER_MILLIS = "600000";
+
   private Patience() {}
 
   /** Awaits a condition that may throw until it holds, as a refused connection does. */

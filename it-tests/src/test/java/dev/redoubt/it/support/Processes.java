@@ -187,6 +187,7 @@ public final class Processes implements BeforeAllCallback, AfterEachCallback, Af
 
   private void removeAll() throws IOException {
     children.forEach(Child::killWithDescendants);
+    children.forEach(Child::awaitExit);
     children.clear();
     for (Network network : networks) {
       network.close();

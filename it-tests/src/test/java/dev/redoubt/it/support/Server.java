@@ -58,6 +58,11 @@ public final class Server extends Child implements Responder {
     }
   }
 
+  /** Changes a setting of a node, which may be in the midst of closing its connections. */
+  public void configure(String name, String value) {
+    eventually(name + " is set").until(() -> !call("CONFIG", "SET", name, value).isError());
+  }
+
   /** Kills the process if it still runs, and starts it again on the same port and folder. */
   public void restart() {
     relaunch();
