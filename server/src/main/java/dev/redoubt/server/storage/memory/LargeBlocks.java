@@ -32,7 +32,8 @@ final class LargeBlocks {
   private long warmBytes;
   private long heldBytes;
 
-  long allocate(long size) {
+  /** Fresh pages for its first {@code bytes} come in one call, which is cheaper than a fault each. */
+  long allocate(long size, long bytes) {
     if (size > MAX_SLOT_BYTES) {
       return resize(0, 0, size);
     }
@@ -43,6 +44,7 @@ final class LargeBlocks {
     }
     Block cold = coldByClass.get(SizeClasses.index(size)).poll();
     long address = cold == null ? takeUnused(size) : cold.address;
+    Libc.populate(address, bytes);
     heldBytes += size;
     return address;
   }

@@ -32,7 +32,7 @@ public final class SlabAllocator implements Allocator {
   @Override
   public long allocate(long bytes) {
     long size = SizeClasses.roundUp(bytes);
-    long block = size > MAX_SLAB_BYTES ? large.allocate(size) : binFor(size).cut();
+    long block = size > MAX_SLAB_BYTES ? large.allocate(size, bytes) : binFor(size).cut();
     usedBytes += size;
     return block;
   }
