@@ -1,6 +1,8 @@
 package dev.redoubt.bytes;
 
 import java.nio.BufferOverflowException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +18,8 @@ public final class NativeBuffer {
   private long capacity;
   private long limitBytes = Long.MAX_VALUE;
 
-  /** Set while the block is somebody else's. */
-  private @Nullable Runnable giveBack;
+  /** Set while the block is somebody else's: what gives back each of its parts. */
+  private @Nullable List<Runnable> borrowed;
 
   public NativeBuffer() {
     this(SpareBlocks.NONE);
@@ -67,15 +69,28 @@ public final class NativeBuffer {
       throw new BufferOverflowException();
     }
     long larger = Math.max(Math.max(needed, MIN_CAPACITY_BYTES), capacity + capacity / 2);
-    SpareBlocks.Block spare = larger > SpareBlocks.SMALL_BYTES ? spares.take(larger) : null;
-    if (spare != null) {
-      moveTo(spare.address(), spare.bytes());
-    } else if (isBorrowing()) {
-      moveTo(Libc.realloc(0, larger), larger);
-    } else {
+    if (isBorrowing()) {
+      move(larger, Long.MAX_VALUE);
+    } else if (!moveToSpare(larger, Long.MAX_VALUE)) {
       start = Libc.realloc(start, larger);
       capacity = larger;
     }
+  }
+
+  /** Moves to another block, whose size is within these bounds and holds the content. */
+  public void move(long leastBytes, long mostBytes) {
+    if (!moveToSpare(leastBytes, mostBytes)) {
+      moveTo(Libc.realloc(0, leastBytes), leastBytes);
+    }
+  }
+
+  private boolean moveToSpare(long leastBytes, long mostBytes) {
+    SpareBlocks.Block spare =
+        leastBytes > SpareBlocks.SMALL_BYTES ? spares.take(leastBytes, mostBytes) : null;
+    if (spare != null) {
+      moveTo(spare.address(), spare.bytes());
+    }
+    return spare != null;
   }
 
   private void moveTo(long block, long bytes) {
@@ -84,28 +99,37 @@ public final class NativeBuffer {
   }
 
   private void replaceBlock(long block, long bytes) {
-    if (giveBack == null) {
+    if (borrowed == null) {
       spares.keepOrFree(start, capacity);
     } else {
-      giveBack.run();
-      giveBack = null;
+      borrowed.forEach(Runnable::run);
+      borrowed = null;
     }
     start = block;
     capacity = bytes;
   }
 
+  /** Whether it is empty, or has borrowed the bytes just before {@code address}. */
+  public boolean canBorrow(long address) {
+    return size == 0 || (isBorrowing() && address == start + size);
+  }
+
   /**
-   * Makes these bytes its whole content without copying them. It may write to them, until it runs
-   * {@code giveBack} on growing, shrinking or being reset.
+   * Appends bytes that it {@link #canBorrow} without copying them. It may write to them, until it
+   * runs {@code giveBack} on growing, moving or being reset.
    */
   public void borrow(long address, long length, Runnable giveBack) {
-    replaceBlock(address, length);
-    size = length;
-    this.giveBack = giveBack;
+    if (size == 0 || borrowed == null) {
+      replaceBlock(address, 0);
+      borrowed = new ArrayList<>();
+    }
+    borrowed.add(giveBack);
+    size += length;
+    capacity = size;
   }
 
   public boolean isBorrowing() {
-    return giveBack != null;
+    return borrowed != null;
   }
 
   /** A buffer with the same content and the same spare blocks. */
@@ -147,11 +171,6 @@ public final class NativeBuffer {
     if (capacity > keptBytes || isBorrowing()) {
       replaceBlock(0, 0);
     }
-  }
-
-  /** Moves to a block with room for as much again as its content, of which there must be some. */
-  public void shrink() {
-    moveTo(Libc.realloc(0, 2 * size), 2 * size);
   }
 
   /** Frees the memory. The buffer may be written again. */

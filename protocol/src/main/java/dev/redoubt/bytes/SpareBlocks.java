@@ -52,11 +52,11 @@ public final class SpareBlocks {
     return true;
   }
 
-  /** The newest that is large enough, since it is the likeliest to be in the cache. */
-  synchronized @Nullable Block take(long bytes) {
+  /** The newest of such a size, since it is the likeliest to be in the cache. */
+  synchronized @Nullable Block take(long leastBytes, long mostBytes) {
     for (Iterator<Block> blocks = newestFirst.iterator(); blocks.hasNext(); ) {
       Block block = blocks.next();
-      if (block.bytes >= bytes) {
+      if (block.bytes >= leastBytes && block.bytes <= mostBytes) {
         blocks.remove();
         heldBytes -= block.bytes;
         return block;

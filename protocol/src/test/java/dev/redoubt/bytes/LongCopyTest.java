@@ -28,7 +28,9 @@ class LongCopyTest {
       Memory.copy(memory.address() + from, memory.address() + to, length);
 
       Memory.copy(memory.address(), actual, 0, actual.length);
-      assertThat(Arrays.mismatch(actual, expected)).as("seed %d, round %d", SEED, round).isEqualTo(-1);
+      assertThat(Arrays.mismatch(actual, expected))
+          .as("seed %d, round %d", SEED, round)
+          .isEqualTo(-1);
     }
     memory.release();
   }

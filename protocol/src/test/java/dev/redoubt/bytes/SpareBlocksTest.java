@@ -48,7 +48,7 @@ class SpareBlocksTest {
         assertThat(Memory.getByte(buffer.address() + at)).isEqualTo(owner);
       }
       switch (random.nextInt(4)) {
-        case 0 -> buffer.shrink();
+        case 0 -> buffer.move(2 * buffer.size(), 8 * buffer.size());
         case 1 -> buffer.release();
         default -> {}
       }

@@ -75,17 +75,19 @@ public final class RequestReader {
   }
 
   /**
-   * As {@link #append}, but takes the buffer over, and reads a large one where it lies. Call {@link
-   * #settle} before waiting for more, since it may be part of a much larger one.
+   * As {@link #append}, but takes the buffer over. If it {@code mayHold} a large one, it reads that
+   * where it lies, along with those that follow it in memory. Call {@link #settle} before waiting
+   * for more, since they may be parts of a much larger one.
    */
-  public void take(ByteBuf bytes) {
-    if (input.size() == 0 && bytes.readableBytes() > KEPT_BYTES) {
-      input.borrow(
-          bytes.memoryAddress() + bytes.readerIndex(), bytes.readableBytes(), bytes::release);
+  public void take(ByteBuf bytes, boolean mayHold) {
+    long address = bytes.memoryAddress() + bytes.readerIndex();
+    int length = bytes.readableBytes();
+    if (mayHold && input.size() + length > KEPT_BYTES && input.canBorrow(address)) {
+      input.borrow(address, length, bytes::release);
       return;
     }
     try {
-      append(bytes);
+      input.append(address, length);
     } finally {
       bytes.release();
     }
@@ -154,7 +156,7 @@ public final class RequestReader {
     long size = input.size();
     long roomyBytes = Math.max(SPARSE_BYTES, MAX_CAPACITY_PER_BYTE * size);
     if (input.isBorrowing() || (size > 0 && input.capacity() > roomyBytes)) {
-      input.shrink();
+      input.move(2 * size, roomyBytes);
     }
   }
 

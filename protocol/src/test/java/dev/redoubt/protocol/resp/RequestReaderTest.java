@@ -40,17 +40,39 @@ class RequestReaderTest {
     for (int first = 0; first < sent.size(); first += 4) {
       String wire =
           sent.subList(first, first + 4).stream().map(w -> array(List.of(w))).collect(joining());
-      for (int from = 0, to; from < wire.length(); from = to) {
-        to = Math.min(wire.length(), from + 1 + random.nextInt(80_000));
-        pieces.add(Unpooled.directBuffer().writeBytes(wire.substring(from, to).getBytes(US_ASCII)));
-        reader.take(pieces.getLast());
-        if (to == wire.length() || random.nextBoolean()) {
+      ByteBuf whole = Unpooled.directBuffer().writeBytes(wire.getBytes(US_ASCII));
+      while (whole.isReadable()) {
+        ByteBuf piece =
+            whole.readSlice(Math.min(whole.readableBytes(), 1 + random.nextInt(40_000)));
+        pieces.add(random.nextInt(4) == 0 ? piece.copy() : sameMemory(piece));
+        reader.take(pieces.getLast(), random.nextInt(8) > 0);
+        if (!whole.isReadable() || random.nextInt(3) == 0) {
           readRound(random, received);
-          assertThat(pieces).allMatch(piece -> piece.refCnt() == 0);
+          assertThat(pieces).allMatch(taken -> taken.refCnt() == 0);
         }
       }
+      whole.release();
     }
     assertThat(received).as("seed %d", seed).isEqualTo(sent);
+  }
+
+  @Test
+  void piecesThatLieSideBySideAreReadWhereTheyLie() {
+    String word = "x".repeat(100_000);
+    ByteBuf whole = Unpooled.directBuffer().writeBytes(array(List.of(word)).getBytes(US_ASCII));
+    while (whole.isReadable()) {
+      reader.take(sameMemory(whole.readSlice(Math.min(whole.readableBytes(), 30_000))), true);
+    }
+    assertThat(reader.next(args)).isTrue();
+    assertThat(args.encoded().address()).isEqualTo(whole.memoryAddress());
+    assertThat(args.get(0).toString()).isEqualTo(word);
+    reader.compact();
+    whole.release();
+  }
+
+  /** With a reference count of its own. */
+  private static ByteBuf sameMemory(ByteBuf bytes) {
+    return Unpooled.wrappedBuffer(bytes.nioBuffer());
   }
 
   private void readRound(Random random, List<String> received) {

@@ -86,7 +86,8 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
-    client.requests().take((ByteBuf) message);
+    ByteBuf bytes = (ByteBuf) message;
+    client.requests().take(bytes, ReceiveBuffers.mayBeHeld(bytes));
     if (client.requests().unreadBytes() > UNWEIGHED_BYTES) {
       weighInput();
       // One round can read hundreds of megabytes, so those evicted for this cannot await its end.

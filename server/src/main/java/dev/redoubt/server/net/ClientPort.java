@@ -64,6 +64,7 @@ public final class ClientPort {
   private void welcome(Channel channel) {
     channels.add(channel);
     keepAlive(channel);
+    transport.prepareReads(channel);
     engine.runEvenIfBusy(() -> admit(channel));
   }
 

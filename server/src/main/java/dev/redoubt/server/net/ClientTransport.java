@@ -36,7 +36,7 @@ public enum ClientTransport {
               .bufferRingSize((short) count)
               .batchSize(count / 2)
               .incremental(shared)
-              .allocator(new ReceiveBuffers(bufferBytes, 2 * count))
+              .allocator(new ReceiveBuffers(bufferBytes))
               .build();
       return IoUringIoHandler.newFactory(
           new IoUringIoHandlerConfig()
@@ -87,6 +87,14 @@ public enum ClientTransport {
       return new Types(Transport.serverChannel(), Transport::unixServerChannel);
     }
 
+    // TLS keeps an unfinished record in its buffer for as long as the peer likes.
+    @Override
+    void prepareReads(Channel channel) {
+      if (!TlsChannels.isSecured(channel)) {
+        channel.config().setRecvByteBufAllocator(new PortableReads());
+      }
+    }
+
     @Override
     void probeAfter(Channel channel, int idleSeconds) {
       channel.config().setOption(EpollChannelOption.TCP_KEEPIDLE, idleSeconds);
@@ -103,7 +111,7 @@ public enum ClientTransport {
   private static final short BUFFER_GROUP = 1;
   private static final int RECEIVE_BYTES = 4 * 1024 * 1024;
 
-  /** Where reads can share a buffer, a large one lets a large request arrive in one piece. */
+  /** Where reads can share a buffer, a large one lets a large request arrive in few reads. */
   private static final int SHARED_BUFFER_BYTES = 512 * 1024;
 
   private static final int SINGLE_READ_BUFFER_BYTES = 16 * 1024;
@@ -121,6 +129,9 @@ public enum ClientTransport {
   abstract IoHandlerFactory ioHandlers();
 
   abstract Types prepare(ServerBootstrap bootstrap);
+
+  /** Before a new connection is first read. */
+  void prepareReads(Channel channel) {}
 
   abstract void probeAfter(Channel channel, int idleSeconds);
 

@@ -32,7 +32,9 @@ final class LargeBlocks {
   private long warmBytes;
   private long heldBytes;
 
-  /** Fresh pages for its first {@code bytes} come in one call, which is cheaper than a fault each. */
+  /**
+   * Fresh pages for its first {@code bytes} come in one call, which is cheaper than a fault each.
+   */
   long allocate(long size, long bytes) {
     if (size > MAX_SLOT_BYTES) {
       return resize(0, 0, size);
