@@ -214,10 +214,11 @@ public final class HashValue {
     if (!entry.exists()) {
       return put(field, value, deadline);
     }
-    if (deadline == Entry.SAME_DEADLINE) {
-      fields.put(row, field, value, row == 0 ? Entry.NEVER : fields.form().deadline(row));
-    } else {
-      fields.put(row, field, value, deadline);
+    long old = row == 0 ? Entry.NEVER : fields.form().deadline(row);
+    fields.put(row, field, value, deadline == Entry.SAME_DEADLINE ? old : deadline);
+    if (deadline >= 0 && deadline == old) {
+      // Even the same deadline gives it a new place among its equals.
+      setDeadline(field, deadline);
     }
     expect(storedSize());
     return row == 0;

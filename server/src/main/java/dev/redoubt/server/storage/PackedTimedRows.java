@@ -17,12 +17,14 @@ import dev.redoubt.server.storage.memory.Row;
 final class PackedTimedRows implements TimedRows {
   private static final int DEADLINE_BYTES = 6;
 
+  private final Entry entry;
   private final Allocator allocator;
   private final PackedRows rows;
   private final Slice stored = new Slice();
   private final Slice stamped = new Slice();
 
   PackedTimedRows(Entry entry) {
+    this.entry = entry;
     this.allocator = entry.heap.allocator();
     this.rows = new PackedRows(entry, Encoding.PACKED_TIMED_HASH, Row.NAME_AND_VALUE);
   }
@@ -74,8 +76,7 @@ final class PackedTimedRows implements TimedRows {
     int length = value.length() + DEADLINE_BYTES;
     long copy = allocator.allocate(length);
     value.copyTo(copy);
-    Memory.putShort(copy + value.length(), (int) (deadline + 1));
-    Memory.putInt(copy + value.length() + Short.BYTES, (int) ((deadline + 1) >> Short.SIZE));
+    putDeadline(copy + length, deadline);
     stamped.set(copy, length);
     if (row == 0) {
       rows.insert(placeFor(deadline, rows.first()), field, stamped);
@@ -92,7 +93,12 @@ final class PackedTimedRows implements TimedRows {
 
   @Override
   public void setDeadline(long row, Slice field, long deadline) {
-    put(row, field, value(row, stored), deadline);
+    long oldDeadline = deadlineOf(row);
+    entry.beforeChange();
+    putDeadline(rows.next(row), deadline);
+    if (deadline != Entry.NEVER || oldDeadline != Entry.NEVER) {
+      reorder(row, oldDeadline);
+    }
   }
 
   @Override
@@ -100,9 +106,10 @@ final class PackedTimedRows implements TimedRows {
     rows.remove(row);
   }
 
-  /** Moves a row whose deadline has changed to its place. */
+  /** As in Redis, a row that is given a deadline goes before all others that have the same. */
   private void reorder(long row, long oldDeadline) {
-    long from = isBefore(row, oldDeadline) ? rows.first() : rows.next(row);
+    boolean isLater = Long.compareUnsigned(deadlineOf(row), oldDeadline) > 0;
+    long from = isLater ? rows.next(row) : rows.first();
     rows.move(row, placeFor(deadlineOf(row), from));
   }
 
@@ -117,6 +124,10 @@ final class PackedTimedRows implements TimedRows {
   /** Compared as unsigned, no deadline is later than any. */
   private boolean isBefore(long row, long time) {
     return row < rows.end() && Long.compareUnsigned(deadlineOf(row), time) < 0;
+  }
+
+  private static void putDeadline(long rowEnd, long deadline) {
+    Memory.putUpTo8(rowEnd - DEADLINE_BYTES, DEADLINE_BYTES, deadline + 1);
   }
 
   private static long deadlineOf(long row) {

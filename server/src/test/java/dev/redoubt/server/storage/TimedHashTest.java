@@ -4,6 +4,7 @@ import static dev.redoubt.server.storage.TestKeyspace.slice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.redoubt.server.storage.tree.ScoreTree;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +69,24 @@ class TimedHashTest {
       assertThat(test.expiredFields).hasSize(5000);
       assertThat(test.expired).containsExactly("doomed");
       assertThat(test.keyspace.changes()).isEqualTo(changes);
+    }
+  }
+
+  @Test
+  void aFieldThatIsGivenADeadlineGoesBeforeOthersThatHaveIt() {
+    try (TestKeyspace test = new TestKeyspace()) {
+      test.keyspace.setNow(1);
+      HashValue hash = test.open("h").asHash();
+      List.of("d", "c", "b", "a").forEach(name -> hash.put(slice(name), slice("v"), 10));
+
+      hash.setDeadline(slice("c"), 10);
+      hash.put(slice("d"), slice("longer"), 10);
+      hash.put(slice("b"), slice("longer"), Entry.SAME_DEADLINE);
+      hash.setDeadline(slice("a"), 11);
+
+      List<String> names = new ArrayList<>();
+      hash.forEach((name, _) -> names.add(name.toLatin1()));
+      assertThat(names).containsExactly("d", "c", "b", "a");
     }
   }
 
