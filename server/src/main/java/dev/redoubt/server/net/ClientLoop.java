@@ -7,7 +7,6 @@ import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Batch;
 import dev.redoubt.server.engine.Engine;
 import io.netty.channel.IoEventLoopGroup;
-import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.util.ArrayDeque;
@@ -42,6 +41,7 @@ final class ClientLoop extends ManualIoEventLoop {
   /** What a write counts for beyond its bytes, since each draws a socket into the cache. */
   private static final int BYTES_PER_WRITE = 1024;
 
+  final ReceiveBuffers buffers;
   private final Queue<ClientConnection> readable = new ArrayDeque<>();
   private final Queue<ClientConnection> woken = new ArrayDeque<>();
   private final Queue<ClientConnection> served = new ArrayDeque<>();
@@ -50,8 +50,9 @@ final class ClientLoop extends ManualIoEventLoop {
   private Vigil vigil = new Vigil(0);
   private long roundBytes;
 
-  ClientLoop(IoEventLoopGroup group, IoHandlerFactory handlers) {
-    super(group, null, handlers);
+  ClientLoop(IoEventLoopGroup group, ClientTransport transport, ReceiveBuffers buffers) {
+    super(group, null, transport.ioHandlers(buffers));
+    this.buffers = buffers;
   }
 
   void start(Engine engine, String name) {
@@ -131,6 +132,7 @@ final class ClientLoop extends ManualIoEventLoop {
     }
     batch.release();
     whileBusy.release();
+    buffers.keepNoneFree();
   }
 
   /** Sends and reads what it can without waiting, and says whether there is now work. */

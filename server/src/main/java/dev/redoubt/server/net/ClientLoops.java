@@ -2,17 +2,17 @@ package dev.redoubt.server.net;
 
 import dev.redoubt.server.engine.Engine;
 import io.netty.channel.IoEventLoop;
-import io.netty.channel.IoHandlerFactory;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.IoEventLoopGroup;
+import io.netty.channel.MultithreadEventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
 import java.util.concurrent.Executor;
 
 /** The threads that serve clients. They must be started before they can be shut down. */
-public final class ClientLoops extends MultiThreadIoEventLoopGroup {
+public final class ClientLoops extends MultithreadEventLoopGroup implements IoEventLoopGroup {
   final ClientTransport transport;
 
   public ClientLoops(int threads, ClientTransport transport) {
-    super(threads, transport.ioHandlers());
+    super(threads, (Executor) null, transport);
     this.transport = transport;
   }
 
@@ -24,7 +24,14 @@ public final class ClientLoops extends MultiThreadIoEventLoopGroup {
   }
 
   @Override
-  protected IoEventLoop newChild(Executor unused, IoHandlerFactory handlers, Object... args) {
-    return new ClientLoop(this, handlers);
+  public IoEventLoop next() {
+    return (IoEventLoop) super.next();
+  }
+
+  /** The constructor calls it before it has set the field. */
+  @Override
+  protected IoEventLoop newChild(Executor unused, Object... onlyTransport) {
+    var given = (ClientTransport) onlyTransport[0];
+    return new ClientLoop(this, given, new ReceiveBuffers(given.bufferBytes()));
   }
 }

@@ -64,7 +64,7 @@ public final class ClientPort {
   private void welcome(Channel channel) {
     channels.add(channel);
     keepAlive(channel);
-    transport.prepareReads(channel);
+    transport.prepareReads(channel, ((ClientLoop) channel.eventLoop()).buffers);
     engine.runEvenIfBusy(() -> admit(channel));
   }
 

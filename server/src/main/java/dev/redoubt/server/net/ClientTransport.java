@@ -26,23 +26,28 @@ public enum ClientTransport {
   /** A whole round of reads and writes is one system call. */
   IO_URING {
     @Override
-    IoHandlerFactory ioHandlers() {
-      boolean shared = IoUring.isRegisterBufferRingIncSupported();
-      int bufferBytes = shared ? SHARED_BUFFER_BYTES : SINGLE_READ_BUFFER_BYTES;
-      int count = RECEIVE_BYTES / bufferBytes;
-      IoUringBufferRingConfig buffers =
+    int bufferBytes() {
+      return IoUring.isRegisterBufferRingIncSupported()
+          ? SHARED_BUFFER_BYTES
+          : SINGLE_READ_BUFFER_BYTES;
+    }
+
+    @Override
+    IoHandlerFactory ioHandlers(ReceiveBuffers buffers) {
+      int count = RECEIVE_BYTES / bufferBytes();
+      IoUringBufferRingConfig ring =
           IoUringBufferRingConfig.builder()
               .bufferGroupId(BUFFER_GROUP)
               .bufferRingSize((short) count)
               .batchSize(count / 2)
-              .incremental(shared)
-              .allocator(new ReceiveBuffers(bufferBytes))
+              .incremental(IoUring.isRegisterBufferRingIncSupported())
+              .allocator(buffers)
               .build();
       return IoUringIoHandler.newFactory(
           new IoUringIoHandlerConfig()
               .setRingSize(RING_ENTRIES)
               .setSingleIssuer(true)
-              .setBufferRingConfig(buffers));
+              .setBufferRingConfig(ring));
     }
 
     @Override
@@ -50,6 +55,13 @@ public enum ClientTransport {
       bootstrap.childOption(IoUringChannelOption.IO_URING_BUFFER_GROUP_ID, BUFFER_GROUP);
       return new Types(
           IoUringServerSocketChannel.class, () -> IoUringServerDomainSocketChannel.class);
+    }
+
+    @Override
+    void prepareReads(Channel channel, ReceiveBuffers buffers) {
+      if (TlsChannels.isSecured(channel)) {
+        channel.pipeline().addFirst(new CopiedReads());
+      }
     }
 
     @Override
@@ -78,7 +90,12 @@ public enum ClientTransport {
   /** What the rest of the process uses. */
   PORTABLE {
     @Override
-    IoHandlerFactory ioHandlers() {
+    int bufferBytes() {
+      return PortableReads.BUFFER_BYTES;
+    }
+
+    @Override
+    IoHandlerFactory ioHandlers(ReceiveBuffers buffers) {
       return Transport.ioHandlers();
     }
 
@@ -87,11 +104,10 @@ public enum ClientTransport {
       return new Types(Transport.serverChannel(), Transport::unixServerChannel);
     }
 
-    // TLS keeps an unfinished record in its buffer for as long as the peer likes.
     @Override
-    void prepareReads(Channel channel) {
+    void prepareReads(Channel channel, ReceiveBuffers buffers) {
       if (!TlsChannels.isSecured(channel)) {
-        channel.config().setRecvByteBufAllocator(new PortableReads());
+        channel.config().setRecvByteBufAllocator(new PortableReads(buffers));
       }
     }
 
@@ -126,12 +142,17 @@ public enum ClientTransport {
     return usable ? IO_URING : PORTABLE;
   }
 
-  abstract IoHandlerFactory ioHandlers();
+  abstract int bufferBytes();
+
+  abstract IoHandlerFactory ioHandlers(ReceiveBuffers buffers);
 
   abstract Types prepare(ServerBootstrap bootstrap);
 
-  /** Before a new connection is first read. */
-  void prepareReads(Channel channel) {}
+  /**
+   * Before a new connection is first read. TLS must get none of the loop's buffers, since it keeps
+   * an unfinished record for as long as the peer likes.
+   */
+  abstract void prepareReads(Channel channel, ReceiveBuffers buffers);
 
   abstract void probeAfter(Channel channel, int idleSeconds);
 

@@ -3,23 +3,18 @@ package dev.redoubt.server.net;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
-import io.netty.util.concurrent.FastThreadLocal;
 
-/** Has a channel without a ring read into the {@link ReceiveBuffers} of whichever loop it is on. */
+/** Has a channel without a ring read into its loop's {@link ReceiveBuffers}. */
 final class PortableReads extends DefaultMaxMessagesRecvByteBufAllocator {
-  private static final int BUFFER_BYTES = 128 * 1024;
+  static final int BUFFER_BYTES = 128 * 1024;
+
   private static final int MAX_READS_IN_A_ROW = 16;
 
-  private static final FastThreadLocal<ReceiveBuffers> BUFFERS =
-      new FastThreadLocal<>() {
-        @Override
-        protected ReceiveBuffers initialValue() {
-          return new ReceiveBuffers(BUFFER_BYTES);
-        }
-      };
+  private final ReceiveBuffers buffers;
 
-  PortableReads() {
+  PortableReads(ReceiveBuffers buffers) {
     super(MAX_READS_IN_A_ROW);
+    this.buffers = buffers;
   }
 
   @Override
@@ -27,7 +22,7 @@ final class PortableReads extends DefaultMaxMessagesRecvByteBufAllocator {
     return new MaxMessageHandle() {
       @Override
       public ByteBuf allocate(ByteBufAllocator unused) {
-        return BUFFERS.get().allocate();
+        return buffers.allocate();
       }
 
       @Override

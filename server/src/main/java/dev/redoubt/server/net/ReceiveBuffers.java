@@ -51,16 +51,17 @@ final class ReceiveBuffers implements IoUringBufferRingAllocator {
   }
 
   private final int bufferBytes;
-  private final int buffersPerRegion;
   private final List<Buffer> buffers = new ArrayList<>();
 
   // The numbers of the free buffers that have memory, and of those that have only addresses.
   private final BitSet warm = new BitSet();
   private final BitSet cold = new BitSet();
 
+  private int maxWarm;
+
   ReceiveBuffers(int bufferBytes) {
     this.bufferBytes = bufferBytes;
-    buffersPerRegion = REGION_BYTES / bufferBytes;
+    maxWarm = REGION_BYTES / bufferBytes;
   }
 
   /** Whether bytes that were read may stay where they lie until their requests have run. */
@@ -83,6 +84,12 @@ final class ReceiveBuffers implements IoUringBufferRingAllocator {
   @Override
   public void lastBytesRead(int attempted, int actual) {}
 
+  /** For a loop that has stopped. */
+  synchronized void keepNoneFree() {
+    maxWarm = 0;
+    coolSurplus();
+  }
+
   private void addRegion() {
     long region = Libc.map(REGION_BYTES);
     for (long offset = 0; offset < REGION_BYTES; offset += bufferBytes) {
@@ -93,7 +100,11 @@ final class ReceiveBuffers implements IoUringBufferRingAllocator {
 
   private synchronized void putBack(int number) {
     warm.set(number);
-    if (warm.cardinality() > buffersPerRegion) {
+    coolSurplus();
+  }
+
+  private void coolSurplus() {
+    while (warm.cardinality() > maxWarm) {
       int last = warm.length() - 1;
       Libc.discard(buffers.get(last).address, bufferBytes);
       warm.clear(last);
