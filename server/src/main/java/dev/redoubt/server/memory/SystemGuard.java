@@ -19,8 +19,11 @@ final class SystemGuard {
 
   // It looks again before memory could have run out at a byte a nanosecond, within these bounds.
   private static final long MIN_PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
-  private static final long MAX_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final long MAX_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final long WARNING_PERIOD_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+  /** It also looks once the data has taken a quarter of the spare memory, and at least this. */
+  private static final long MIN_GROWTH_BYTES = 32L << 20;
 
   /** A large request is copied into the data, the log and the backlog before it is freed. */
   private static final int COPIES_OF_A_REQUEST = 4;
@@ -35,6 +38,7 @@ final class SystemGuard {
 
   private long lineBytes = Long.MAX_VALUE;
   private long nextLookNanos = System.nanoTime();
+  private long nextLookBytes = Long.MAX_VALUE;
   private long nextWarningNanos = System.nanoTime();
 
   SystemGuard(SystemMemory system, Engine engine) {
@@ -46,8 +50,9 @@ final class SystemGuard {
 
   long lineBytes() {
     long now = System.nanoTime();
-    if (now - nextLookNanos >= 0) {
+    if (now - nextLookNanos >= 0 || keyspace.heldBytes() >= nextLookBytes) {
       nextLookNanos = now + MAX_PERIOD_NANOS;
+      nextLookBytes = Long.MAX_VALUE;
       system.scarcest().ifPresent(supply -> redraw(supply, now));
     }
     return lineBytes;
@@ -75,6 +80,7 @@ final class SystemGuard {
   private void redraw(Supply supply, long now) {
     lineBytes = keyspace.heldBytes() + supply.spareBytes();
     nextLookNanos = now + Math.clamp(supply.spareBytes(), MIN_PERIOD_NANOS, MAX_PERIOD_NANOS);
+    nextLookBytes = keyspace.heldBytes() + Math.max(supply.spareBytes() / 4, MIN_GROWTH_BYTES);
     engine.room().setSystemLine(lineBytes);
     ClientMemory clients = engine.clientMemory();
     long share = (supply.availableBytes() + clients.totalBytes()) / COPIES_OF_A_REQUEST;

@@ -104,6 +104,22 @@ class SystemGuardTest {
   }
 
   @Test
+  void theSystemIsLookedAtAgainOnceTheDataHasGrown() throws IOException {
+    write("proc/self/cgroup", "0::/");
+    write("sys/fs/cgroup/memory.max", 256 * MB);
+    write("sys/fs/cgroup/memory.current", 100 * MB);
+    try (BareEngine node = new BareEngine()) {
+      Engine engine = node.engine();
+      var guard = new SystemGuard(new SystemMemory(root), engine);
+      long firstLine = engine.call(guard::lineBytes);
+
+      write("sys/fs/cgroup/memory.current", 200 * MB);
+      node.connect().ask("SETRANGE key 40000000 x");
+      assertThat(engine.call(guard::lineBytes)).isLessThan(firstLine);
+    }
+  }
+
+  @Test
   void nearTheLimitWritesAreRefusedAndNothingIsEvicted() throws IOException {
     write("proc/self/cgroup", "0::/");
     write("sys/fs/cgroup/memory.max", 256 * MB);
