@@ -46,6 +46,8 @@ public final class Engine {
   private final ClientMemory clientMemory;
   private final Access access;
   private final Housekeeping housekeeping;
+  private final Courtesy chores = Courtesy.ofChores(this);
+  private boolean isExpiring;
   private volatile long maxStringBytes;
   private boolean seeksExpiredKeys = true;
   private Command.Handler flushAllAnswer = call -> call.reply().ok();
@@ -68,8 +70,8 @@ public final class Engine {
     outbox = new Outbox(this);
     blocking = new Blocking(this);
     housekeeping = new Housekeeping(this, loop);
-    housekeeping.add(this::expireSome);
-    housekeeping.add(keyspace::reclaimSome);
+    housekeeping.add(() -> chores.takeTurn(this::expireSome));
+    housekeeping.add(() -> chores.takeTurn(keyspace::reclaimSome));
     housekeeping.add(new IdleClients(this));
     housekeeping.add(clientMemory.spares::freeIdleBlock);
   }
@@ -189,9 +191,14 @@ public final class Engine {
 
   private boolean expireSome() {
     keyspace.setExpiry(availability.expiry(false));
-    boolean more = seeksExpiredKeys && keyspace.expireSome();
+    isExpiring = seeksExpiredKeys && keyspace.expireSome();
     blocking.serveReadyKeys();
-    return more;
+    return isExpiring;
+  }
+
+  /** Whether background work is partway through the keys that are due. */
+  public boolean isExpiring() {
+    return isExpiring;
   }
 
   public Settings settings() {
@@ -268,6 +275,10 @@ public final class Engine {
 
   public Outbox outbox() {
     return outbox;
+  }
+
+  public Courtesy chores() {
+    return chores;
   }
 
   public Housekeeping housekeeping() {

@@ -65,6 +65,10 @@ final class Compactor {
     return pass != null;
   }
 
+  boolean isOverLine() {
+    return allocator.heldBytes() > lineBytes;
+  }
+
   /** Fast writes could use up many allowances before the next tick. */
   void noteGrowth() {
     if (allocator.heldBytes() - heldAtLastStep > NOTABLE_GROWTH_BYTES) {
@@ -123,9 +127,9 @@ final class Compactor {
 
   private boolean isWorthwhile() {
     long wanted = Math.max(leastBytes, allocator.usedBytes() / 100 * leastPercent);
-    if (allocator.heldBytes() > lineBytes) {
+    if (isOverLine()) {
       wanted = Math.min(wanted, allowance());
-    } else if (keyspace.awaitingReclaim() > 0) {
+    } else if (keyspace.awaitingReclaim() > 0 || engine.isExpiring()) {
       return false;
     }
     long surplus = allocator.surplusBytes();

@@ -73,7 +73,8 @@ public final class MemoryKeeper {
   private boolean step() {
     drawLine();
     boolean evicted = eviction.step();
-    boolean compacted = compactor.step();
+    boolean compacted =
+        compactor.isOverLine() ? compactor.step() : engine.chores().takeTurn(compactor::step);
     engine.availability().setAwaitsRoom(isBehind());
     return evicted || compacted;
   }

@@ -5,6 +5,7 @@ import dev.redoubt.protocol.config.Settings;
 import dev.redoubt.replication.link.SnapshotSource;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.config.RdbDialect;
+import dev.redoubt.server.engine.Courtesy;
 import dev.redoubt.server.engine.Engine;
 import java.util.ArrayDeque;
 import java.util.Map;
@@ -56,7 +57,7 @@ public final class Snapshots {
 
   public Snapshots(Engine engine) {
     this.engine = engine;
-    courtesy = new Courtesy(engine);
+    courtesy = Courtesy.ofSnapshots(engine);
     engine.housekeeping().add(this::stepInBackground);
   }
 
