@@ -6,6 +6,7 @@ import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
 import dev.redoubt.sentinel.Sentinel;
 import dev.redoubt.server.Node;
+import dev.redoubt.server.warmup.WarmUp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,8 @@ import picocli.CommandLine.Parameters;
 
 /**
  * Takes a group through a failover inside one process, while the JVM notes the classes for its AOT
- * cache. A real failover would otherwise spend much of its pause loading and linking them. The
+ * cache. A real failover would otherwise spend much of its pause loading and linking them, and the
+ * first use of a common command or of background work would hold clients up for milliseconds. The
  * members' folders go in the working directory.
  */
 @Command(name = "rehearse", hidden = true)
@@ -52,6 +54,8 @@ public final class Rehearsal implements Callable<Integer> {
   private Service startNodeAfterRehearsing() {
     try {
       rehearse();
+      rehearseChores();
+      WarmUp.sample();
       return Node.start(arguments());
     } catch (IOException | InterruptedException | TimeoutException e) {
       throw new IllegalStateException("The rehearsal failed", e);
@@ -84,6 +88,14 @@ public final class Rehearsal implements Callable<Integer> {
         "GET-MASTER-ADDR-BY-NAME",
         GROUP);
     rehearseTools(replica, sentinel);
+  }
+
+  /** Nine keys in ten expire, which leaves their pages worth compacting. */
+  private void rehearseChores() throws IOException, InterruptedException, TimeoutException {
+    int node = keep(Node.start(arguments("--active-defrag-ignore-bytes", "1"))).port();
+    String fill = "for i = 1, 20000 do redis.call('psetex', i, i % 10 > 0 and 1 or 99999, i) end";
+    await(node, reply -> !reply.isError(), "EVAL", fill, "0");
+    await(node, reply -> !reply.text().contains("active_defrag_hits:0"), "INFO", "stats");
   }
 
   private void rehearseTools(int primary, int sentinel) throws IOException, InterruptedException {

@@ -26,6 +26,8 @@ public final class WarmUp implements AutoCloseable {
   /** About twice the calls after which the optimising compiler takes up a method. */
   private static final int ROUNDS = 10_000;
 
+  private static final int SAMPLE_ROUNDS = 200;
+
   /** The compiler must keep up, since it drops the methods that have fallen out of use. */
   private static final Duration PAUSE_AFTER_ROUND = Duration.ofMillis(1);
 
@@ -55,6 +57,16 @@ public final class WarmUp implements AutoCloseable {
         .info()
         .add(Section.REPLICATION, fields -> fields.put("warm_up", Ascii.toLowerCase(state.name())));
     engine.settings().watch(NodeSettings.REPLICAOF, primary -> noteRole(primary.isPresent()));
+  }
+
+  /** Runs too little for the JIT, but enough to load the classes of the common commands. */
+  public static void sample() throws IOException {
+    try (StandIn standIn = new StandIn(ClientTransport.PORTABLE);
+        Drill drill = new Drill(standIn)) {
+      for (int round = 0; round < SAMPLE_ROUNDS; round++) {
+        drill.runRound();
+      }
+    }
   }
 
   private synchronized void noteRole(boolean isNowReplica) {
