@@ -22,6 +22,8 @@ final class CollectionRows {
           .fill("HSET h:{key} f{item} {1KB}", "RPUSH l item-{key}");
   private static final DataSet SMALL_LISTS = MANY.fill("RPUSH l:{key} item-{item}");
   private static final DataSet LARGE_LIST = ONE.fill("RPUSH l item-{item}");
+  private static final DataSet UNEVEN_LIST =
+      DataSet.over("item", 333_334).fill("RPUSH l item-{item} {3B} {24B}");
   private static final DataSet SMALL_SETS =
       MANY.fill("SADD s:{key} m{item}", "SADD ids:{key} 1{item}");
   private static final DataSet LARGE_SET = ONE.fill("SADD s m{item}");
@@ -72,6 +74,7 @@ final class CollectionRows {
               "LSET l {100..999} item-{item}"),
           LARGE_LIST.row("list-large-index", "LINDEX l {100000..499999}").depth(16).with(MISSES),
           LARGE_LIST.row("list-large-search", "LREM l 1 absent").heavy(),
+          UNEVEN_LIST.row("list-uneven-index", "LINDEX l {100000..499999}").depth(16).with(MISSES),
           SMALL_SETS.row(
               "set-small-add-rem",
               "SADD s:{key} new; SISMEMBER s:{=key} m{item}; SREM s:{=key} new"),
