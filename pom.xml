@@ -154,6 +154,10 @@
           <configuration>
             <argLine>${test.jvm.options} -Dtest.fork=${surefire.forkNumber}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <systemPropertyVariables>
+              <!-- A process that is still ending may write to a folder that is being deleted. -->
+              <junit.jupiter.tempdir.deletion.strategy.default>org.junit.jupiter.api.io.TempDirDeletionStrategy$IgnoreFailures</junit.jupiter.tempdir.deletion.strategy.default>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
       </plugins>

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -54,6 +55,17 @@ class AotCachesIT {
         home.toString(),
         Programs.CHECKOUT.toString(),
         JAVA);
+  }
+
+  /** A launcher that finds no cache leaves a process behind, which would make its folder anew. */
+  @AfterEach
+  void awaitBackgroundWork() {
+    eventually("the launchers' helpers end")
+        .until(
+            () ->
+                ProcessHandle.allProcesses()
+                    .flatMap(process -> process.info().commandLine().stream())
+                    .noneMatch(line -> line.contains(temp + "/")));
   }
 
   @Test

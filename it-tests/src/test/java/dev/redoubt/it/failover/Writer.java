@@ -30,7 +30,10 @@ import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.RedisSentinelClient;
 import redis.clients.jedis.exceptions.JedisException;
 
-/** An application that adds unique values to a set, knowing only its sentinels. */
+/**
+ * An application that adds unique values to a set, knowing only its sentinels. For a slow machine,
+ * Jedis waits longer for a sentinel than by default, and Redisson has smaller pools.
+ */
 final class Writer implements AutoCloseable {
   static final String KEY = "values";
 
@@ -55,7 +58,7 @@ final class Writer implements AutoCloseable {
     var patient =
         DefaultJedisClientConfig.builder()
             .timeoutMillis((int) Patience.TIMEOUT.toMillis())
-            .autoNegotiateProtocol(false)
+            .serverDefaultProtocol() // As by default.
             .build();
     RedisSentinelClient client =
         RedisSentinelClient.builder()

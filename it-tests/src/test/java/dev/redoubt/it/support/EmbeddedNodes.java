@@ -10,7 +10,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * Starts nodes in the test's JVM, and stops them after each test. One costs a small part of what a
- * process does, so it serves wherever no signal, output or memory of a process is looked at.
+ * process does, so it serves wherever no signal, output or memory of a process is looked at. A
+ * fault that halts a node ends this JVM, and a node's data is not freed before then.
  */
 public final class EmbeddedNodes implements AfterEachCallback {
   private static final List<String> USUAL_OPTIONS =

@@ -118,7 +118,7 @@ class AddressesIT {
         members.sentinel(
             List.of(
                 "sentinel monitor g 0:0:0:0:0:0:0:1 " + primary.port() + " 1",
-                "sentinel down-after-milliseconds g 600000"));
+                "sentinel down-after-milliseconds g " + Patience.NEVER_MILLIS));
 
     eventually("a failover begins")
         .until(() -> !InProcess.call(sentinel.port(), "SENTINEL FAILOVER g").isError());

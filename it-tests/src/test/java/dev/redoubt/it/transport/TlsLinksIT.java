@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.redoubt.it.sentinel.InProcess;
 import dev.redoubt.it.support.Certified;
 import dev.redoubt.it.support.Group;
+import dev.redoubt.it.support.Patience;
 import dev.redoubt.sentinel.Sentinel;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -122,7 +123,7 @@ class TlsLinksIT {
         members.sentinel(
             List.of(
                 "sentinel monitor g %s %d 1".formatted(HOST, tlsPort),
-                "sentinel down-after-milliseconds g 600000",
+                "sentinel down-after-milliseconds g " + Patience.NEVER_MILLIS,
                 "tls-replication yes",
                 "tls-cert-file " + sentinels.certificate(),
                 "tls-key-file " + sentinels.key(),
