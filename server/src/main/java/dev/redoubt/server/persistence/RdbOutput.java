@@ -93,6 +93,7 @@ final class RdbOutput {
     if (length >= Compressor.MIN_BYTES && length <= Compressor.MAX_BYTES && notesLongStrings) {
       writeLongString(string);
     } else if (length <= limit - next - MAX_LENGTH_BYTES) {
+      // Most fit the chunk, and are so short that checking for room twice would show.
       long body = next + putLength(length, next);
       string.copyTo(body);
       next = body + length;

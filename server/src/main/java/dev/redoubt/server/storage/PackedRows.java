@@ -139,7 +139,9 @@ final class PackedRows implements MemberRows {
     Blob.write(entry.splice(offsetOf(blob), oldBytes, Blob.size(value.length())), value);
   }
 
-  /** Puts a row that has just been written before another, or at {@link #end}. */
+  /**
+   * Moves a row to just before another, or to {@link #end}. Its entry must be marked as changed.
+   */
   void move(long row, long before) {
     long bytes = next(row) - row;
     long copy = entry.heap.allocator().duplicate(row, bytes);

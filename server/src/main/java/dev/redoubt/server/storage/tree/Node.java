@@ -37,7 +37,8 @@ final class Node {
   /** A search by member takes two rounds of cache misses: one slot in this many, then the rest. */
   private static final int MEMBER_STRIDE = 8;
 
-  @SuppressWarnings("unused") // Keeps the JIT from dropping the loads that warm the cache.
+  /** Keeps the JIT from dropping the loads that warm the cache. Engines may race for it. */
+  @SuppressWarnings("unused")
   private static int sink;
 
   private Node() {}
