@@ -9,6 +9,7 @@ import dev.redoubt.server.storage.list.End;
 import dev.redoubt.server.storage.list.ListCursor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -47,6 +48,39 @@ class ListValueTest extends CollectionModel {
         list.push(atHead ? HEAD : TAIL, slice(element));
       }
       assertThat(keys.keyspace.usedBytes() - before).isLessThan(elements * 38L);
+    }
+  }
+
+  @Test
+  void indexesStayRightAmongChangesToTwoListsOfManyPages() {
+    Random choices = new Random(1);
+    List<List<String>> models = List.of(new ArrayList<>(), new ArrayList<>());
+    try (TestKeyspace keys = new TestKeyspace()) {
+      keys.keyspace.limits().listMaxListpackSize = 4;
+      for (int step = 0; step < 3000; step++) {
+        int which = choices.nextInt(10) == 0 ? 1 : 0;
+        List<String> expected = models.get(which);
+        ListValue list = keys.open("list" + which).asList();
+        End end = choices.nextBoolean() ? HEAD : TAIL;
+        List<String> fromEnd = end == HEAD ? expected : expected.reversed();
+        if (expected.size() < 500) {
+          for (int i = 0; i < 100; i++) {
+            list.push(end, slice(step + "-" + i));
+            fromEnd.addFirst(step + "-" + i);
+          }
+        } else if (choices.nextBoolean()) {
+          list.drop(end, 1);
+          fromEnd.removeFirst();
+        } else {
+          String gone = expected.remove(choices.nextInt(expected.size()));
+          list.remove(slice(gone), end, 1);
+        }
+        for (int read = 0; read < 6; read++) {
+          int index = choices.nextInt(expected.size());
+          assertThat(list.cursor(index, TAIL).next().toLatin1()).isEqualTo(expected.get(index));
+        }
+        keys.keyspace.closeEntries();
+      }
     }
   }
 

@@ -15,9 +15,9 @@ import dev.redoubt.server.storage.memory.SizeClasses;
  * this class works on all chains of an allocator.
  *
  * <p>It is a doubly linked list of {@link Page}s, none empty. Work at either end takes constant
- * time, an index is found by skipping whole pages from the nearer end, and an element costs two
- * bytes. Pages break where Redis's would, because a list is called a listpack again only once it is
- * down to one page. A chain keeps the {@link PageLimit} that it was created with.
+ * time, an index is found by following a {@link Trail} from the nearer end, and an element costs
+ * two bytes. Pages break where Redis's would, because a list is called a listpack again only once
+ * it is down to one page. A chain keeps the {@link PageLimit} that it was created with.
  *
  * <pre>
  * | pages | elements (8) | limit (4) |
@@ -199,13 +199,13 @@ public final class PageChain {
 
   /** Returns the page of an element, and sets {@link #located}. */
   private long locate(long chain, long index) {
-    End from = index < size(chain) / 2 ? HEAD : TAIL;
-    long skipped = from == HEAD ? index : size(chain) - 1 - index;
-    long page = Pages.outermost(chain, from);
-    for (int count; skipped >= (count = Page.count(page)); skipped -= count) {
-      page = Page.neighbour(page, from.opposite());
+    if (index < size(chain) / 2) {
+      long page = pages.fromHead.find(chain, index);
+      located = pages.fromHead.distanceInPage();
+      return page;
     }
-    located = (int) (from == HEAD ? skipped : Page.count(page) - 1 - skipped);
+    long page = pages.fromTail.find(chain, size(chain) - 1 - index);
+    located = Page.count(page) - 1 - pages.fromTail.distanceInPage();
     return page;
   }
 
@@ -293,8 +293,8 @@ public final class PageChain {
     return PageLimit.isOversized(limit(chain), Blob.length(Page.start(page)));
   }
 
-  private static void tally(long chain, long page, int count, int weight) {
-    Page.tally(page, count, weight);
+  private void tally(long chain, long page, int count, int weight) {
+    pages.tally(chain, page, count, weight);
     addToSize(chain, count);
   }
 

@@ -25,6 +25,8 @@ final class Pages {
   /** Less room than this share of a page is not worth moving it for. */
   private static final int TOLERATED_ROOM_DIVISOR = 4;
 
+  final Trail fromHead = new Trail(HEAD);
+  final Trail fromTail = new Trail(TAIL);
   private final Allocator allocator;
   private final Slice view = new Slice();
 
@@ -44,7 +46,8 @@ final class Pages {
   }
 
   /** Makes two pages neighbours. Either may be 0, which stands for the end of the chain. */
-  static void connect(long chain, long first, long second) {
+  private void connect(long chain, long first, long second) {
+    forgetTrails();
     if (first == 0) {
       Memory.putLong(chain, second);
     } else {
@@ -73,7 +76,20 @@ final class Pages {
 
   void free(long page) {
     bookmark = page == bookmark ? 0 : bookmark;
+    forgetTrails();
     Page.free(allocator, page);
+  }
+
+  /** Counts elements into a page of the chain, or out of it. */
+  void tally(long chain, long page, int count, int weight) {
+    fromHead.forgetIfIn(chain);
+    fromTail.forgetIfIn(chain);
+    Page.tally(page, count, weight);
+  }
+
+  private void forgetTrails() {
+    fromHead.forget();
+    fromTail.forget();
   }
 
   /** Makes sure of {@code bytes} of room on one side. */
