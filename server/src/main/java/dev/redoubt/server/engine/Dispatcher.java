@@ -123,6 +123,9 @@ final class Dispatcher {
     Transaction transaction = client.transaction();
     Transaction committed = transaction != null && isExec(command) ? transaction : null;
     String refusal = refusal(command, args, committed);
+    if (client.hasPosts && client.options().replies == Replies.ON) {
+      takePosts(); // What was evicted to admit the request is invalidated before its reply.
+    }
     if (refusal != null) {
       command.countRejection();
       refuse(refusal, isExec(command));

@@ -47,6 +47,18 @@ class TrackingTest {
   }
 
   @Test
+  void tellsOfAnEvictionBeforeTheReplyThatItMadeRoomFor() throws IOException {
+    TestClient cache = tracking("ON");
+    node.ask("CONFIG SET maxmemory 1mb maxmemory-policy volatile-random");
+    cache.ask("SET timed 1 EX 1000");
+    cache.ask("GET timed");
+
+    assertThat(cache.ask("SETBIT large 16000000 0")).isEqualTo("0");
+    assertThat(cache.ask("STRLEN large")).isEqualTo(">[invalidate, [timed]]");
+    assertThat(cache.next()).isEqualTo("2000001");
+  }
+
+  @Test
   void broadcastsOneMessageForEachPrefix() throws IOException {
     TestClient cache = tracking("ON BCAST PREFIX a: PREFIX b:");
     node.ask("MSET b:1 x a:2 x a:1 x c:1 x");
