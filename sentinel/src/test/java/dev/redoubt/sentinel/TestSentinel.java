@@ -1,5 +1,7 @@
 package dev.redoubt.sentinel;
 
+import static org.awaitility.Awaitility.await;
+import java.net.BindException;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
@@ -31,6 +33,8 @@ final class TestSentinel implements AutoCloseable {
   /** Starts, or restarts on the same port, with these lines as its sentinel.conf. */
   void start(String... lines) throws IOException {
     stop();
+    // Meanwhile the system may have given the port to another test.
+    await().atMost(PATIENCE).pollDelay(Duration.ZERO).until(this::portIsFree);
     Files.writeString(configFile(), expand(String.join("\n", lines)));
     running =
         Sentinel.start(
@@ -92,6 +96,14 @@ final class TestSentinel implements AutoCloseable {
   public void close() throws IOException {
     stop();
     muteNode.close();
+  }
+
+  private boolean portIsFree() throws IOException {
+    try (var _ = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return true;
+    } catch (BindException e) {
+      return false;
+    }
   }
 
   private void stop() {

@@ -1,5 +1,6 @@
 package dev.redoubt.sentinel.scripts;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -29,6 +30,8 @@ public final class ScriptQueue implements AutoCloseable {
 
   /** Beyond this the oldest script that is not running is dropped. */
   static final int MAX_QUEUED = 256;
+
+  private static final Duration LONGEST_START = Duration.ofSeconds(10);
 
   private static final int EXIT_TRY_AGAIN = 1;
   private static final int EXIT_GIVE_UP = 2;
@@ -108,9 +111,13 @@ public final class ScriptQueue implements AutoCloseable {
 
   /** Drops the scripts that are waiting, and leaves those that run to finish. */
   @Override
-  public synchronized void close() {
-    jobs.clear();
-    runners.shutdownNow();
+  public void close() {
+    synchronized (this) {
+      jobs.clear();
+      runners.shutdownNow();
+    }
+    // Until a new process has become its script, it holds all the sockets of this one open.
+    var _ = Uninterruptibles.awaitTerminationUninterruptibly(runners, LONGEST_START);
   }
 
   private static Pending describe(Job job) {
