@@ -116,9 +116,9 @@ public final class Blocking implements Observer {
 
   /** As {@link #unblock}, with a reply that shows no data and so awaits nobody else's writes. */
   public void unblockWithoutData(Client client, Consumer<Reply> answer) {
-    boolean earlierPostsShowData = client.hasPosts && client.postsShowData;
-    unblock(client, answer);
-    client.postsShowData = earlierPostsShowData;
+    if (endSuspension(client)) {
+      client.resume(answer, /* showsData= */ false);
+    }
   }
 
   /** Ends a client's wait as if its time were up, and says whether it was waiting. */

@@ -229,11 +229,16 @@ public final class Client implements Handshake.Party {
    * running command's reply, and no later than when the engine is let go.
    */
   public Reply post() {
+    return post(/* showsData= */ true);
+  }
+
+  private Reply post(boolean showsData) {
     if (!hasPosts) {
       hasPosts = true;
+      postsShowData = false;
       engine.outbox().notePosts(this);
     }
-    postsShowData = true;
+    postsShowData |= showsData;
     posts.useResp3(resp3);
     return posts;
   }
@@ -354,11 +359,15 @@ public final class Client implements Handshake.Party {
 
   /** Sends the reply that the suspended command owes, and lets the client go on. */
   public void resume(Consumer<Reply> answer) {
+    resume(answer, /* showsData= */ true);
+  }
+
+  void resume(Consumer<Reply> answer, boolean showsData) {
     if (isSuspended()) {
       state = State.READY;
       onAbandoned = null;
       if (!answerIsUnwanted) {
-        answer.accept(post());
+        answer.accept(post(showsData));
       }
       answerIsUnwanted = false;
       connection.wake();

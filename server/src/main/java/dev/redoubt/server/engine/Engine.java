@@ -46,7 +46,6 @@ public final class Engine {
   private final ClientMemory clientMemory;
   private final Access access;
   private final Housekeeping housekeeping;
-  private final Courtesy chores = Courtesy.ofChores(this);
   private boolean isExpiring;
   private volatile long maxStringBytes;
   private boolean seeksExpiredKeys = true;
@@ -70,8 +69,8 @@ public final class Engine {
     outbox = new Outbox(this);
     blocking = new Blocking(this);
     housekeeping = new Housekeeping(this, loop);
-    housekeeping.add(() -> chores.takeTurn(this::expireSome));
-    housekeeping.add(() -> chores.takeTurn(keyspace::reclaimSome));
+    housekeeping.addChore(this::expireSome);
+    housekeeping.addChore(keyspace::reclaimSome);
     housekeeping.add(new IdleClients(this));
     housekeeping.add(clientMemory.spares::freeIdleBlock);
   }
@@ -275,10 +274,6 @@ public final class Engine {
 
   public Outbox outbox() {
     return outbox;
-  }
-
-  public Courtesy chores() {
-    return chores;
   }
 
   public Housekeeping housekeeping() {

@@ -26,16 +26,24 @@ public final class Housekeeping {
   private final Engine engine;
   private final ScheduledExecutorService loop;
   private final List<Job> jobs = new CopyOnWriteArrayList<>();
+  private final List<Job> chores = new CopyOnWriteArrayList<>();
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean sliceScheduled = new AtomicBoolean();
 
   Housekeeping(Engine engine, ScheduledExecutorService loop) {
     this.engine = engine;
     this.loop = loop;
+    Courtesy courtesy = Courtesy.ofChores(engine);
+    add(() -> courtesy.takeTurn(() -> stepEach(chores)));
   }
 
   public void add(Job job) {
     jobs.add(job);
+  }
+
+  /** Adds work that nobody waits for. The chores share their turns, and rest while clients work. */
+  public void addChore(Job chore) {
+    chores.add(chore);
   }
 
   /** Runs {@code task} soon, between commands, in the order of these calls. Any thread may call. */
@@ -93,14 +101,19 @@ public final class Housekeeping {
       }
       boolean more;
       do {
-        more = false;
-        for (Job job : jobs) {
-          more |= job.step();
-        }
+        more = stepEach(jobs);
       } while (more && System.nanoTime() - deadline < 0);
       return more;
     } catch (RuntimeException | Error e) {
       throw Halt.after("background work", e);
     }
+  }
+
+  private static boolean stepEach(List<Job> jobs) {
+    boolean more = false;
+    for (Job job : jobs) {
+      more |= job.step();
+    }
+    return more;
   }
 }

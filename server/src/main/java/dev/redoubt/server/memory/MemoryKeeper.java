@@ -43,6 +43,7 @@ public final class MemoryKeeper {
     MemoryKeeper keeper = new MemoryKeeper(engine, root, snapshotIsBehind);
     engine.settings().watch(MemorySettings.MAXMEMORY, keeper::setMaxBytes);
     engine.housekeeping().add(keeper::step);
+    engine.housekeeping().addChore(keeper::compactAtLeisure);
     engine.info().add(Section.MEMORY, keeper::memoryInfo);
     engine.info().add(Section.STATS, keeper::statsInfo);
   }
@@ -73,10 +74,13 @@ public final class MemoryKeeper {
   private boolean step() {
     drawLine();
     boolean evicted = eviction.step();
-    boolean compacted =
-        compactor.isOverLine() ? compactor.step() : engine.chores().takeTurn(compactor::step);
+    boolean compacted = compactor.isOverLine() && compactor.step();
     engine.availability().setAwaitsRoom(isBehind());
     return evicted || compacted;
+  }
+
+  private boolean compactAtLeisure() {
+    return !compactor.isOverLine() && compactor.step();
   }
 
   private boolean isBehind() {

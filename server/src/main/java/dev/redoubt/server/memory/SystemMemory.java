@@ -102,7 +102,7 @@ final class SystemMemory {
   }
 
   Optional<Supply> machine() {
-    String figures = read(root.resolve("proc/meminfo"));
+    String figures = readFigures(root.resolve("proc/meminfo"));
     long available = figure(figures, "MemAvailable:");
     if (available == UNKNOWN) {
       return Optional.empty();
@@ -122,7 +122,7 @@ final class SystemMemory {
   }
 
   private static long cached(Group group) {
-    String figures = read(group.folder.resolve("memory.stat"));
+    String figures = readFigures(group.folder.resolve("memory.stat"));
     long bytes = 0;
     for (String name : CACHES) {
       bytes += Math.max(figure(figures, group.version.statPrefix + name), 0);
@@ -130,15 +130,19 @@ final class SystemMemory {
     return bytes;
   }
 
+  /** So that every line has a line feed on both sides. */
+  private static String readFigures(Path file) {
+    return "\n" + read(file) + "\n";
+  }
+
   /** From the line that starts with {@code name}. */
   private static long figure(String figures, String name) {
-    String lines = "\n" + figures + "\n";
-    int at = lines.indexOf("\n" + name + " ");
+    int at = figures.indexOf("\n" + name + " ");
     if (at < 0) {
       return UNKNOWN;
     }
     int start = at + 1 + name.length();
-    return number(lines.substring(start, lines.indexOf('\n', start)).replace("kB", ""));
+    return number(figures.substring(start, figures.indexOf('\n', start)).replace("kB", ""));
   }
 
   private static long number(String text) {

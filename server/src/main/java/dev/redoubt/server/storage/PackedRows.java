@@ -144,8 +144,11 @@ final class PackedRows implements MemberRows {
    */
   void move(long row, long before) {
     long bytes = next(row) - row;
+    if (before == row || before == row + bytes) {
+      return;
+    }
     long copy = entry.heap.allocator().duplicate(row, bytes);
-    if (before <= row) {
+    if (before < row) {
       Memory.copy(before, before + bytes, row - before);
       Memory.copy(copy, before, bytes);
     } else {
