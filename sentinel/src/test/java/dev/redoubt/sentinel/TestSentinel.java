@@ -1,12 +1,13 @@
 package dev.redoubt.sentinel;
 
 import static org.awaitility.Awaitility.await;
-import java.net.BindException;
+
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;

@@ -8,6 +8,7 @@ import io.netty.util.concurrent.EventExecutor;
 import java.util.concurrent.Executor;
 
 /** The threads that serve clients. They must be started before they can be shut down. */
+@SuppressWarnings("deprecation") // It inherits two methods that Netty is retiring.
 public final class ClientLoops extends MultithreadEventLoopGroup implements IoEventLoopGroup {
   final ClientTransport transport;
 

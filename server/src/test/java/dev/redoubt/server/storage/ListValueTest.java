@@ -75,12 +75,18 @@ class ListValueTest extends CollectionModel {
           String gone = expected.remove(choices.nextInt(expected.size()));
           list.remove(slice(gone), end, 1);
         }
-        for (int read = 0; read < 6; read++) {
-          int index = choices.nextInt(expected.size());
-          assertThat(list.cursor(index, TAIL).next().toLatin1()).isEqualTo(expected.get(index));
-        }
+        assertIndexes(list, expected, choices);
+        keys.keyspace.closeEntries();
+        assertIndexes(keys.open("list0").asList(), models.getFirst(), choices);
         keys.keyspace.closeEntries();
       }
+    }
+  }
+
+  private static void assertIndexes(ListValue list, List<String> expected, Random choices) {
+    for (int read = 0; read < 6 && !expected.isEmpty(); read++) {
+      int index = choices.nextInt(expected.size());
+      assertThat(list.cursor(index, TAIL).next().toLatin1()).isEqualTo(expected.get(index));
     }
   }
 

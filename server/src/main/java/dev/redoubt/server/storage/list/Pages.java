@@ -47,7 +47,7 @@ final class Pages {
 
   /** Makes two pages neighbours. Either may be 0, which stands for the end of the chain. */
   private void connect(long chain, long first, long second) {
-    forgetTrails();
+    forgetTrailsIn(chain);
     if (first == 0) {
       Memory.putLong(chain, second);
     } else {
@@ -76,20 +76,19 @@ final class Pages {
 
   void free(long page) {
     bookmark = page == bookmark ? 0 : bookmark;
-    forgetTrails();
     Page.free(allocator, page);
   }
 
   /** Counts elements into a page of the chain, or out of it. */
   void tally(long chain, long page, int count, int weight) {
-    fromHead.forgetIfIn(chain);
-    fromTail.forgetIfIn(chain);
+    forgetTrailsIn(chain);
     Page.tally(page, count, weight);
   }
 
-  private void forgetTrails() {
-    fromHead.forget();
-    fromTail.forget();
+  /** Before the chain's header changes, since that is what a trail knows its chain by. */
+  private void forgetTrailsIn(long chain) {
+    fromHead.forgetIfIn(chain);
+    fromTail.forgetIfIn(chain);
   }
 
   /** Makes sure of {@code bytes} of room on one side. */
@@ -147,6 +146,9 @@ final class Pages {
   }
 
   boolean relocate(long chain, Relocation relocation) {
+    // The bookmark may be in the middle of any chain.
+    fromHead.forget();
+    fromTail.forget();
     return relocation.loop(
         Long.MAX_VALUE,
         visited -> {
