@@ -168,6 +168,15 @@ public final class Libc {
     return ask("getdtablesize");
   }
 
+  /** Sets the permissions that the whole process withholds from new files, and returns the old. */
+  public static int umask(int mask) {
+    try {
+      return (int) link("umask", FunctionDescriptor.of(JAVA_INT, JAVA_INT)).invokeExact(mask);
+    } catch (Throwable e) {
+      throw new LinkageError("umask", e);
+    }
+  }
+
   private static int ask(String function) {
     try {
       return (int) link(function, FunctionDescriptor.of(JAVA_INT)).invokeExact();

@@ -1,5 +1,6 @@
 package dev.redoubt.protocol.net;
 
+import dev.redoubt.bytes.Libc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -25,27 +26,21 @@ final class UnixSocket {
   /** The least that Linux and macOS allow. */
   private static final int MAX_PATH_BYTES = 103;
 
+  private static final int EVERYONE = 0777;
+  private static final int ALL_BUT_OWNER = 0077;
+
   private UnixSocket() {}
 
   static Channel listen(
       ServerBootstrap bootstrap, Class<? extends ServerChannel> type, Settings settings) {
     Path path = settings.get(CommonSettings.DIR).resolve(settings.get(CommonSettings.UNIXSOCKET));
+    String group = settings.get(CommonSettings.UNIXSOCKETGROUP);
+    int mode = settings.get(CommonSettings.UNIXSOCKETPERM);
     try {
       makeWayFor(path);
-      ChannelFuture bound =
-          bootstrap
-              .channel(type)
-              .bind(
-                  ServerDomainSocketChannel.class.isAssignableFrom(type)
-                      ? new DomainSocketAddress(path.toString())
-                      : UnixDomainSocketAddress.of(path))
-              .awaitUninterruptibly();
-      if (!bound.isSuccess()) {
-        throw new IOException(bound.cause().getMessage(), bound.cause());
-      }
-      bound.channel().closeFuture().addListener(_ -> Files.deleteIfExists(path));
-      restrict(path, settings, bound.channel());
-      return bound.channel();
+      return mode == 0 && group.isEmpty()
+          ? bind(bootstrap, type, path)
+          : bindRestricted(bootstrap, type, path, group, mode);
     } catch (IOException e) {
       throw settings.mistake(
           CommonSettings.UNIXSOCKET, "cannot listen at " + path + ": " + e.getMessage());
@@ -73,17 +68,53 @@ final class UnixSocket {
     }
   }
 
-  private static void restrict(Path path, Settings settings, Channel listener) throws IOException {
-    String group = settings.get(CommonSettings.UNIXSOCKETGROUP);
-    int mode = settings.get(CommonSettings.UNIXSOCKETPERM);
+  private static Channel bind(
+      ServerBootstrap bootstrap, Class<? extends ServerChannel> type, Path path)
+      throws IOException {
+    ChannelFuture bound =
+        bootstrap
+            .channel(type)
+            .bind(
+                ServerDomainSocketChannel.class.isAssignableFrom(type)
+                    ? new DomainSocketAddress(path.toString())
+                    : UnixDomainSocketAddress.of(path))
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      throw new IOException(bound.cause().getMessage(), bound.cause());
+    }
+    bound.channel().closeFuture().addListener(_ -> Files.deleteIfExists(path));
+    return bound.channel();
+  }
+
+  /**
+   * Netty listens as it binds, so the file is made for its owner alone and opened to others
+   * afterwards. The umask is the whole process's, but nothing else makes files at this stage.
+   */
+  private static synchronized Channel bindRestricted(
+      ServerBootstrap bootstrap,
+      Class<? extends ServerChannel> type,
+      Path path,
+      String group,
+      int mode)
+      throws IOException {
+    int umask = Libc.umask(ALL_BUT_OWNER);
+    try {
+      Channel listener = bind(bootstrap, type, path);
+      grant(path, group, mode == 0 ? EVERYONE & ~umask : mode, listener);
+      return listener;
+    } finally {
+      Libc.umask(umask);
+    }
+  }
+
+  private static void grant(Path path, String group, int mode, Channel listener)
+      throws IOException {
     try {
       if (!group.isEmpty()) {
         var users = path.getFileSystem().getUserPrincipalLookupService();
         Files.setAttribute(path, "posix:group", users.lookupPrincipalByGroupName(group));
       }
-      if (mode != 0) {
-        Files.setAttribute(path, "unix:mode", mode);
-      }
+      Files.setAttribute(path, "unix:mode", mode);
     } catch (IOException e) {
       listener.close().awaitUninterruptibly();
       throw e instanceof UserPrincipalNotFoundException
