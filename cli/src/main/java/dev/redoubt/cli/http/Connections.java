@@ -1,19 +1,19 @@
 package dev.redoubt.cli.http;
 
+import dev.redoubt.protocol.net.WaitingRoom;
 import dev.redoubt.protocol.net.BindFence;
 import dev.redoubt.protocol.tls.ServerTls;
 import io.micronaut.http.server.netty.NettyServerCustomizer;
 import io.netty.channel.Channel;
-import java.util.concurrent.Semaphore;
 
 /**
  * Gives connections the TLS and the addresses of the client port, and bounds the file descriptors
- * that they take.
+ * that they take. None is ever let in for good, since an HTTP client simply connects again.
  */
 final class Connections implements NettyServerCustomizer {
   private static final int MAX_CONNECTIONS = 256;
 
-  private final Semaphore places = new Semaphore(MAX_CONNECTIONS);
+  private final WaitingRoom room = new WaitingRoom(MAX_CONNECTIONS);
   private final ServerTls tls;
   private final BindFence fence;
 
@@ -37,11 +37,11 @@ final class Connections implements NettyServerCustomizer {
     if (tls.isServed()) {
       tls.accept(channel);
     }
-    if (!fence.excludes(channel) && places.tryAcquire()) {
-      channel.closeFuture().addListener(_ -> places.release());
-    } else {
+    if (fence.excludes(channel)) {
       // Later, since Micronaut has yet to build the pipeline.
       channel.eventLoop().execute(channel::close);
+    } else {
+      room.enter(channel);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.redoubt.it.http;
 
+import dev.redoubt.it.support.Patience;
 import static dev.redoubt.it.support.Patience.eventually;
 import static dev.redoubt.it.support.Web.signedInAs;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -173,20 +174,20 @@ class NodeHttpIT {
   }
 
   @Test
-  void connectionsAreLimited() throws IOException {
+  void idleConnectionsMakeWayForAHealthCheck() throws IOException {
     List<Socket> idle = new ArrayList<>();
     try {
       for (int i = 0; i < 300; i++) {
         idle.add(new Socket(InetAddress.getLoopbackAddress(), web.port()));
       }
-      assertThatThrownBy(() -> web.get("/health/liveness"))
-          .isInstanceOf(UncheckedIOException.class);
+      assertThat(web.get("/health/liveness").status()).isEqualTo(200);
+      idle.getFirst().setSoTimeout((int) Patience.TIMEOUT.toMillis());
+      assertThat(idle.getFirst().getInputStream()).isEmpty();
     } finally {
       for (Socket socket : idle) {
         socket.close();
       }
     }
-    web.awaitOpen();
     assertThat(node.output()).doesNotContain("ERROR");
   }
 

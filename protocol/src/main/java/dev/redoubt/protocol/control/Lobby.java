@@ -1,20 +1,18 @@
 package dev.redoubt.protocol.control;
 
+import dev.redoubt.protocol.net.WaitingRoom;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler.Sharable;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.net.SocketAddress;
-import java.util.LinkedHashSet;
 import java.util.Objects;
-import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A listener's handler, which bounds the descriptors and the heap that strangers can take. It holds
- * each connection until a call on it is allowed. When it is full the oldest goes, since a member
- * signs in at once and so cannot be kept out by those who stay. It belongs to the ports' thread.
+ * each connection until a call on it is allowed. It belongs to the ports' thread.
  */
 @Sharable
 final class Lobby extends ChannelInboundHandlerAdapter {
@@ -23,27 +21,18 @@ final class Lobby extends ChannelInboundHandlerAdapter {
   /** Enough for a handshake with a long chain of certificates. */
   static final int MAX_INPUT_BYTES = 32 * 1024;
 
-  private final SequencedSet<Channel> waiting = new LinkedHashSet<>();
+  private final WaitingRoom waiting = new WaitingRoom(PLACES);
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object accepted) {
     Channel channel = (Channel) accepted;
-    waiting.add(channel);
-    channel.closeFuture().addListener(_ -> waiting.remove(channel));
+    waiting.enter(channel);
     channel.pipeline().addFirst(new InputLimit());
-    if (waiting.size() > PLACES) {
-      drop(waiting.removeFirst());
-    }
     context.fireChannelRead(channel);
   }
 
   void letIn(@Nullable SocketAddress caller) {
-    waiting.removeIf(channel -> Objects.equals(channel.remoteAddress(), caller));
-  }
-
-  /** Past gRPC, which would wait for the peer to agree. */
-  private static void drop(Channel channel) {
-    channel.unsafe().close(channel.voidPromise());
+    waiting.letIn(channel -> Objects.equals(channel.remoteAddress(), caller));
   }
 
   /** Refusals that are never read would pile up. */
@@ -54,8 +43,8 @@ final class Lobby extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object input) {
       bytes += ((ByteBuf) input).readableBytes();
       context.fireChannelRead(input);
-      if (bytes > MAX_INPUT_BYTES && waiting.remove(context.channel())) {
-        drop(context.channel());
+      if (bytes > MAX_INPUT_BYTES) {
+        waiting.drop(context.channel());
       }
     }
   }

@@ -1,7 +1,5 @@
 package dev.redoubt.server.net;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
@@ -12,9 +10,7 @@ import dev.redoubt.protocol.tls.TlsChannels;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Engine;
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
@@ -29,6 +25,7 @@ public final class ClientPort {
   private final ClientTransport transport;
   private final List<Channel> listeners;
   private final ChannelGroup channels = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE, true);
+  private final Refusals refusals = new Refusals();
   private volatile long maxInputBytes;
 
   /** Starts listening. */
@@ -96,9 +93,7 @@ public final class ClientPort {
     if (isFull() && TlsChannels.isSecured(channel)) {
       channel.close();
     } else {
-      channel
-          .writeAndFlush(Unpooled.copiedBuffer("-" + error + "\r\n", US_ASCII))
-          .addListener(ChannelFutureListener.CLOSE);
+      refusals.send(channel, error);
     }
   }
 
