@@ -16,6 +16,9 @@ import dev.redoubt.server.storage.HashValue;
  * Valkey   | count | each: field, value, deadline or -1 (8) |
  * </pre>
  *
+ * <p>The packed form has the fields in their order. In the others, as in Redis, a field goes before
+ * those that came earlier with the same deadline.
+ *
  * <p>Valkey allows deadlines past the year 4199, which become the latest that there can be here.
  */
 final class TimedHashFormat {
@@ -75,7 +78,7 @@ final class TimedHashFormat {
         Slice name = triples.next(field);
         Slice text = triples.next(value);
         long deadline = triples.nextInteger(digits);
-        allNew &= entry.asHash().put(name, text, deadline == 0 ? Entry.NEVER : checked(deadline));
+        allNew &= entry.asHash().append(name, text, deadline == 0 ? Entry.NEVER : checked(deadline));
       }
       return allNew;
     } finally {

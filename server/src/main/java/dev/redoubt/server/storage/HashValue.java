@@ -100,6 +100,15 @@ public final class HashValue {
     return isNew;
   }
 
+  /** The same, but the field goes behind the others that have its deadline, and not before them. */
+  public boolean append(Slice field, Slice value, long deadline) {
+    boolean isNew = put(field, value, deadline);
+    if (deadline >= 0) {
+      timed().moveBehindEquals(deadline);
+    }
+    return isNew;
+  }
+
   /** Keeps the field's deadline. */
   public void putInteger(Slice field, long number) {
     put(field, entry.heap.speller().spell(number, valueView), Entry.SAME_DEADLINE);
@@ -147,11 +156,10 @@ public final class HashValue {
     return entry.timesFields() ? timed().form().rows().size() : size();
   }
 
-  /** Of a hash with an {@link #earliestDeadline}. It shows expired fields too. */
+  /** Of a hash with an {@link #earliestDeadline}. It shows expired fields too. Putting the fields in the order of the visits, here or in Redis, gives them the order that they have now. */
   public void forEachStored(TimedVisitor visitor) {
     TimedRows form = timed().form();
-    form.rows()
-        .forEach(
+    form.forEachToRebuild(
             row ->
                 visitor.visit(
                     Blob.read(row, fieldView), form.value(row, valueView), form.deadline(row)));

@@ -1,5 +1,7 @@
 package dev.redoubt.server.storage;
 
+import java.util.function.LongConsumer;
+import java.util.Arrays;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
@@ -44,6 +46,21 @@ final class PackedTimedRows implements TimedRows {
   @Override
   public PackedRows rows() {
     return rows;
+  }
+
+  /** Those with deadlines come last to first, since each is put before its equals. */
+  @Override
+  public void forEachToRebuild(LongConsumer visitor) {
+    long[] timed = new long[(int) countBefore(Entry.NEVER)];
+    long row = rows.first();
+    for (int i = timed.length - 1; i >= 0; i--) {
+      timed[i] = row;
+      row = rows.next(row);
+    }
+    Arrays.stream(timed).forEach(visitor);
+    for (; row < rows.end(); row = rows.next(row)) {
+      visitor.accept(row);
+    }
   }
 
   @Override
@@ -104,6 +121,12 @@ final class PackedTimedRows implements TimedRows {
   @Override
   public void remove(long row) {
     rows.remove(row);
+  }
+
+  /** Moves the first row that has this deadline behind the others that have it. */
+  void rotate(long deadline) {
+    long row = placeFor(deadline, rows.first());
+    rows.move(row, placeFor(deadline + 1, row));
   }
 
   /** As in Redis, a row that is given a deadline goes before all others that have the same. */

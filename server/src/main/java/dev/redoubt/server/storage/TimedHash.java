@@ -85,6 +85,13 @@ final class TimedHash implements Rows {
     entry.noteFieldDeadlines(earliest);
   }
 
+  /** Of the field that was last given this deadline. A table has no order to keep. */
+  void moveBehindEquals(long deadline) {
+    if (isPacked()) {
+      packed.rotate(deadline);
+    }
+  }
+
   void setDeadline(long row, Slice field, long deadline) {
     entry.noteChange();
     long earliest = entry.earliestFieldDeadline();

@@ -42,6 +42,23 @@ class FieldExpiryTest {
   }
 
   @Test
+  void fieldsThatShareADeadlineKeepTheirOrder() {
+    TestNode primary = nodes.start();
+    primary.ask("HSET synced a 1 b 2 c 3 d 4 e 5 f 6 g 7");
+    primary.ask("HPEXPIREAT synced 9000000000000 FIELDS 3 a b c");
+    primary.ask("HPEXPIREAT synced 8000000000000 FIELDS 2 d e");
+    TestNode replica = nodes.replicaOf(primary.endpoint());
+    Nodes.assertConverges(replica, primary);
+    primary.call("EVAL", "redis.call('RESTORE', 'restored', 0, redis.call('DUMP', 'synced'))", "0");
+    Nodes.assertConverges(replica, primary);
+
+    for (TestNode node : List.of(primary, replica)) {
+      assertThat(List.of(node.ask("HKEYS synced"), node.ask("HKEYS restored")))
+          .containsOnly("[e, d, c, b, a, f, g]");
+    }
+  }
+
+  @Test
   void expiredFieldsAreOnlyHiddenUntilThePrimaryMayDeleteThem() {
     TestNode primary = nodes.start();
     TestNode replica = nodes.replicaOf(primary.endpoint());
