@@ -72,12 +72,7 @@ final class Announcer {
 
   private void explain(GroupView now) {
     Obstacle obstacle = now.obstacle();
-    // One sentinel's doubts about the primary are no reason to call an operator.
-    if (obstacle == null
-        || (now.hasLeader()
-            && now.primary().down()
-            && !now.agreedDown()
-            && obstacle.node() != null)) {
+    if (obstacle == null || (obstacle.node() != null && isTooEarlyToTell(now))) {
       explained = null;
     } else if (!obstacle.equals(explained)) {
       explained = obstacle;
@@ -86,6 +81,15 @@ final class Announcer {
       }
       log.warn("{} cannot fail over: {}{}", config.name(), obstacle.description(), advice(now));
     }
+  }
+
+  /**
+   * One sentinel's doubts about the primary are no reason to call an operator, and nor is a replica
+   * that a sentinel which has just started has yet to reach.
+   */
+  private static boolean isTooEarlyToTell(GroupView now) {
+    return (now.hasLeader() && now.primary().down() && !now.agreedDown())
+        || now.replicas().stream().anyMatch(one -> one.inSync() && one.status() == null && !one.down());
   }
 
   /** Only where the group has stopped, and the wait may not end by itself. */

@@ -262,7 +262,7 @@ public final class GroupMonitor {
     }
     sendOrders(toFence, consensus.hasLeader());
     List<GroupView.Instance> voters = peers.describe(consensus.voters(), seat.id());
-    view = GroupView.of(config, record, nodes, poll, consensus.hasLeader(), voters, obstacle(poll));
+    view = GroupView.of(config, record, nodes, poll, consensus.hasLeader(), voters, obstacle());
     announcer.announce(view);
   }
 
@@ -368,7 +368,7 @@ public final class GroupMonitor {
             });
   }
 
-  private @Nullable Obstacle obstacle(Poll poll) {
+  private @Nullable Obstacle obstacle() {
     Obstacle ungoverned = takeover.obstacle(seat.record());
     if (ungoverned != null || !nodes.isPrimaryDown(seat.record())) {
       return ungoverned;
@@ -377,7 +377,8 @@ public final class GroupMonitor {
         && new Recovery(seat.record(), nodes).next(null) instanceof Succession.Step.Stuck stuck) {
       return stuck.obstacle();
     }
-    boolean tooFew = seat.consensus().hasLeader() && poll.votes() < config.quorum();
+    Consensus consensus = seat.consensus();
+    boolean tooFew = consensus.hasLeader() && peers.inTouch(consensus.voters()) < config.quorum();
     return tooFew ? new Obstacle(Obstacle.Kind.NO_QUORUM, null) : null;
   }
 

@@ -120,6 +120,16 @@ final class Peers {
     return !isPresent(id) && silenceMillis(id) > OPINION_LIFE_MILLIS;
   }
 
+  /**
+   * Counts those that have not been silent for long. Their opinions may be yet to come, or be about
+   * the next epoch already.
+   */
+  long inTouch(List<String> ids) {
+    return ids.stream()
+        .filter(id -> peers.containsKey(id) && silenceMillis(id) <= OPINION_LIFE_MILLIS)
+        .count();
+  }
+
   long silenceMillis(String id) {
     Peer peer = peers.get(id);
     return peer == null ? 0 : awake.since(peer.heardAt);

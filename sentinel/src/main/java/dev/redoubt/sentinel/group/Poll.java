@@ -10,21 +10,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The sum of the sentinels' opinions about the current epoch.
  *
- * @param votes how many voters have an opinion
  * @param agreedDown whether the primary is objectively down
  * @param demand the strongest that any operator has made
  * @param change the primary's request, if it was made from the current record
  * @param reset whether an operator wants those who are away to be forgotten
  */
 record Poll(
-    int votes,
     int downVotes,
     boolean agreedDown,
     @Nullable Demand demand,
     @Nullable InSyncChange change,
     boolean reset) {
   static Poll take(GroupRecord record, Peers peers, List<String> voters, int quorum) {
-    int votes = 0;
     int downVotes = 0;
     Demand demand = null;
     InSyncChange change = null;
@@ -34,9 +31,8 @@ record Poll(
       if (opinion == null || opinion.getEpoch() != record.getEpoch()) {
         continue;
       }
-      if (voters.contains(id)) {
-        votes++;
-        downVotes += opinion.getPrimaryDown() ? 1 : 0;
+      if (voters.contains(id) && opinion.getPrimaryDown()) {
+        downVotes++;
       }
       if (opinion.hasDemand() && (demand == null || opinion.getDemand().getLossAccepted())) {
         demand = opinion.getDemand();
@@ -46,6 +42,6 @@ record Poll(
       }
       reset |= opinion.getReset();
     }
-    return new Poll(votes, downVotes, downVotes >= quorum, demand, change, reset);
+    return new Poll(downVotes, downVotes >= quorum, demand, change, reset);
   }
 }
