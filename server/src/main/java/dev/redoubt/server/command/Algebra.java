@@ -1,5 +1,8 @@
 package dev.redoubt.server.command;
 
+import java.util.function.LongConsumer;
+import dev.redoubt.server.engine.Call;
+import dev.redoubt.server.engine.RequestLimits;
 import dev.redoubt.server.storage.Aggregate;
 import dev.redoubt.server.storage.MemberBatch;
 import dev.redoubt.server.storage.MemberPool;
@@ -26,6 +29,17 @@ public final class Algebra {
 
   /** An empty pool to gather in, which the caller closes. */
   public MemberPool result() {
+    return guardedResult(_ -> {});
+  }
+
+  /** The same, for members that will be stored. It refuses to grow past room for both copies. */
+  public MemberPool resultToStore(Call call) {
+    return guardedResult(bytes -> RequestLimits.checkGrowth(call, 2 * bytes));
+  }
+
+  private MemberPool guardedResult(LongConsumer guard) {
+    result.guardWith(guard);
+    smallTerms.guardWith(guard);
     return result;
   }
 

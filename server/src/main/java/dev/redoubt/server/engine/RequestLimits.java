@@ -1,5 +1,6 @@
 package dev.redoubt.server.engine;
 
+import java.util.function.LongSupplier;
 import java.util.Set;
 
 /**
@@ -36,6 +37,16 @@ public final class RequestLimits {
   public static void checkGrowth(Call call, long bytes) {
     if (bytes > UNCHECKED_BYTES && !call.engine().room().systemHas(bytes) && isLimited(call)) {
       throw new CommandException("OOM the system lacks the " + bytes + " bytes that this needs");
+    }
+  }
+
+  /**
+   * For a command that is about to copy some of the data. Weighing that takes a walk, which is left
+   * out while even all the data would fit.
+   */
+  public static void checkCopy(Call call, LongSupplier bytes) {
+    if (!call.engine().room().systemCouldHoldDataTwice()) {
+      checkGrowth(call, bytes.getAsLong());
     }
   }
 

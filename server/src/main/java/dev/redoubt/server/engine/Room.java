@@ -37,6 +37,10 @@ public final class Room {
     return allocator.heldBytes() + bytes <= systemLineBytes;
   }
 
+  boolean systemCouldHoldDataTwice() {
+    return systemHas(allocator.usedBytes());
+  }
+
   /** As it was when the running request was admitted. */
   public boolean isFull() {
     return full;

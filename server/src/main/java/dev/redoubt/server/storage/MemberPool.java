@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage;
 
+import java.util.function.LongConsumer;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Ranking;
@@ -24,6 +25,12 @@ public final class MemberPool implements AutoCloseable {
   /** Of each buffer, which spares the next command its page faults. */
   private static final int KEPT_BYTES = 512 * 1024;
 
+  /** About what a member takes besides its row: its slots, its rank, and room to sort. */
+  private static final int BYTES_PER_MEMBER = 48;
+
+  /** The rows grow by this much between two words to the guard. */
+  private static final int UNANNOUNCED_BYTES = 64 * 1024;
+
   /** A rank holds this many bytes of a member, and then whether it has more. */
   private static final int RANKED_BYTES = Long.BYTES - 1;
 
@@ -33,9 +40,16 @@ public final class MemberPool implements AutoCloseable {
   private final Slice view = new Slice();
   private long[] hashes = {};
   private long slotMask;
+  private LongConsumer guard = _ -> {};
+  private long announcedBytes;
 
   /** Keeps the loads from being optimised away. */
   long sink;
+
+  /** As the pool grows, {@code guard} is first told about what it will take in all, and may throw. */
+  public void guardWith(LongConsumer guard) {
+    this.guard = guard;
+  }
 
   public int size() {
     return order.size();
@@ -58,12 +72,20 @@ public final class MemberPool implements AutoCloseable {
   }
 
   private void add(Slice member, double score) {
-    order.add(0, rows.size());
     int bytes = Double.BYTES + Blob.size(member.length());
+    if (rows.size() + bytes > announcedBytes + UNANNOUNCED_BYTES) {
+      announce(rows.size() + bytes, size());
+    }
+    order.add(0, rows.size());
     long row = rows.reserve(bytes);
     Memory.putDouble(row, score);
     Blob.write(row + Double.BYTES, member);
     rows.advance(bytes);
+  }
+
+  private void announce(long rowBytes, long members) {
+    guard.accept(rowBytes + members * BYTES_PER_MEMBER);
+    announcedBytes = rowBytes;
   }
 
   /** Adds each member, or gives it the combination of its score so far and its new one. */
@@ -103,6 +125,7 @@ public final class MemberPool implements AutoCloseable {
 
   /** Makes room to {@link #merge} this many members in all. */
   public void expect(long members) {
+    announce(rows.size(), members);
     long count = Math.max(MIN_SLOTS, 4 * Long.highestOneBit(Math.max(members, size())));
     slotMask = count - 1;
     slots.reset(KEPT_BYTES);
@@ -139,6 +162,7 @@ public final class MemberPool implements AutoCloseable {
     slots.reset(KEPT_BYTES);
     order.reset(KEPT_BYTES);
     slotMask = 0;
+    announcedBytes = 0;
   }
 
   /** The members of each tie in the range agree in their first {@code known} bytes. */

@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.server.storage.memory.SizeClasses;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * a member for the length of the visit, and must not write to the set.
  */
 public final class SortedSetValue {
+  private static final long BYTES_PER_MEMBER = 48;
+
   private final Entry entry;
   private final PackedSortedSet packed;
   private final IndexedSortedSet indexed;
@@ -155,6 +158,21 @@ public final class SortedSetValue {
   public void copyRange(SortedSetValue source, int from, int to) {
     SortedSetForm form = source.rewound();
     fill(from, to, rank -> Blob.read(form.elementAt(rank), cursor.member), form::scoreAt);
+  }
+
+  /** About what a copy of the members from one rank up to another would take. */
+  public long footprintBytes(int from, int to) {
+    SortedSetForm form = rewound();
+    long bytes = 0;
+    for (int rank = from; rank < to; rank++) {
+      bytes += footprintBytes(Blob.read(form.elementAt(rank), cursor.member));
+    }
+    return bytes;
+  }
+
+  /** About what a member takes in a large set, with its score, its slot and its place in the tree. */
+  public static long footprintBytes(Slice member) {
+    return SizeClasses.roundUp(member.length() + BYTES_PER_MEMBER);
   }
 
   /** Gives a missing set its members, which have been sorted. */

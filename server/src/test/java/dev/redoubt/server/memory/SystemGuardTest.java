@@ -104,6 +104,52 @@ class SystemGuardTest {
   }
 
   @Test
+  void noCopyOfTheDataTakesWhatTheContainerLacks() throws IOException {
+    write("proc/self/cgroup", "0::/");
+    write("sys/fs/cgroup/memory.max", 256 * MB);
+    write("sys/fs/cgroup/memory.current", 220 * MB);
+    try (BareEngine node = new BareEngine()) {
+      BareEngine.Caller client = node.connect();
+      client.ask("SETRANGE string 6000000 x");
+      client.ask("SETRANGE spare 6000000 x");
+      client.ask("SETRANGE small:same 500000 x");
+      for (int i = 0; i < 150; i++) {
+        String member = i + "x".repeat(40_000);
+        client.ask("SADD set " + member);
+        client.ask("GEOADD sorted 1 1 " + member);
+        client.ask("RPUSH list same");
+      }
+      client.ask("SET target old");
+      // Each of the large values takes 6 MB, and 4 MB are left above the reserve.
+      Engine engine = node.engine();
+      engine.run(() -> MemoryKeeper.install(engine, root, () -> false));
+
+      for (String request :
+          List.of(
+              "COPY string target REPLACE",
+              "COPY set target REPLACE",
+              "BITOP NOT target string",
+              "SUNIONSTORE target set",
+              "SINTERSTORE target set set",
+              "SDIFFSTORE target set missing",
+              "ZUNIONSTORE target 1 sorted",
+              "ZRANGESTORE target sorted 0 -1",
+              "GEOSEARCHSTORE target sorted FROMLONLAT 1 1 BYRADIUS 1 km",
+              "SORT set ALPHA STORE target",
+              "SORT list BY small:* ALPHA STORE target",
+              "SORT list BY nosort GET small:* STORE target")) {
+        assertThat(client.ask(request)).as(request).startsWith("-OOM the system lacks");
+      }
+      assertThat(client.ask("STRLEN target")).isEqualTo(":3");
+
+      assertThat(client.ask("COPY small:same target REPLACE")).isEqualTo(":1");
+      assertThat(client.ask("BITOP NOT spare string")).isEqualTo(":6000001");
+      assertThat(client.ask("SDIFFSTORE target set set")).isEqualTo(":0");
+      assertThat(client.ask("ZRANGESTORE target sorted 0 39")).isEqualTo(":40");
+    }
+  }
+
+  @Test
   void theSystemIsLookedAtAgainOnceTheDataHasGrown() throws IOException {
     write("proc/self/cgroup", "0::/");
     write("sys/fs/cgroup/memory.max", 256 * MB);

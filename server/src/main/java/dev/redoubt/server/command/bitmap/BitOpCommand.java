@@ -1,5 +1,7 @@
 package dev.redoubt.server.command.bitmap;
 
+import dev.redoubt.server.storage.ValueType;
+import dev.redoubt.server.engine.RequestLimits;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.KeyUse.OVERWRITE;
 import static dev.redoubt.server.declaration.KeyUse.READ;
@@ -56,6 +58,7 @@ final class BitOpCommand {
     }
 
     if (length > 0) {
+      RequestLimits.checkGrowth(call, length - reusableBytes(destination));
       combiner.combine(operator, sources, makeRoom(destination, length, inPlace));
     } else if (destination.exists()) {
       destination.delete();
@@ -73,6 +76,12 @@ final class BitOpCommand {
     } else {
       call.logAs(DEL).add(destination.key());
     }
+  }
+
+  private static int reusableBytes(Entry destination) {
+    return destination.exists() && destination.type() == ValueType.STRING
+        ? destination.asString().length()
+        : 0;
   }
 
   private static Slice makeRoom(Entry destination, int length, boolean inPlace) {

@@ -1,5 +1,6 @@
 package dev.redoubt.server.command.geo;
 
+import dev.redoubt.server.engine.RequestLimits;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.KeyUse.OVERWRITE;
 import static dev.redoubt.server.declaration.KeyUse.READ;
@@ -120,9 +121,10 @@ final class GeoSearchCommands {
     Slice key = call.arg(query.destination);
     Entry draft = call.database().draft();
     if (!hits.isEmpty()) {
+      SortedSetValue.Cursor cursor = query.set.cursor();
+      RequestLimits.checkCopy(call, () -> hits.stream().map(hit -> cursor.memberAt(hit.bookmark())).mapToLong(SortedSetValue::footprintBytes).sum());
       SortedSetValue result = draft.asSortedSet();
       result.expect(hits.size());
-      SortedSetValue.Cursor cursor = query.set.cursor();
       for (Hit hit : hits) {
         double score = query.storesDistance ? query.unit.fromMeters(hit.meters()) : hit.score();
         result.put(cursor.memberAt(hit.bookmark()), score);

@@ -1,5 +1,6 @@
 package dev.redoubt.server.command.key;
 
+import dev.redoubt.server.engine.RequestLimits;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.KeyUse.CREATE;
@@ -221,6 +222,7 @@ public final class KeyCommands {
     Entry target = destination.open(call.arg(2));
     boolean allowed = source.exists() && (replace || !target.exists());
     if (allowed) {
+      RequestLimits.checkCopy(call, () -> source.footprintBytes(Long.MAX_VALUE));
       target.copyFrom(source);
     }
     call.reply().flag(allowed);

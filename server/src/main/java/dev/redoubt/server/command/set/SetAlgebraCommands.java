@@ -89,7 +89,7 @@ public final class SetAlgebraCommands {
 
   private void store(Call call, Operation operation, BiConsumer<SetValue, MemberPool> fill) {
     Entry result = call.database().draft();
-    try (MemberPool members = algebra.result()) {
+    try (MemberPool members = algebra.resultToStore(call)) {
       operation.gather(open(call, 2, call.count()), members);
       fill.accept(result.asSet(), members);
     }

@@ -31,6 +31,9 @@ public final class SortCommands {
       " key [BY by-pattern] [LIMIT offset count] [GET get-pattern]... [ASC|DESC] [ALPHA]";
   private static final Slice EMPTY = Slice.constant("");
 
+  /** About what a copy takes besides its bytes. */
+  private static final int BYTES_PER_COPY = 16;
+
   private final Call call;
   private final Items items;
   private final Keys keys;
@@ -39,6 +42,7 @@ public final class SortCommands {
   // The items that are wanted, once they have been gathered.
   private int start;
   private int end;
+  private long copiedBytes;
 
   private SortCommands(Call call, Items items, Keys keys, boolean mayStore) {
     this.call = call;
@@ -104,7 +108,7 @@ public final class SortCommands {
     Consumer<Slice> adder =
         element -> {
           RequestLimits.checkItems(call, items.size() + 1L);
-          items.add(element);
+          items.add(counted(element));
         };
     switch (source.type()) {
       case SET -> source.asSet().forEach(adder);
@@ -130,12 +134,12 @@ public final class SortCommands {
       SortedSetValue.Cursor members = source.asSortedSet().cursor();
       for (long i = 0; i < length; i++) {
         members.moveTo((int) (options.descending ? first - i : first + i));
-        items.add(members.member());
+        items.add(counted(members.member()));
       }
     } else if (length > 0) {
       ListCursor elements = source.asList().cursor(first, options.descending ? End.HEAD : End.TAIL);
       for (long i = 0; i < length; i++) {
-        items.add(elements.next());
+        items.add(counted(elements.next()));
       }
     }
   }
@@ -151,7 +155,7 @@ public final class SortCommands {
       } else if (weights == null) {
         items.weigh(i);
       } else {
-        items.weigh(i, weight);
+        items.weigh(i, weight == null ? null : counted(weight));
       }
     }
   }
@@ -176,10 +180,19 @@ public final class SortCommands {
     }
   }
 
+  /** Of a text that is about to be copied. A pattern can name one large value any number of times. */
+  private Slice counted(Slice text) {
+    if (options.destinationIndex != 0) {
+      copiedBytes += text.length() + BYTES_PER_COPY;
+      RequestLimits.checkGrowth(call, copiedBytes);
+    }
+    return text;
+  }
+
   private void store() {
     Entry draft = call.database().draft();
     ListValue result = draft.asList();
-    forEachOutput(value -> result.push(End.TAIL, value == null ? EMPTY : value));
+    forEachOutput(value -> result.push(End.TAIL, counted(value == null ? EMPTY : value)));
     call.reply().integer(result.size());
     call.key(options.destinationIndex).moveFrom(draft);
   }

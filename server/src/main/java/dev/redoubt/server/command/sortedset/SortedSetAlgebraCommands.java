@@ -86,7 +86,7 @@ final class SortedSetAlgebraCommands {
       }
     }
 
-    try (MemberPool members = algebra.result()) {
+    try (MemberPool members = stores ? algebra.resultToStore(call) : algebra.result()) {
       gather(operation, terms, aggregate, members);
       members.sort();
       if (stores) {

@@ -1,5 +1,6 @@
 package dev.redoubt.server.command.sortedset;
 
+import dev.redoubt.server.engine.RequestLimits;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.KeyUse.DELETE;
@@ -103,6 +104,7 @@ final class SortedSetRangeCommands {
 
   private void store(Call call) {
     SortedSetValue source = query(call, 2, null, false);
+    RequestLimits.checkCopy(call, () -> source.footprintBytes(range.from(), range.to()));
     Entry copy = call.database().draft();
     if (range.by() == By.RANK) {
       // Only then does Redis size the copy first, which shows in the sign of a zero score.
