@@ -146,6 +146,10 @@
           <configuration>
             <argLine>${test.jvm.options} -Dtest.fork=${surefire.forkNumber}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <systemPropertyVariables>
+              <!-- A closed sentinel waits only a second for its disk, and not for its scripts. -->
+              <junit.jupiter.tempdir.deletion.strategy.default>org.junit.jupiter.api.io.TempDirDeletionStrategy$IgnoreFailures</junit.jupiter.tempdir.deletion.strategy.default>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>

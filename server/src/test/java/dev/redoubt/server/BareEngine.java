@@ -2,6 +2,7 @@ package dev.redoubt.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.command.DataCommands;
 import dev.redoubt.server.command.admin.ServerCommands;
@@ -14,12 +15,17 @@ import dev.redoubt.server.scripting.Scripting;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 
-/** An engine with no port, for a test that sets by hand what a node's other parts would. */
+/**
+ * An engine with no port, for a test that sets by hand what a node's other parts would. Nothing
+ * happens in the background until the test allows it.
+ */
 public final class BareEngine implements AutoCloseable {
   private final ScheduledExecutorService loop = Executors.newSingleThreadScheduledExecutor();
+  private final CountDownLatch loopMayTurn = new CountDownLatch(1);
   private final Engine engine;
   private final Batch batch;
 
@@ -29,6 +35,11 @@ public final class BareEngine implements AutoCloseable {
     Scripting.install(engine);
     ServerCommands.declare(engine);
     batch = new Batch(engine, () -> {});
+    loop.execute(() -> Uninterruptibles.awaitUninterruptibly(loopMayTurn));
+  }
+
+  public void allowBackgroundWork() {
+    loopMayTurn.countDown();
   }
 
   public Engine engine() {
@@ -41,6 +52,7 @@ public final class BareEngine implements AutoCloseable {
 
   @Override
   public void close() {
+    allowBackgroundWork();
     loop.close();
     batch.release();
   }

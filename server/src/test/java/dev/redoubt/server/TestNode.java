@@ -16,6 +16,14 @@ import org.assertj.core.util.Files;
 
 /** A node in this process, on a free port, with a client of its own. */
 public final class TestNode implements AutoCloseable {
+  /** However long a test takes, no ping moves an offset, no link is given up and no drill begins. */
+  private static final List<String> UNHURRIED =
+      List.of(
+          "--repl-ping-replica-period 3600",
+          "--repl-timeout 3600",
+          "--shutdown-timeout " + Patience.TIMEOUT.toSeconds(),
+          "--replica-warm-up-delay -1");
+
   private final File dir = Files.newTemporaryFolder();
   private final Node node;
   private final List<RespClient> clients = new ArrayList<>();
@@ -29,14 +37,8 @@ public final class TestNode implements AutoCloseable {
     List<String> arguments =
         new ArrayList<>(
             List.of(
-                "--port",
-                "any",
-                "--bind",
-                "127.0.0.1",
-                "--loglevel",
-                "warning",
-                "--dir",
-                dir.getPath()));
+                "--port any", "--bind 127.0.0.1", "--loglevel warning", "--dir", dir.getPath()));
+    arguments.addAll(UNHURRIED);
     arguments.addAll(List.of(options));
     try {
       node = Node.start(arguments, drive);

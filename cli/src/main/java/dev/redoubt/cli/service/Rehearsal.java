@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
 public final class Rehearsal implements Callable<Integer> {
   private static final String HOST = "127.0.0.1";
   private static final String GROUP = "rehearsal";
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
 
   /** What starts the JVM in which the tools rehearse on this group. */

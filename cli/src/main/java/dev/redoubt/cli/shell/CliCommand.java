@@ -94,6 +94,9 @@ public final class CliCommand implements Callable<Integer> {
   private CommandSpec spec = CommandSpec.create();
   Streams streams = Streams.standard();
 
+  /** How long a member of a group may be silent before the next is asked. */
+  Duration memberTimeout = Duration.ofSeconds(2);
+
   /** All that follows the command's name is its arguments, such as the -2 of a range. */
   @Spec
   void describedBy(CommandSpec given) {
@@ -143,7 +146,7 @@ public final class CliCommand implements Callable<Integer> {
   private Target target() {
     Duration timeout = timeout();
     return group != null
-        ? new GroupPrimary(connector, group, timeout)
+        ? new GroupPrimary(connector, group, timeout, memberTimeout)
         : credentials -> new Link(connector.address(), connector.open(timeout, credentials));
   }
 

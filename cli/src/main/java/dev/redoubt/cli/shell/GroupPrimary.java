@@ -19,23 +19,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Whichever node a group's sentinels call the primary. One sentinel leads to the others. */
 final class GroupPrimary implements Target {
-  private static final Duration STEP_TIMEOUT = Duration.ofSeconds(2);
   private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
 
   private final Connector connector;
   private final String group;
   private final Duration patience;
+  private final Duration stepTimeout;
 
   /** The one whose answer last proved right comes first. */
   private final SequencedSet<Endpoint> sentinels = new LinkedHashSet<>();
 
   private @Nullable Endpoint primary;
 
-  /** {@code patience} is how long to wait for a failover to end. */
-  GroupPrimary(Connector connector, String group, Duration patience) {
+  /** It waits {@code patience} for a failover to end, and {@code stepTimeout} for each answer. */
+  GroupPrimary(Connector connector, String group, Duration patience, Duration stepTimeout) {
     this.connector = connector;
     this.group = group;
     this.patience = patience;
+    this.stepTimeout = stepTimeout;
     sentinels.add(connector.endpoint(Connector.SENTINEL_PORT));
   }
 
@@ -85,7 +86,7 @@ final class GroupPrimary implements Target {
 
   /** Empty if the sentinel is out of touch, or has yet to find the group. */
   private Optional<Endpoint> ask(Endpoint sentinel) {
-    try (RespClient client = connector.openSentinel(sentinel, STEP_TIMEOUT)) {
+    try (RespClient client = connector.openSentinel(sentinel, stepTimeout)) {
       RespValue reply = client.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", group);
       if (reply.text().startsWith("ERR unknown command")) {
         throw new ToolException(
@@ -117,7 +118,7 @@ final class GroupPrimary implements Target {
 
   /** A sentinel may be behind, so the node has the last word, if its user may ask. */
   private Link connectIfPrimary(Endpoint node, Credentials credentials) {
-    RespClient client = connector.openNode(node, STEP_TIMEOUT, credentials);
+    RespClient client = connector.openNode(node, stepTimeout, credentials);
     try {
       try {
         RespValue role = client.call("ROLE");

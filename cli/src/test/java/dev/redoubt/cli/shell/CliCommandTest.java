@@ -270,6 +270,7 @@ class CliCommandTest {
     var err = new StringWriter();
     CommandLine parser = Redoubt.parser("cli").setErr(new PrintWriter(err, true));
     CliCommand command = parser.getSubcommands().get("cli").getCommand();
+    command.memberTimeout = LocalNode.PATIENCE;
     command.streams =
         new Streams(new ByteArrayInputStream(input.getBytes(ISO_8859_1)), false, out, false);
     int exit =

@@ -5,6 +5,7 @@ import static dev.redoubt.server.disk.Folders.awaitInfo;
 import static dev.redoubt.server.disk.Folders.increment;
 import static dev.redoubt.server.disk.Folders.run;
 import static dev.redoubt.server.disk.Folders.start;
+import static dev.redoubt.server.storage.TestKeyspace.slice;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,6 +20,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,7 +34,8 @@ class DiskFaultsTest {
   @Test
   void underAlwaysAStalledSyncHoldsOnlyWhatWouldRevealTheWrite() throws IOException {
     try (TestNode node = start(drive, dir, "--appendfsync", "always")) {
-      node.ask("SET other 1");
+      String other = keyApartFrom("k");
+      node.call("SET", other, "1");
       drive.syncsMayEnd = new CountDownLatch(1);
       try {
         RespClient writer = send(node, "SET", "k", "v");
@@ -41,7 +44,7 @@ class DiskFaultsTest {
         eventually(
             () -> assertThat(node.ask("CLIENT LIST")).containsPattern("omem=[1-9].* cmd=get"));
         assertThat(node.ask("CLIENT LIST")).containsPattern("omem=[1-9].* cmd=set");
-        assertThat(node.ask("GET other")).isEqualTo("1");
+        assertThat(node.ask("GET " + other)).isEqualTo("1");
         drive.syncsMayEnd.countDown();
         assertThat(writer.receive().text()).isEqualTo("OK");
         assertThat(reader.receive().text()).isEqualTo("v");
@@ -68,8 +71,14 @@ class DiskFaultsTest {
   void afterAFailedSyncTheOldFilesAreNotTrustedAgain() throws IOException {
     try (TestNode node = start(drive, dir)) {
       Path old = increment(dir);
-      drive.failsSyncs = true;
-      send(node, "SET", "k", "kept");
+      // No sync may fail before the write is in, and one must afterwards.
+      drive.syncsMayEnd = new CountDownLatch(1);
+      try {
+        node.ask("SET k kept");
+        drive.failsSyncs = true;
+      } finally {
+        drive.syncsMayEnd.countDown();
+      }
       awaitInfo(node, "aof_last_write_status:err", "rdb_changes_since_last_save:1");
       assertRefusesWritesUntil(node, "Input/output error", () -> drive.failsSyncs = false);
       assertThat(old).doesNotExist();
@@ -146,6 +155,15 @@ class DiskFaultsTest {
         drive.syncsMayEnd.countDown();
       }
     }
+  }
+
+  /** Keys whose hashes end alike wait for each other, and each process has its own hashes. */
+  private static String keyApartFrom(String key) {
+    long hash = slice(key).hash();
+    return Stream.iterate("other", name -> name + "+")
+        .filter(name -> ((slice(name).hash() ^ hash) & 1) != 0)
+        .findFirst()
+        .orElseThrow();
   }
 
   private static void assertRefusesWritesUntil(TestNode node, String cause, Runnable mend) {

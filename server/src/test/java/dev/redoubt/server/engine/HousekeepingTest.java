@@ -26,6 +26,7 @@ class HousekeepingTest {
             });
     engine.housekeeping().addChore(() -> shortSteps.incrementAndGet() < 0);
 
+    bare.allowBackgroundWork();
     engine.housekeeping().wake();
 
     eventually(() -> assertThat(longSteps).hasValueGreaterThanOrEqualTo(10));

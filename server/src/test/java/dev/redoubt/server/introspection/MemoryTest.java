@@ -43,7 +43,8 @@ class MemoryTest {
     int written = 0;
     for (int size : List.of(1, 100, 5000)) {
       for (int i = written; i < size; i++) {
-        client.send(write.replace("#", "" + i).split(" ", -1));
+        // Numbers of one length, so that whichever elements are sampled stand for all.
+        client.send(write.replace("#", "" + (1000 + i)).split(" ", -1));
       }
       for (; written < size; written++) {
         assertThat(client.receive().isError()).isFalse();

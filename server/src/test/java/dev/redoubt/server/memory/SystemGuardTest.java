@@ -183,7 +183,9 @@ class SystemGuardTest {
       assertThat(client.ask("SET third x")).isEqualTo("-" + Room.FULL);
       assertThat(client.ask("EXISTS first second")).isEqualTo(":2");
 
+      write("sys/fs/cgroup/memory.current", 226 * MB);
       write("sys/fs/cgroup/memory.max", 1024 * MB);
+      node.allowBackgroundWork();
       engine.housekeeping().start();
       await().until(() -> client.ask("SET third x").equals("+OK"));
     }

@@ -30,6 +30,7 @@ class FailedWriteTest {
 
   @Test
   void aMemberRepairsItselfByAFullSync() {
+    replica.allowBackgroundWork();
     Upstream upstream = engine.call(this::followAsMember);
     BareEngine.Caller reader = replica.connect();
     primary.ask("SET k right");

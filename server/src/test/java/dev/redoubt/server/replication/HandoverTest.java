@@ -22,7 +22,7 @@ class HandoverTest {
   @Test
   void writesWaitUntilTheReplicaHasCaughtUpAndThenTheRolesSwap() throws IOException {
     Cable cable = nodes.cableTo(primary);
-    TestNode heir = online(nodes.replicaOf(cable.endpoint()));
+    TestNode heir = nodes.replicaOf(cable.endpoint());
     cable.allow(0);
     primary.ask("SET last write");
     assertThat(primary.ask("FAILOVER")).isEqualTo("OK");
@@ -47,7 +47,7 @@ class HandoverTest {
   @Test
   void theNamedReplicaLeadsAndTheOthersFollowThroughTheOldPrimary() {
     TestNode other = nodes.replicaOf(primary.endpoint());
-    TestNode heir = online(nodes.replicaOf(primary.endpoint()));
+    TestNode heir = nodes.replicaOf(primary.endpoint());
 
     assertThat(primary.ask(failoverTo(heir))).isEqualTo("OK");
     awaitInfo(heir, "role", "master");
@@ -58,7 +58,7 @@ class HandoverTest {
   @Test
   void aTimeoutOrAnAbortLetsWritesGoOn() throws IOException {
     Cable cable = nodes.cableTo(primary);
-    online(nodes.replicaOf(cable.endpoint()));
+    nodes.replicaOf(cable.endpoint());
     cable.allow(0);
     primary.ask("SET a b");
 
@@ -73,7 +73,7 @@ class HandoverTest {
   @Test
   void forceHandsOverAtTheTimeoutAndLosesWhatTheReplicaLacks() throws IOException {
     Cable cable = nodes.cableTo(primary);
-    TestNode heir = online(nodes.replicaOf(cable.endpoint()));
+    TestNode heir = nodes.replicaOf(cable.endpoint());
     cable.allow(0);
     primary.ask("SET lost 1");
 
@@ -86,7 +86,7 @@ class HandoverTest {
   @Test
   void aReplicaThatRefusesLeavesThePrimaryAsItWas() {
     TestNode heir = nodes.replicaOf(primary.endpoint());
-    online(heir).ask("CONFIG SET requirepass secret");
+    heir.ask("CONFIG SET requirepass secret");
 
     assertThat(primary.ask("FAILOVER")).isEqualTo("OK");
     awaitInfo(primary, STATE, "no-failover");
@@ -125,11 +125,6 @@ class HandoverTest {
     assertThat(replica.ask("PSYNC abc 1 FAILOVER")).endsWith("replid must match my replid.");
     assertThat(replica.call("CONFIG", "SET", "replica-announce-ip", "a,b").text())
         .endsWith("must be a host name or an address");
-  }
-
-  private TestNode online(TestNode replica) {
-    primary.ask("WAIT " + info(primary, "connected_slaves") + " 0");
-    return replica;
   }
 
   private static String failoverTo(TestNode replica) {

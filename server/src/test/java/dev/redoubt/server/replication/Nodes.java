@@ -8,6 +8,7 @@ import dev.redoubt.server.TestNode;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,24 +21,29 @@ final class Nodes implements AfterEachCallback {
   static final int DATABASES = 3;
 
   private final Deque<AutoCloseable> started = new ArrayDeque<>();
+  private final Map<Endpoint, TestNode> reachedAt = new HashMap<>();
 
   TestNode start(String... options) {
     TestNode node = new TestNode(options);
     started.push(node);
+    reachedAt.put(node.endpoint(), node);
     return node;
   }
 
-  /** A replica whose link is up. */
+  /** A replica whose link is up at both ends. The primary is the last to know. */
   TestNode replicaOf(Endpoint primary, String... options) {
     TestNode replica = start(options);
     follow(replica, primary);
     awaitInfo(replica, "master_link_status", "up");
+    eventually(
+        () -> assertThat(reachedAt.get(primary).ask("INFO replication")).doesNotContain("send_bulk"));
     return replica;
   }
 
   Cable cableTo(TestNode primary) throws IOException {
     Cable cable = new Cable(primary.endpoint());
     started.push(cable);
+    reachedAt.put(cable.endpoint(), primary);
     return cable;
   }
 

@@ -171,7 +171,7 @@ class RestartTest {
 
   @Test
   void aPromotedReplicaGivesItsOwnWritesToItsLogAndItsReplicas() {
-    TestNode primary = nodes.start("--repl-ping-replica-period", "3600");
+    TestNode primary = nodes.start();
     TestNode heir = writableReplicaOf(primary);
     TestNode other = nodes.replicaOf(primary.endpoint());
     heir.ask("SET own 1");

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What clients see of primaries and replicas. */
 class RoleTest {
   @RegisterExtension final Nodes nodes = new Nodes();
-  private final TestNode primary = nodes.start("--repl-ping-replica-period", "3600");
+  private final TestNode primary = nodes.start();
 
   @Test
   void roleAndInfoDescribeBothEnds() {

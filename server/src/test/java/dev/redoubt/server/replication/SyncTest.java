@@ -68,7 +68,6 @@ class SyncTest {
   @ParameterizedTest
   @ValueSource(strings = {"SAVE", "FLUSHALL"})
   void noClientWaitsForAStalledSync(String command) throws IOException {
-    configure(primary, "repl-timeout", "3600");
     configure(primary, "appendonly", "no");
     configure(primary, "rdbcompression", "yes");
     byte[] noise = new byte[12_000];
@@ -91,7 +90,6 @@ class SyncTest {
   void aStalledSyncEndsAtTheSpillLimit() throws IOException {
     configure(primary, TIGHT_LIMIT);
     configure(primary, "repl-spill-limit", "2mb");
-    configure(primary, "repl-timeout", "3600");
     stallWithinASnapshot(nodes.cableTo(primary));
 
     eventually(
@@ -169,7 +167,6 @@ class SyncTest {
     Cable cable = nodes.cableTo(primary);
     TestNode heir = nodes.replicaOf(primary.endpoint());
     TestNode laggard = nodes.replicaOf(cable.endpoint());
-    configure(primary, "repl-ping-replica-period", "3600");
     cutWithinACommand(cable, laggard);
     new RandomWrites(primary, 4).send(5);
     assertConverges(heir, primary);
@@ -229,7 +226,6 @@ class SyncTest {
   @Test
   void aReplicaThatTakesNothingIsDroppedAtItsLimit() throws IOException {
     configure(primary, TIGHT_LIMIT);
-    configure(primary, "repl-timeout", "3600");
     Cable cable = nodes.cableTo(primary);
     nodes.replicaOf(cable.endpoint());
     cable.allow(0);

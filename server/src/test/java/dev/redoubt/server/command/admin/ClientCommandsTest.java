@@ -136,6 +136,7 @@ class ClientCommandsTest {
     idle.call("CONFIG", "SET", "timeout", "1");
 
     assertThatThrownBy(idle::receive).isInstanceOf(EOFException.class);
+    operator.ask("CONFIG SET timeout 0");
     operator.ask("CLIENT UNPAUSE");
     assertThat(waiting.receive().text()).isEqualTo("OK");
   }
