@@ -1,6 +1,7 @@
 package dev.redoubt.it;
 
 import static dev.redoubt.it.support.Patience.eventually;
+import static dev.redoubt.it.support.Patience.uninterrupted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -117,26 +118,19 @@ class AccessIT {
   }
 
   @Test
-  void everyCommandOnEveryClientPortNeedsRights() throws IOException {
+  void everyCommandOnEveryClientPortNeedsRights() {
     for (Server server : group.all()) {
       List<String[]> requests = requests(server.call("COMMAND")).toList();
       assertThat(requests).hasSizeGreaterThan(40);
       for (var row :
           Map.of(Credentials.NONE, "NOAUTH", WRONG, "NOAUTH", POWERLESS, "NOPERM").entrySet()) {
-        try (RespClient client = server.connect()) {
-          client.call(row.getKey().authCommand());
-          for (String[] request : requests) {
-            assertThat(client.call(request).text())
-                .as("%s as %s", List.of(request), row.getKey())
-                .contains(row.getValue());
-          }
-        }
+        uninterrupted(() -> assertRefused(server, row.getKey(), requests, row.getValue()));
       }
     }
   }
 
   @Test
-  void anApplicationCanNeitherSteerNorReplicate() throws IOException {
+  void anApplicationCanNeitherSteerNorReplicate() {
     for (Server server : List.of(group.primary(), group.sentinels().getFirst())) {
       List<String> forAdmins = server.call("ACL", "CAT", "admin").texts();
       List<String[]> requests =
@@ -151,12 +145,7 @@ class AccessIT {
           .extracting(words -> words[0])
           .contains("shutdown", "acl")
           .containsAnyOf("psync", "sentinel");
-      try (RespClient client = server.connect()) {
-        client.call(APP.authCommand());
-        for (String[] request : requests) {
-          assertThat(client.call(request).text()).as("%s", List.of(request)).startsWith("NOPERM");
-        }
-      }
+      uninterrupted(() -> assertRefused(server, APP, requests, "^NOPERM"));
     }
   }
 
@@ -218,14 +207,18 @@ class AccessIT {
   @EnabledOnOs(OS.LINUX)
   void thereAreNoOtherPorts() {
     for (Server server : group.all()) {
-      assertThat(portsOf(server)).containsExactlyInAnyOrder(server.port(), controlPort(server));
+      // The kernel skips or repeats rows while its table changes.
+      eventually("both ports are listed")
+          .untilAsserted(
+              () -> assertThat(portsOf(server)).contains(server.port(), controlPort(server)));
+      assertThat(portsOf(server)).isSubsetOf(server.port(), controlPort(server));
     }
   }
 
   @Test
   void theGroupFailsOverAndLogsNoPassword() {
     Server old = group.primary();
-    assertThat(old.call("SET", "app:key", "kept").text()).isEqualTo("OK");
+    old.insist("SET", "app:key", "kept");
 
     old.kill();
     eventually("another node leads")
@@ -237,6 +230,18 @@ class AccessIT {
     eventually("the old primary follows")
         .until(() -> old.call("EXISTS", "app:key", "app:count").number() == 2);
     assertThat(group.all()).extracting(Server::output).noneMatch(log -> log.contains("hush"));
+  }
+
+  private static void assertRefused(
+      Server server, Credentials user, List<String[]> requests, String pattern) throws IOException {
+    try (RespClient client = server.connect()) {
+      client.call(user.authCommand());
+      for (String[] request : requests) {
+        assertThat(client.call(request).text())
+            .as("%s as %s", List.of(request), user)
+            .containsPattern(pattern);
+      }
+    }
   }
 
   private static int controlPort(Server server) {

@@ -318,7 +318,8 @@ class LimitsIT {
       Caller deaf = callers.connect();
       eventually("a client that reads no errors to be dropped")
           .until(() -> !deaf.write("PING\r\n".repeat(100_000)));
-      assertThat(bystanderSees("client_output_buffer_limit_disconnections:1\r")).isTrue();
+      eventually("it to be counted")
+          .until(() -> bystanderSees("client_output_buffer_limit_disconnections:1\r"));
     } finally {
       bystander.call("CONFIG", "SET", "requirepass", "");
     }

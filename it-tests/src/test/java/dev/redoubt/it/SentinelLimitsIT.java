@@ -27,14 +27,21 @@ class SentinelLimitsIT {
   void anIdleClientIsClosedButNotASubscriber(@TempDir Path folder) throws IOException {
     try (InProcess members = new InProcess(folder)) {
       int port = members.sentinel(List.of("timeout 2")).port();
-      try (RespClient subscriber = InProcess.connect(port)) {
-        subscriber.call("SUBSCRIBE", "+switch-master");
+      // Until it has subscribed, it is as idle as any.
+      try (RespClient subscriber =
+          eventually("a client subscribes").until(() -> subscribe(port), _ -> true)) {
         try (RespClient idle = InProcess.connect(port)) {
           assertThatExceptionOfType(EOFException.class).isThrownBy(idle::receive);
         }
         assertThat(subscriber.call("PING").texts()).contains("pong");
       }
     }
+  }
+
+  private static RespClient subscribe(int port) throws IOException {
+    RespClient client = InProcess.connect(port);
+    client.call("SUBSCRIBE", "+switch-master");
+    return client;
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Lists;
 import dev.redoubt.it.support.Child;
 import dev.redoubt.it.support.FreePorts;
+import dev.redoubt.it.support.Host;
 import dev.redoubt.it.support.NeedsPeers;
 import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Processes;
@@ -131,6 +132,7 @@ class ServiceIT {
       assertThat(client.call("CONFIG", "REWRITE").text()).isEqualTo("OK");
     }
     node.stop();
+    FreePorts.awaitRelease(Host.LOOPBACK, port);
 
     Path empty = Files.createDirectory(folder.resolve("empty"));
     processes

@@ -6,9 +6,11 @@ import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import dev.redoubt.cli.connect.Exit;
 import dev.redoubt.it.support.Child;
 import dev.redoubt.it.support.FreePorts;
 import dev.redoubt.it.support.Group;
+import dev.redoubt.it.support.Host;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Programs;
 import dev.redoubt.it.support.Server;
@@ -19,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,19 +48,21 @@ class UpIT {
         new Web(Server.HOST, Integer.parseInt(find(up.output(), "http://127.0.0.1:(\\d+)/")));
     assertThat(dashboard.get("/").body()).contains("<title>Redoubt</title>");
     assertShowsTheCrashThatItSuggests(up);
+    List<ProcessHandle> members = ProcessHandle.of(up.pid()).orElseThrow().children().toList();
     up.stop();
-    assertThat(allPortsAreFree()).isTrue();
+    assertThat(members).hasSize(PORTS).noneMatch(ProcessHandle::isAlive);
+    awaitAllPorts();
 
     Files.move(
         dataHome.resolve("redoubt/up-" + port + "-" + sentinelPort), dataHome.resolve("kept"));
     Child again = readyGroup("--dir", "kept");
-    assertThat(call(advertisedPort(again), "GET greeting").text()).isEqualTo("hello");
+    awaitGreetingAt(advertisedPort(again));
     int heir = advertisedPort(again) == port ? port + 1 : port;
     tool("failover", "--to=" + Server.HOST + ":" + heir);
     assertThat(tool("status")).containsPattern(":" + heir + " +primary");
     assertThat(tool("cli", "--group=mymaster", "get", "greeting")).isEqualTo("hello\n");
     again.kill();
-    eventually("every child has stopped").until(this::allPortsAreFree);
+    awaitAllPorts();
     assertThat(dataHome.resolve("kept/node-" + port + "/node.log")).isNotEmptyFile();
   }
 
@@ -82,7 +87,7 @@ class UpIT {
     String shown =
         eventually("it shows the promotion").until(news, Pattern.compile(promotion).asPredicate());
     int promoted = Integer.parseInt(find(shown, promotion));
-    assertThat(call(promoted, "GET greeting").text()).isEqualTo("hello");
+    awaitGreetingAt(promoted);
     eventually("it shows the return")
         .until(news, text -> text.contains(advertisedPort(up) + " is now replica of"));
   }
@@ -125,13 +130,24 @@ class UpIT {
   private String tool(String name, String... arguments) {
     List<String> command = Lists.newArrayList(Programs.redoubt(), name, "-p", "" + sentinelPort);
     command.addAll(List.of(arguments));
-    Child tool = processes.run(command.toArray(String[]::new));
+    // On a slow machine sentinels lose their leader, and tools their patience.
+    Set<Integer> passing = Set.of(Exit.NO_QUORUM.code(), Exit.UNREACHABLE.code());
+    Child tool =
+        eventually("the group is in touch")
+            .until(
+                () -> processes.run(command.toArray(String[]::new)),
+                run -> !passing.contains(run.awaitExit()));
     assertThat(tool.awaitExit()).isZero();
     return tool.output();
   }
 
-  private boolean allPortsAreFree() {
-    return IntStream.range(port, port + PORTS).allMatch(FreePorts::isFree);
+  private void awaitAllPorts() {
+    IntStream.range(port, port + PORTS)
+        .forEach(each -> FreePorts.awaitRelease(Host.LOOPBACK, each));
+  }
+
+  private static void awaitGreetingAt(int node) {
+    eventually("it greets").until(() -> call(node, "GET greeting").text(), "hello"::equals);
   }
 
   private static void order(int member, String command) {

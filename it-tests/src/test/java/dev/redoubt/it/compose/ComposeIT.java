@@ -55,7 +55,7 @@ final class ComposeIT {
     nodes = project.namesOf("server");
     sentinels = project.namesOf("sentinel");
     up();
-    String first = primary();
+    String first = awaitPrimary();
     order(first, "SET", "before", "1");
     assertWorksLockedDown(first);
     assertPrometheusCanScrape();
@@ -78,7 +78,7 @@ final class ComposeIT {
     containers.stop(sentinels);
     containers.stop(nodes);
     up();
-    awaitBothWritesAt(primary());
+    awaitBothWritesAt(awaitPrimary());
   }
 
   private void up() throws IOException {
@@ -144,8 +144,11 @@ final class ComposeIT {
     assertThat(targets).hasSize(nodes.size() + sentinels.size());
     for (String target : targets) {
       String url = "http://" + target + "/metrics";
-      assertThat(output(nodes.getFirst(), "curl", "-fsSu", "default:" + PASSWORD, url))
-          .contains("# TYPE");
+      eventually(target + " is scraped")
+          .untilAsserted(
+              () ->
+                  assertThat(output(nodes.getFirst(), "curl", "-fsSu", "default:" + PASSWORD, url))
+                      .contains("# TYPE"));
     }
   }
 
@@ -158,6 +161,10 @@ final class ComposeIT {
         Lists.newArrayList("redoubt", "cli", "--group", GROUP, "-h", "sentinel-1", "-p", "26379");
     program.addAll(List.of(request));
     return output(sentinels.getLast(), program.toArray(String[]::new));
+  }
+
+  private String awaitPrimary() {
+    return eventually("a sentinel names the primary").until(this::primary, _ -> true);
   }
 
   private String primary() throws IOException {

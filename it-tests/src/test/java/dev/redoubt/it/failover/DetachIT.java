@@ -18,7 +18,7 @@ class DetachIT {
     Group group = processes.layout().replicas(1).sentinels(1).start();
     Server primary = group.primary();
     Server replica = group.replicas().getFirst();
-    primary.call("SET", "kept", "yes");
+    primary.insist("SET", "kept", "yes");
     group.sentinels().forEach(Server::kill);
     replica.signal("STOP");
     primary.configure("in-sync-timeout-milliseconds", "100");
@@ -31,13 +31,13 @@ class DetachIT {
                   .startsWith("NOREPLICAS")
                   .contains("majority of sentinels", replica.endpoint().toString());
             });
-    eventually("it is detached").until(() -> !primary.call("DETACH").isError());
-    assertThat(primary.call("SET", "a", "b").text()).isEqualTo("OK");
+    primary.insist("DETACH");
+    primary.insist("SET", "a", "b");
     assertThat(primary.call("DETACH").text()).startsWith("ERR This node is in no group.");
 
     replica.signal("CONT");
     eventually("the replica is detached").until(() -> replica.call("DETACH").text().equals("OK"));
-    assertThat(replica.info("role")).isEqualTo("master");
+    eventually("it stands alone").until(() -> replica.info("role").equals("master"));
     assertThat(replica.call("GET", "kept").text()).isEqualTo("yes");
     assertThat(replica.call("REPLICAOF", Server.HOST, "" + primary.port()).text()).isEqualTo("OK");
     eventually("it follows").until(() -> replica.call("EXISTS", "a").number() == 1);

@@ -3,14 +3,15 @@ package dev.redoubt.it.failover;
 import static dev.redoubt.it.support.Patience.eventually;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Sets;
+import com.google.common.io.Closer;
 import dev.redoubt.it.support.Group;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespClient;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeAll;
@@ -53,11 +54,7 @@ final class FailoverIT {
   void aPlannedFailoverLosesNothingAndNeedsNoFullSync() throws Exception {
     long fullSyncs = fullSyncs();
     Server asked = group.sentinels().getLast();
-    Set<String> acknowledged =
-        writeAcross(
-            () ->
-                eventually("a failover begins")
-                    .until(() -> !asked.call("SENTINEL", "FAILOVER", Group.NAME).isError()));
+    Set<String> acknowledged = writeAcross(() -> asked.insist("SENTINEL", "FAILOVER", Group.NAME));
     assertHolds(group.primary(), acknowledged);
     group.awaitWhole();
     assertThat(fullSyncs()).isEqualTo(fullSyncs);
@@ -66,21 +63,25 @@ final class FailoverIT {
   @Test
   void aReplyWaitsUntilEveryInSyncReplicaHasTheWrite() throws IOException {
     Server replica = group.nodes().stream().filter(node -> node != primary).findAny().orElseThrow();
-    try (RespClient writer = primary.connect();
-        RespClient reader = primary.connect()) {
-      long offset = logEnd();
-      replica.signal("STOP");
-      try {
-        writer.send("SET", "doubtful", "x".repeat(1_000));
-        writer.flush();
-        eventually("the write is applied").until(() -> logEnd() > offset + 1_000);
-        reader.send("GET", "doubtful");
-        // With no lease for long the primary sends its clients away, and neither has had a reply.
-        assertThatThrownBy(reader::receive).hasMessageMatching(".*(closed|reset).*");
-        assertThatThrownBy(writer::receive).hasMessageMatching(".*(closed|reset).*");
-      } finally {
-        replica.signal("CONT");
-      }
+    long offset = logEnd();
+    replica.signal("STOP");
+    try (Closer connections = Closer.create()) {
+      // With no lease for long the primary sends its clients away, maybe before one has written.
+      List<RespClient> clients = new ArrayList<>();
+      eventually("the write is applied")
+          .until(
+              () -> {
+                clients.add(connections.register(primary.connect()));
+                clients.getLast().send("SET", "doubtful", "x".repeat(1_000));
+                clients.getLast().flush();
+                return logEnd() > offset + 1_000;
+              });
+      clients.addFirst(connections.register(primary.connect()));
+      clients.getFirst().send("GET", "doubtful");
+
+      clients.forEach(Faults::assertClosedWithoutReply);
+    } finally {
+      replica.signal("CONT");
     }
     eventually("the write commits")
         .until(() -> primary.call("STRLEN", "doubtful").number() == 1_000);
@@ -123,7 +124,7 @@ final class FailoverIT {
   }
 
   private static void assertHolds(Server node, Set<String> acknowledged) {
-    Set<String> held = Set.copyOf(node.call("SMEMBERS", Writer.KEY).texts());
+    Set<String> held = Set.copyOf(node.insist("SMEMBERS", Writer.KEY).texts());
     assertThat(Sets.difference(acknowledged, held)).as("lost by %s", node).isEmpty();
   }
 

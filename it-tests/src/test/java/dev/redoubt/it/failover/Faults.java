@@ -5,8 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.redoubt.it.support.Group;
-import dev.redoubt.it.support.Layout;
-import dev.redoubt.it.support.Processes;
+import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespClient;
 import java.io.EOFException;
@@ -16,23 +15,19 @@ import java.util.List;
 
 /** What the tests of operators' faults share. */
 final class Faults {
-  /** Longer than a loaded machine starves a process, so that each failover is the test's own. */
-  static final Duration TIMEOUTS = Duration.ofSeconds(2);
+  /** For a timeout that is to elapse, once its fault is in place. */
+  static final Duration SOON = Duration.ofMillis(500);
 
   private Faults() {}
 
-  /** For a test in which a replica must time out, but a primary need not. */
-  static Layout droppingReplicas(Processes processes) {
-    return processes
-        .layout()
-        .nodeOptions("--in-sync-timeout-milliseconds", "" + TIMEOUTS.toMillis());
-  }
-
-  /** For a test in which any silent node must be given up. */
-  static Layout withTimeouts(Processes processes) {
-    return droppingReplicas(processes)
-        .sentinelLines(
-            "sentinel down-after-milliseconds " + Group.NAME + " " + TIMEOUTS.toMillis());
+  /** Has the group go on without the replicas that are dead, and be patient again afterwards. */
+  static void writeWithoutTheDead(Group group, Ledger ledger) {
+    group.setInSyncTimeout(SOON);
+    try {
+      ledger.write();
+    } finally {
+      group.setInSyncTimeout(Patience.NEVER);
+    }
   }
 
   static void whileFrozen(List<Server> servers, Runnable action) {
@@ -53,9 +48,7 @@ final class Faults {
   /** Has the sentinels move the primary, and waits until they have. */
   static void failOver(Group group) {
     Server old = group.primary();
-    eventually("a failover begins")
-        .until(
-            () -> !group.sentinels().getFirst().call("SENTINEL", "FAILOVER", Group.NAME).isError());
+    group.sentinels().getFirst().insist("SENTINEL", "FAILOVER", Group.NAME);
     awaitSuccessorOf(old, group);
   }
 
@@ -63,15 +56,15 @@ final class Faults {
     return eventually("another node is the primary").until(group::primary, node -> node != old);
   }
 
-  /** Watches for so long, and fails if the group fails over or removes a replica meanwhile. */
+  /** Watches for so long, and fails if the group fails over or doubts a node meanwhile. */
   static void assertUndisturbed(Group group, Duration time) {
     long epoch = group.epoch();
-    List<String> removals = group.removals();
+    List<String> doubts = group.doubts();
     eventually("nothing happens")
         .failFast(
             () -> {
               assertThat(group.epoch()).as("the epoch").isEqualTo(epoch);
-              assertThat(group.removals()).isEqualTo(removals);
+              assertThat(group.doubts()).isEqualTo(doubts);
             })
         .pollInterval(Duration.ofMillis(250))
         .during(time)

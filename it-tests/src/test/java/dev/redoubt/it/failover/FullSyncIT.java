@@ -40,9 +40,10 @@ final class FullSyncIT {
   private static Server primary;
 
   @BeforeAll
-  static void startGroup() throws IOException {
+  static void startGroup() {
     group =
-        Faults.droppingReplicas(processes)
+        processes
+            .layout()
             .replicas(1)
             .sentinels(1)
             .nodeOptions("--repl-backlog-size", "1mb", "--save", "")
@@ -52,11 +53,11 @@ final class FullSyncIT {
   }
 
   @Test
-  void fault15ASyncUnderHeavyWritesFinishesOnce() throws IOException {
+  void fault15ASyncUnderHeavyWritesFinishesOnce() {
     Server replica = group.replicas().getFirst();
     Ledger ledger = new Ledger(group);
     replica.kill();
-    ledger.write();
+    Faults.writeWithoutTheDead(group, ledger);
     // This also shows that a removal would not escape the tests that allow none.
     eventually("the sentinels log its removal").until(() -> !group.removals().isEmpty());
     long fullSyncs = fullSyncsBy(List.of(primary));
@@ -75,7 +76,7 @@ final class FullSyncIT {
 
     overwriteEverything();
     ledger.assertIntact();
-    assertThat(replica.call("DBSIZE")).isEqualTo(primary.call("DBSIZE"));
+    assertThat(replica.call("DBSIZE")).isEqualTo(primary.insist("DBSIZE"));
     assertThat(replica.call("GET", "huge").text().equals(HUGE_VALUE)).isTrue();
     assertThat(snapshotsLoadedBy(replica)).isEqualTo(loads + 1);
     assertThat(fullSyncsBy(List.of(primary))).isEqualTo(fullSyncs + 1);
@@ -117,7 +118,12 @@ final class FullSyncIT {
   }
 
   /** Returns how many bytes that took. */
-  private static long overwriteEverything() throws IOException {
+  private static long overwriteEverything() {
+    Patience.uninterrupted(FullSyncIT::overwrite);
+    return HUGE_VALUE.length() + (long) KEYS * VALUE.length();
+  }
+
+  private static void overwrite() throws IOException {
     try (RespClient client = primary.connect()) {
       assertThat(client.call("SET", "huge", HUGE_VALUE).text()).isEqualTo("OK");
       for (int first = 0; first < KEYS; first += PIPELINE) {
@@ -129,7 +135,6 @@ final class FullSyncIT {
         }
       }
     }
-    return HUGE_VALUE.length() + (long) KEYS * VALUE.length();
   }
 
   private static long snapshotsLoadedBy(Server replica) {

@@ -44,6 +44,6 @@ final class Ledger {
   }
 
   Set<String> heldBy(Server node) {
-    return Set.copyOf(node.call("SMEMBERS", key).texts());
+    return Set.copyOf(node.insist("SMEMBERS", key).texts());
   }
 }

@@ -35,14 +35,14 @@ class MemberSettingsIT {
     Server primary = group.primary();
     Server heir = group.replicas().getLast();
     String port = String.valueOf(heir.port());
-    primary.call("SET", "before", "failover");
+    primary.insist("SET", "before", "failover");
 
     assertThat(heir.call("FAILOVER").text()).endsWith("is not valid when server is a replica.");
     assertThat(primary.call("FAILOVER", "TO", "elsewhere", port).text()).contains("not a replica");
     assertThat(primary.call("FAILOVER", "TO", Server.HOST, port, "FORCE", "TIMEOUT", "1").text())
         .contains("could lose writes");
     assertThat(primary.call("DETACH").text()).contains("its sentinels are in touch");
-    assertThat(primary.call("FAILOVER", "TO", Server.HOST, port).text()).isEqualTo("OK");
+    primary.insist("FAILOVER", "TO", Server.HOST, port);
 
     eventually("the chosen replica leads").until(() -> group.primary() == heir);
     eventually("it has the data").until(() -> heir.call("GET", "before").text().equals("failover"));
@@ -55,8 +55,10 @@ class MemberSettingsIT {
     replica.configure("replica-priority", "0");
 
     awaitInfo(primary, "group_in_sync_nodes", "2");
-    assertThat(primary.call("FAILOVER", "TO", Server.HOST, "" + replica.port()).text())
-        .endsWith("is not a replica that is in sync.");
+    eventually("it is refused as an heir")
+        .until(
+            () -> primary.call("FAILOVER", "TO", Server.HOST, "" + replica.port()).text(),
+            reply -> reply.endsWith("is not a replica that is in sync."));
     replica.configure("replica-priority", "100");
   }
 
@@ -80,7 +82,7 @@ class MemberSettingsIT {
     awaitInfo(primary, "group_in_sync_nodes", "3");
 
     primary.configure("min-replicas-to-write", "1");
-    awaitWrite(primary);
+    primary.insist("SET", "a", "b");
     awaitInfo(primary, "group_in_sync_nodes", "2");
     primary.configure("min-replicas-to-write", "0");
     primary.configure("in-sync-timeout-milliseconds", NEVER_MILLIS);
@@ -98,6 +100,7 @@ class MemberSettingsIT {
     assertThat(primary.call("SET", "a", "b").text()).isEqualTo("OK");
     others.forEach(other -> other.signal("CONT"));
     primary.configure("replication-commit", "sync");
+    awaitInfo(primary, "group_commit", "sync");
   }
 
   @Test
@@ -129,9 +132,5 @@ class MemberSettingsIT {
 
   private static void awaitInfo(Server node, String field, String value) {
     eventually(field + " is " + value).until(() -> node.info(field).equals(value));
-  }
-
-  private static void awaitWrite(Server node) {
-    eventually(node + " takes writes").until(() -> !node.call("SET", "a", "b").isError());
   }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.redoubt.it.support.Group;
 import dev.redoubt.it.support.Host;
 import dev.redoubt.it.support.Network;
+import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Server;
 import dev.redoubt.protocol.resp.RespClient;
@@ -37,7 +38,8 @@ final class NetworkFaultsIT {
     names = new Names(folder);
     network = processes.network();
     group =
-        Faults.withTimeouts(processes)
+        processes
+            .layout()
             .replicas(1)
             .on(network)
             .jvmOption(names.jvmOption())
@@ -60,6 +62,7 @@ final class NetworkFaultsIT {
 
   @AfterEach
   void mend() {
+    restoreTimeouts();
     network.heal();
     names.restore();
     group.all().stream().filter(server -> !server.isAlive()).forEach(Server::restart);
@@ -69,7 +72,7 @@ final class NetworkFaultsIT {
   @Test
   void fault01ThePrimaryIsCutOffWithSomeClientsAndReturns() throws IOException {
     Server old = group.primary();
-    assertThat(old.call("SET", "owner", "old").text()).isEqualTo("OK");
+    old.insist("SET", "owner", "old");
     List<Host> island = List.of(old.host(), group.sentinels().getLast().host());
     List<Host> rest =
         group.all().stream().map(Server::host).filter(h -> !island.contains(h)).toList();
@@ -77,17 +80,21 @@ final class NetworkFaultsIT {
     try (RespClient writer = old.connect()) {
       network.cut(Network.Link.between(island, rest));
       writer.send("SET", "stranded", "1");
+      writer.flush();
+      shortenTimeouts();
       assertClosedWithoutReply(writer);
     }
     Server successor = awaitSuccessorOf(old, group);
     ledger.write();
-    assertThat(successor.call("SET", "owner", "new").text()).isEqualTo("OK");
+    successor.insist("SET", "owner", "new");
     try (RespClient reader = old.connect()) {
       reader.send("GET", "owner");
       assertClosedWithoutReply(reader);
     }
 
+    restoreTimeouts();
     network.heal();
+
     ledger.assertIntact();
     assertThat(old.info("role")).isEqualTo("slave");
     assertThat(old.call("MGET", "owner", "stranded").texts()).containsExactly("new", "");
@@ -114,7 +121,18 @@ final class NetworkFaultsIT {
     }
     group.all().forEach(Server::relaunch);
     group.all().forEach(Server::awaitReady);
+    shortenTimeouts();
     ledger.assertIntact();
+  }
+
+  private static void shortenTimeouts() {
+    group.setDownAfter(Faults.SOON);
+    group.setInSyncTimeout(Faults.SOON);
+  }
+
+  private static void restoreTimeouts() {
+    group.setDownAfter(Patience.NEVER);
+    group.setInSyncTimeout(Patience.NEVER);
   }
 
   /** An open stream needs no name, so the primary's process goes too, as it does with its pod. */
@@ -123,6 +141,7 @@ final class NetworkFaultsIT {
     breakNames.run();
     Faults.assertUndisturbed(group, Names.CACHE_LIFE);
     old.kill();
+    shortenTimeouts();
     Server successor = awaitSuccessorOf(old, group);
     assertThat(ledger.write()).isSameAs(successor);
     ledger.assertHeldBy(successor);

@@ -34,7 +34,7 @@ final class RestartFaultsIT {
 
   @BeforeAll
   static void startGroup() {
-    group = Faults.droppingReplicas(processes).nodeOptions("--appendonly", "yes").start();
+    group = processes.layout().nodeOptions("--appendonly", "yes").start();
     ledger = new Ledger(group);
     primary = group.nodes().getFirst();
     replicas = group.nodes().subList(1, group.nodes().size());
@@ -83,8 +83,8 @@ final class RestartFaultsIT {
                 assertThat(primary.call("INFO", "persistence").text())
                     .contains("aof_rewrite_in_progress:0", "aof_rewrite_scheduled:0"));
     // A short log is loaded before the port opens.
-    primary.call("SET", "ballast", "x".repeat(1 << 20));
-    primary.call("DEL", "ballast");
+    primary.insist("SET", "ballast", "x".repeat(1 << 20));
+    primary.insist("DEL", "ballast");
     whileFrozen(
         group.sentinels(),
         () -> {
@@ -143,7 +143,7 @@ final class RestartFaultsIT {
     long fullSyncs = fullSyncsBy(List.of(primary));
     replicas.getFirst().kill();
     assertThat(replicas.getLast().stop()).isZero();
-    ledger.write();
+    Faults.writeWithoutTheDead(group, ledger);
     replicas.forEach(Server::restart);
     ledger.assertIntact();
     assertThat(fullSyncsBy(List.of(primary))).isEqualTo(fullSyncs);
@@ -193,7 +193,7 @@ final class RestartFaultsIT {
       assertClosedWithoutReply(client);
     }
     ledger.assertIntact();
-    assertThat(group.primary().call("EXISTS", "astray").number()).isZero();
+    assertThat(group.primary().insist("EXISTS", "astray").number()).isZero();
   }
 
   private static int refusalsHeardBy(Server replica) {

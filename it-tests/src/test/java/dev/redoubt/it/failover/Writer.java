@@ -85,7 +85,9 @@ final class Writer implements AutoCloseable {
     servers.setMasterConnectionMinimumIdleSize(1).setSlaveConnectionMinimumIdleSize(1);
 
     group.sentinelAddresses().forEach(address -> servers.addSentinelAddress("redis://" + address));
-    RedissonClient client = Redisson.create(config);
+    // It will not start while a member is late, or one sentinel misses the others.
+    RedissonClient client =
+        eventually("Redisson starts").until(() -> Redisson.create(config), _ -> true);
     RSet<String> values = client.getSet(KEY, StringCodec.INSTANCE);
     return new Writer("Redisson", values::add, client::shutdown);
   }

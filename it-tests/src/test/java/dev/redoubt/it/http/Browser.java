@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.google.common.base.Splitter;
 import com.sun.security.auth.module.UnixSystem;
+import dev.redoubt.it.support.FreePorts;
 import dev.redoubt.it.support.Patience;
 import java.io.File;
 import java.util.List;
@@ -39,6 +40,7 @@ final class Browser implements AutoCloseable {
     var service =
         new ChromeDriverService.Builder()
             .usingDriverExecutable(onPath("chromedriver"))
+            .usingPort(FreePorts.next()) // It would choose among those that are kept for others.
             .withTimeout(Patience.TIMEOUT);
     driver = new ChromeDriver(service.build(), options);
   }

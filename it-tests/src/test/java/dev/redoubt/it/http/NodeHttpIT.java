@@ -107,7 +107,7 @@ class NodeHttpIT {
       awaitMetrics("redis_up 0.0");
       assertThat(web.get("/health/liveness").status()).isEqualTo(200);
     } finally {
-      node.call("SCRIPT", "KILL");
+      node.insist("SCRIPT", "KILL");
     }
     awaitReadiness(200, "UP");
   }

@@ -65,8 +65,8 @@ class SentinelHttpIT {
     assertThat(web.get(path).status()).isEqualTo(401);
     assertThat(web.get(path, signedInAs("app", "secret")).status()).isEqualTo(403);
     assertThat(web.get(path, signedInAs("scraper", "secret")).status()).isEqualTo(statusForScraper);
-    eventually("it answers").until(() -> web.get(path, ADMIN).status() == 200);
-    Web.Page page = web.get(path, ADMIN);
+    Web.Page page =
+        eventually("it answers").until(() -> web.get(path, ADMIN), got -> got.status() == 200);
     assertThat(page.headers()).contains("Content-Security-Policy: default-src 'none';");
     assertThat(page.body()).doesNotContain("hunter");
   }
@@ -117,11 +117,13 @@ class SentinelHttpIT {
       awaitMetric("redoubt_group_failovers_total", "1.0");
       awaitMetric("redoubt_group_failover_possible", "0.0");
 
+      sentinel.awaitOutput(" failed over from ");
       assertThat(sentinel.output())
           .containsSubsequence(
               "Leading a failover of " + HOSTILE + " from " + first.endpoint(),
               "Proposing " + second.endpoint() + " as the primary of " + HOSTILE,
               HOSTILE + " failed over from " + first.endpoint() + " to " + second.endpoint());
+      second.awaitOutput("Now a primary");
       assertThat(second.output())
           .containsSubsequence(
               "A failover has begun", HOSTILE + ", the primary is this node", "Now a primary");
@@ -129,7 +131,8 @@ class SentinelHttpIT {
       browser.preferColourScheme("light");
       String light = browser.find("body").getCssValue("background-color");
       browser.preferColourScheme("dark");
-      assertThat(browser.find("body").getCssValue("background-color")).isNotEqualTo(light);
+      eventually("the page turns dark")
+          .until(() -> !browser.find("body").getCssValue("background-color").equals(light));
 
       sentinel.signal("STOP");
       browser.awaitText("#notice", "Lost the sentinel.");

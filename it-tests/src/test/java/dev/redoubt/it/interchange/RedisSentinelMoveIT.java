@@ -26,16 +26,16 @@ final class RedisSentinelMoveIT {
     Server sentinel =
         processes.redisSentinel("sentinel monitor g %s %d 1".formatted(Server.HOST, redis.port()));
 
-    eventually("the sentinel starts a failover")
-        .until(() -> !sentinel.call("SENTINEL", "FAILOVER", "g").isError());
-
+    // After a stall it stands still for half a minute, and may then give the failover up.
     eventually("the sentinel names the node")
         .until(
-            () ->
-                sentinel
-                    .call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "g")
-                    .texts()
-                    .contains("" + node.port()));
+            () -> {
+              sentinel.call("SENTINEL", "FAILOVER", "g");
+              return sentinel
+                  .call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", "g")
+                  .texts()
+                  .contains("" + node.port());
+            });
     assertThat(node.call("APPEND", "key", "s").isError()).isFalse();
     assertThat(node.call("GET", "key").text()).isEqualTo("values");
   }

@@ -1,5 +1,6 @@
 package dev.redoubt.it.ops;
 
+import static dev.redoubt.it.support.Patience.NEVER_MILLIS;
 import static dev.redoubt.it.support.Patience.eventually;
 import static dev.redoubt.it.support.Server.HOST;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.ObjectArrays;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.redoubt.cli.connect.Exit;
 import dev.redoubt.it.sentinel.InProcess;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
@@ -71,6 +73,25 @@ final class Fleet implements AutoCloseable {
     return run(sentinels.getFirst().port(), command);
   }
 
+  /**
+   * As {@link #run}, once the sentinels have a leader, which a slow machine costs them at times.
+   */
+  Run runWithQuorum(String command) {
+    return eventually("the sentinels have a quorum")
+        .until(() -> run(command), run -> run.status() != Exit.NO_QUORUM.code());
+  }
+
+  /** The primary gives up a replica that has left only by a timeout. */
+  void removeReplica(String address) throws IOException {
+    int primary = primary().port();
+    call(primary, "CONFIG SET in-sync-timeout-milliseconds 1000");
+    try {
+      runWithQuorum("remove replica " + address).ok();
+    } finally {
+      call(primary, "CONFIG SET in-sync-timeout-milliseconds " + NEVER_MILLIS);
+    }
+  }
+
   JsonObject status() {
     return run("status --json").json();
   }
@@ -90,9 +111,7 @@ final class Fleet implements AutoCloseable {
 
   /** Starts a node that is in no group, unless the options say so. */
   Node node(String... options) throws IOException {
-    String[] usual = {
-      "--requirepass", PASSWORD, "--masterauth", PASSWORD, "--in-sync-timeout-milliseconds", "2000"
-    };
+    String[] usual = {"--requirepass", PASSWORD, "--masterauth", PASSWORD};
     return members.node(ObjectArrays.concat(usual, options, String.class));
   }
 

@@ -33,7 +33,8 @@ final class HealthyGroupIT {
   @BeforeAll
   static void start(@TempDir Path state) throws IOException {
     fleet = new Fleet(state, 2, 3);
-    assertThat(call(fleet.primary().port(), "MSET a 1 b 2").text()).isEqualTo("OK");
+    eventually("it has two keys")
+        .until(() -> !call(fleet.primary().port(), "MSET a 1 b 2").isError());
   }
 
   @BeforeEach
@@ -68,11 +69,12 @@ final class HealthyGroupIT {
   void aDryRunChangesNothing() {
     long epoch = fleet.status().get("epoch").getAsLong();
 
-    JsonObject plan = fleet.run("failover --dry-run --accept-data-loss --json").ok().json();
+    JsonObject plan =
+        fleet.runWithQuorum("failover --dry-run --accept-data-loss --json").ok().json();
 
     assertThat(plan.getAsJsonArray("candidates")).hasSize(2);
     assertThat(plan.getAsJsonArray("risks")).isEmpty();
-    assertThat(fleet.run("failover --to " + fleet.primary().port()).ok().out())
+    assertThat(fleet.runWithQuorum("failover --to " + fleet.primary().port()).ok().out())
         .contains("already the primary");
     assertThat(fleet.status().get("epoch").getAsLong()).isEqualTo(epoch);
   }
@@ -82,7 +84,8 @@ final class HealthyGroupIT {
     String from = address(fleet.primary().port());
     Node target = fleet.aReplica();
 
-    JsonObject outcome = fleet.run("failover orders --json --to " + target.port()).ok().json();
+    JsonObject outcome =
+        fleet.runWithQuorum("failover orders --json --to " + target.port()).ok().json();
 
     assertThat(fleet.primary()).isSameAs(target);
     assertThat(outcome.get("measured_by").getAsString()).isEqualTo("client");
@@ -92,7 +95,7 @@ final class HealthyGroupIT {
             from + " paused writes, and passed the last ones on",
             address(target.port()) + " takes writes",
             from + " follows it, in sync");
-    assertThat(call(target.port(), "DBSIZE").number()).isEqualTo(2);
+    eventually("it has both keys").until(() -> call(target.port(), "DBSIZE").number() == 2);
     JsonObject last =
         fleet.run("events --failovers -n 1 --json").ok().json().getAsJsonObject("failover");
     assertThat(last.get("cause").getAsString()).isEqualTo("planned");
@@ -116,27 +119,32 @@ final class HealthyGroupIT {
     int node = fleet.aReplica().port();
     call(node, "CONFIG SET lease-milliseconds 151");
     try {
-      JsonObject report = fleet.run("doctor --json --strict").expect(Exit.FAILED).json();
-
-      assertThat(report.get("problems").getAsInt()).isZero();
-      assertThat(String.join("\n", column(report, "findings", "message")))
-          .contains(
-              "Every member asks for a password.",
-              "3 sentinels with a quorum of 2: 1 may fail.",
-              "3 sentinels share the host 127.0.0.1",
-              "No persistence, so the data is only in memory: all nodes.",
-              "No sentinel-managed, so a lost folder means serving empty data: all nodes.",
-              "to notice a silent primary: all sentinels.",
-              "151 on " + address(node));
-      fleet.run("doctor").ok();
+      eventually("the group is otherwise well")
+          .untilAsserted(() -> assertDoctorFindsOddLeaseAt(node));
     } finally {
       call(node, "CONFIG SET lease-milliseconds 150");
     }
   }
 
+  private static void assertDoctorFindsOddLeaseAt(int node) {
+    JsonObject report = fleet.run("doctor --json --strict").expect(Exit.FAILED).json();
+
+    assertThat(report.get("problems").getAsInt()).isZero();
+    assertThat(String.join("\n", column(report, "findings", "message")))
+        .contains(
+            "Every member asks for a password.",
+            "3 sentinels with a quorum of 2: 1 may fail.",
+            "3 sentinels share the host 127.0.0.1",
+            "No persistence, so the data is only in memory: all nodes.",
+            "No sentinel-managed, so a lost folder means serving empty data: all nodes.",
+            "to notice a silent primary: all sentinels.",
+            "151 on " + address(node));
+    fleet.run("doctor").ok();
+  }
+
   @Test
   void aBackupComesFromAReplicaAndLeavesItInSync() throws IOException {
-    List<JsonObject> eventsBefore = fleet.run("events -n 1 --json").ok().jsonLines();
+    List<JsonObject> eventsBefore = eventsOfNodes();
 
     JsonObject report = fleet.run("backup --json " + folder).ok().json();
 
@@ -149,7 +157,7 @@ final class HealthyGroupIT {
     try (Stream<Path> files = Files.list(folder)) {
       assertThat(files).containsExactly(file);
     }
-    assertThat(fleet.run("events -n 1 --json").ok().jsonLines()).isEqualTo(eventsBefore);
+    assertThat(eventsOfNodes()).isNotEmpty().isEqualTo(eventsBefore);
     try (var elsewhere = new InProcess(folder)) {
       Node restored = elsewhere.node("--dir", "" + folder, "--dbfilename", "" + file.getFileName());
       eventually("it has loaded")
@@ -178,16 +186,23 @@ final class HealthyGroupIT {
     String at = address(node.port());
     call(node.port(), "SET mine 1");
 
-    assertThat(fleet.run("add replica " + at).expect(Exit.FAILED).err())
+    assertThat(fleet.runWithQuorum("add replica " + at).expect(Exit.FAILED).err())
         .contains(at + " would lose its 1 key.", "--yes");
     assertThat(call(node.port(), "GET mine").text()).isEqualTo("1");
 
-    assertThat(fleet.run("add replica " + at + " --yes").ok().out()).contains(at + " is in sync");
+    assertThat(fleet.runWithQuorum("add replica " + at + " --yes").ok().out())
+        .contains(at + " is in sync");
     assertThat(column(fleet.status(), "replicas", "address")).contains(at);
-    assertThat(fleet.run("add replica --json " + at).ok().json().get("changed").getAsBoolean())
+    assertThat(
+            fleet
+                .runWithQuorum("add replica --json " + at)
+                .ok()
+                .json()
+                .get("changed")
+                .getAsBoolean())
         .isFalse();
 
-    fleet.run("remove replica " + at).ok();
+    fleet.removeReplica(at);
     assertThat(column(fleet.status(), "replicas", "address")).hasSize(2).doesNotContain(at);
     assertThat(call(node.port(), "MGET a mine").texts()).containsExactly("1", "");
     node.close();
@@ -199,10 +214,10 @@ final class HealthyGroupIT {
     Node node = fleet.node("--sentinel-managed", "yes", "--replicaof", "127.0.0.1", primary);
     String at = address(node.port());
 
-    assertThat(fleet.run("add replica " + at).ok().out())
+    assertThat(fleet.runWithQuorum("add replica " + at).ok().out())
         .contains("already", at + " is in sync, with 2 keys.");
 
-    fleet.run("remove replica " + at).ok();
+    fleet.removeReplica(at);
     node.close();
   }
 
@@ -217,9 +232,9 @@ final class HealthyGroupIT {
     assertRefused("add replica " + sentinel, "is a sentinel");
     assertRefused("add sentinel " + address(managed.port()), "is not a Redoubt sentinel");
     assertRefused("remove replica " + fleet.primary().port(), "is the primary");
-    fleet.run("remove replica " + managed.port()).expect(Exit.NOT_FOUND);
-    fleet.run("remove replica 127.0.0.1").expect(Exit.USAGE);
-    fleet.run("add replica nowhere").expect(Exit.USAGE);
+    fleet.runWithQuorum("remove replica " + managed.port()).expect(Exit.NOT_FOUND);
+    fleet.runWithQuorum("remove replica 127.0.0.1").expect(Exit.USAGE);
+    fleet.runWithQuorum("add replica nowhere").expect(Exit.USAGE);
     managed.close();
     passwordless.close();
   }
@@ -229,20 +244,32 @@ final class HealthyGroupIT {
     Sentinel fourth = fleet.sentinel(List.of());
     int other = fleet.sentinels.getLast().port();
 
-    assertThat(fleet.run("add sentinel " + address(fourth.port())).ok().out())
+    assertThat(fleet.runWithQuorum("add sentinel " + address(fourth.port())).ok().out())
         .contains("orders has 4 sentinels, with a quorum of 3.");
-    assertThat(Fleet.run(other, "doctor").out())
-        .contains("4 sentinels can split evenly")
-        .doesNotContain("differs");
+    eventually("another sentinel counts four")
+        .untilAsserted(
+            () ->
+                assertThat(Fleet.run(other, "doctor").out())
+                    .contains("4 sentinels can split evenly")
+                    .doesNotContain("differs"));
 
-    fleet.run("remove sentinel " + fourth.port()).ok();
+    fleet.runWithQuorum("remove sentinel " + fourth.port()).ok();
     assertThat(Fleet.run(other, "status --json").json().get("quorum").getAsInt()).isEqualTo(2);
     assertThat(Fleet.run(fourth.port(), "status").expect(Exit.NOT_FOUND).err())
         .contains("watches no group");
     fourth.close();
   }
 
+  /** Sentinels may miss each other for a moment, whatever the test does. */
+  private static List<JsonObject> eventsOfNodes() {
+    return fleet.run("events -n 1000 --json").ok().jsonLines().stream()
+        .filter(event -> !String.valueOf(event.get("payload")).startsWith("\"sentinel "))
+        .toList();
+  }
+
   private static void assertRefused(String command, String cause) {
-    assertThat(fleet.run(command).expect(Exit.FAILED).err()).hasLineCount(1).contains(cause);
+    assertThat(fleet.runWithQuorum(command).expect(Exit.FAILED).err())
+        .hasLineCount(1)
+        .contains(cause);
   }
 }

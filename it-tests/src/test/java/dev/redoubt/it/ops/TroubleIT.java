@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import dev.redoubt.cli.connect.Exit;
 import dev.redoubt.it.sentinel.InProcess;
+import dev.redoubt.protocol.resp.Fields;
 import dev.redoubt.sentinel.Sentinel;
 import dev.redoubt.server.Node;
 import java.io.FilterWriter;
@@ -39,8 +40,17 @@ final class TroubleIT {
           .contains("no replica that may be promoted is in sync");
       call(primary.port(), "SET k v");
       primary.close();
+      // The tool gives up if the loss changes under it, as when the last write is yet to be
+      // reported.
+      eventually("the replica has all that it will get")
+          .until(() -> info(replica).is("master_link_status", "down"));
       eventually("the group waits")
-          .until(() -> fleet.run("status").out().contains("The group waits"));
+          .untilAsserted(
+              () ->
+                  assertThat(fleet.run("status").out())
+                      .contains(
+                          "The group waits",
+                          "offset " + info(replica).number("master_repl_offset")));
 
       assertThat(fleet.run("failover").expect(Exit.FAILED).err())
           .contains("was in sync and does not answer", "--accept-data-loss");
@@ -98,9 +108,9 @@ final class TroubleIT {
       eventually("a frame without it").until(() -> pipe.toString().contains("2 of 3 in touch"));
       pipe.close();
       eventually("the others miss it").until(() -> fleet.run("status").out().contains("2 of 3"));
-      assertThat(fleet.run("remove sentinel " + fleet.sentinels.getLast().port()).err())
+      assertThat(fleet.runWithQuorum("remove sentinel " + fleet.sentinels.getLast().port()).err())
           .contains("is needed for the quorum of 2", "--yes");
-      assertThat(fleet.run("remove sentinel " + first.port()).ok().out())
+      assertThat(fleet.runWithQuorum("remove sentinel " + first.port()).ok().out())
           .contains("orders has 2 sentinels, with a quorum of 2.");
       watch.join().ok();
 
@@ -161,6 +171,10 @@ final class TroubleIT {
       JsonObject status = Run.of("status --json " + name + at).json();
       assertThat(status.get("group").getAsString()).isEqualTo(name);
     }
+  }
+
+  private static Fields info(Node node) throws IOException {
+    return Fields.ofInfo(call(node.port(), "INFO replication").text());
   }
 
   /** Fails once it is closed, as standard output does when its reader has gone. */

@@ -4,6 +4,7 @@ import static dev.redoubt.it.support.Patience.eventually;
 import static dev.redoubt.it.support.Server.HOST;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.it.support.FreePorts;
 import dev.redoubt.it.support.Group;
 import dev.redoubt.it.support.Patience;
 import dev.redoubt.protocol.Endpoint;
@@ -92,8 +93,10 @@ public final class InProcess implements AutoCloseable {
     return member;
   }
 
+  /** The others go on dialling one that has stopped, so no stranger may come by its port. */
   private static List<String> arguments(Path dir) {
+    String port = "" + FreePorts.next();
     return new ArrayList<>(
-        List.of("--bind", HOST, "--port", "any", "--dir", dir.toString(), "--loglevel", "warning"));
+        List.of("--bind", HOST, "--port", port, "--dir", dir.toString(), "--loglevel", "warning"));
   }
 }

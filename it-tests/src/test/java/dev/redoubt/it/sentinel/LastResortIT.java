@@ -44,7 +44,12 @@ final class LastResortIT {
     Asking.failOver(sentinel, "TO " + words(replica) + " ALLOW-DATA-LOSS");
     eventually("the replica takes writes").until(() -> !replica.call("SET", "k", "v").isError());
     awaitField(sentinel, "num-slaves", 1);
-    sentinel.call("SENTINEL", "RESET", "*");
-    awaitField(sentinel, "num-slaves", 0);
+    // A reset that a slow disk holds up for seconds is dropped.
+    eventually("the old primary is forgotten")
+        .untilAsserted(
+            () -> {
+              sentinel.call("SENTINEL", "RESET", "*");
+              assertThat(Asking.primary(sentinel)).containsEntry("num-slaves", "0");
+            });
   }
 }

@@ -64,7 +64,7 @@ final class ManyGroupsIT {
     Pair stalled = groups.get(0);
     Pair crashed = groups.get(1);
     sentinels.forEach(sentinel -> stallWrites(sentinel, stalled));
-    assertThat(call(crashed.primary().port(), "SET k kept").text()).isEqualTo("OK");
+    eventually("a write").until(() -> !call(crashed.primary().port(), "SET k kept").isError());
 
     stalled.primary().close();
     for (Sentinel sentinel : sentinels) {

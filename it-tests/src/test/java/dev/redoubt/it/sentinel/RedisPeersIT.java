@@ -122,7 +122,9 @@ final class RedisPeersIT {
   void redisReplicasAreListedAndFollowAFailoverUnlessDetached() {
     Server primary = processes.quickNode("--in-sync-timeout-milliseconds", NEVER_MILLIS);
     String port = String.valueOf(primary.port());
-    Server heir = processes.quickNode("--replicaof", Server.HOST, port);
+    Server heir =
+        processes.quickNode(
+            "--in-sync-timeout-milliseconds", NEVER_MILLIS, "--replicaof", Server.HOST, port);
     Server redis = processes.redis("--replicaof", Server.HOST, port);
     Server valkey = processes.valkey("--replicaof", Server.HOST, port);
     Server sentinel =
@@ -131,6 +133,7 @@ final class RedisPeersIT {
             "sentinel down-after-milliseconds " + Group.NAME + " " + NEVER_MILLIS);
     awaitField(sentinel, "num-slaves", 3);
     awaitField(sentinel, "failover-outlook", "ready");
+    eventually("that is on disk").until(() -> heir.info("group_node_in_sync").equals("1"));
     eventually("it has asked both")
         .untilAsserted(
             () ->

@@ -43,7 +43,8 @@ final class WatchingIT {
 
     try (RespClient admin = InProcess.connect(primary.port())) {
       admin.call("CONFIG", "SET", "requirepass", "new");
-      admin.call("SET", "k", "v");
+      admin.send("SET", "k", "v");
+      admin.flush();
       eventually("the replica follows").until(() -> !call(replica.port(), "GET k").isNil());
       call(sentinel.port(), "SENTINEL SET " + NAME + " auth-pass known-to-no-node");
       // It takes orders to both nodes, and their answers.
@@ -72,10 +73,12 @@ final class WatchingIT {
         eventually("it alone finds the primary down")
             .until(
                 () -> InProcess.fields(hasty, NAME),
-                fields -> fields.get("failover-outlook").equals("node-absent"));
-    assertThat(doubting.get("failover-summary"))
-        .startsWith("Too few sentinels find the primary down")
-        .doesNotContain("ALLOW-DATA-LOSS");
+                fields ->
+                    fields.get("failover-outlook").equals("node-absent")
+                        && fields
+                            .get("failover-summary")
+                            .startsWith("Too few sentinels find the primary down"));
+    assertThat(doubting.get("failover-summary")).doesNotContain("ALLOW-DATA-LOSS");
   }
 
   @Test

@@ -15,11 +15,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class EmbeddedNodes implements AfterEachCallback {
   private static final List<String> USUAL_OPTIONS =
-      List.of(
-          "--bind " + Server.HOST,
-          "--port any",
-          "--loglevel warning",
-          "--replica-warm-up-delay -1");
+      List.of("--bind " + Server.HOST, "--loglevel warning", "--replica-warm-up-delay -1");
 
   private final List<EmbeddedNode> nodes = new ArrayList<>();
   private final List<File> folders = new ArrayList<>();
@@ -28,7 +24,8 @@ public final class EmbeddedNodes implements AfterEachCallback {
   public EmbeddedNode start(String... options) {
     folders.add(Files.newTemporaryFolder());
     List<String> arguments = new ArrayList<>(USUAL_OPTIONS);
-    arguments.addAll(List.of("--dir", folders.getLast().getPath()));
+    arguments.addAll(
+        List.of("--port", "" + FreePorts.next(), "--dir", folders.getLast().getPath()));
     arguments.addAll(List.of(options));
     nodes.add(new EmbeddedNode(Node.start(arguments)));
     return nodes.getLast();

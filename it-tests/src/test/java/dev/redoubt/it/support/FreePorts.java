@@ -1,7 +1,10 @@
 package dev.redoubt.it.support;
 
+import static dev.redoubt.it.support.Patience.eventually;
+
 import java.io.IOException;
-import java.net.ServerSocket;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
@@ -42,8 +45,24 @@ public final class FreePorts {
     throw new IllegalStateException("no free port");
   }
 
-  public static boolean isFree(int port) {
-    try (var _ = new ServerSocket(port)) {
+  private static boolean isFree(int port) {
+    return canBind(new InetSocketAddress(port));
+  }
+
+  /**
+   * A port can outlast its process: the kernel takes io_uring down in its own time, and a child
+   * that is being started holds all its parent's sockets.
+   */
+  public static void awaitRelease(Host host, int port) {
+    eventually("port " + port + " is released")
+        .until(() -> host.isFree(port) && host.isFree(port + CONTROL_PORT_OFFSET));
+  }
+
+  /** The probe does not listen, so it is in nobody's way even if a child inherits it. */
+  static boolean canBind(InetSocketAddress address) {
+    try (var probe = new Socket()) {
+      probe.setReuseAddress(true);
+      probe.bind(address);
       return true;
     } catch (IOException e) {
       return false;

@@ -40,11 +40,23 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
 
   /** From now on, the live sentinels find a node down that has been silent for so long. */
   public void setDownAfter(Duration silence) {
+    setOnSentinels("down-after-milliseconds", silence.toMillis());
+  }
+
+  /** From now on, the live nodes have a replica removed that has been silent for so long. */
+  public void setInSyncTimeout(Duration silence) {
+    nodes.stream()
+        .filter(Server::isAlive)
+        .forEach(node -> node.configure("in-sync-timeout-milliseconds", "" + silence.toMillis()));
+  }
+
+  public void setQuorum(int quorum) {
+    setOnSentinels("quorum", quorum);
+  }
+
+  private void setOnSentinels(String option, long value) {
     for (Server sentinel : sentinels.stream().filter(Server::isAlive).toList()) {
-      RespValue reply =
-          sentinel.call(
-              "SENTINEL", "SET", NAME, "down-after-milliseconds", "" + silence.toMillis());
-      assertThat(reply.text()).isEqualTo("OK");
+      assertThat(sentinel.call("SENTINEL", "SET", NAME, option, "" + value).text()).isEqualTo("OK");
     }
   }
 
@@ -69,9 +81,19 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
 
   /** What the sentinels have logged about replicas that left the in-sync set. */
   public List<String> removals() {
+    return logged("-in-sync");
+  }
+
+  /** What the sentinels have logged about nodes that they found down or removed. */
+  public List<String> doubts() {
+    return logged("-in-sync", "+sdown master", "+sdown slave");
+  }
+
+  /** The lines of the sentinels' logs that name any of these. */
+  public List<String> logged(String... events) {
     return sentinels.stream()
         .flatMap(sentinel -> sentinel.output().lines())
-        .filter(line -> line.contains("-in-sync"))
+        .filter(line -> Stream.of(events).anyMatch(line::contains))
         .toList();
   }
 
@@ -85,10 +107,27 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
     eventually("the group is whole")
         .pollInterval(Duration.ofMillis(100))
         .failFast("a process exited", () -> !all().stream().allMatch(Server::isAlive))
-        .untilAsserted(this::assertWhole);
+        .untilAsserted(
+            () -> {
+              assertWholeToSentinels();
+              assertWholeToNodes();
+            });
   }
 
-  private void assertWhole() {
+  /** Nodes learn of a change after the sentinels, which in turn may have yet to miss a node. */
+  private void assertWholeToNodes() {
+    String epoch = "group_epoch:" + epoch() + "\r";
+    for (Server node : nodes) {
+      assertThat(node.call("INFO", "replication").text())
+          .as("the group, to %s", node)
+          .contains(epoch)
+          .containsAnyOf("group_commit:async", "group_in_sync_nodes:" + nodes.size())
+          .containsAnyOf("group_commit:async", "group_node_in_sync:1");
+    }
+  }
+
+  /** Asks no node, so one may be busy. */
+  public void assertWholeToSentinels() {
     Server primary = namedPrimary();
     String port = String.valueOf(primary.port());
     Set<String> voters = new HashSet<>();

@@ -3,6 +3,7 @@ package dev.redoubt.it.support;
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.RespClient;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 
@@ -27,6 +28,10 @@ public interface Host {
 
   /** Lets other hosts reach a client port, and the control port that goes with it. */
   default void expose(int port) throws IOException {}
+
+  default boolean isFree(int port) {
+    return FreePorts.canBind(new InetSocketAddress(bindAddress(), port));
+  }
 
   default Process start(ProcessBuilder builder) throws IOException {
     return builder.start();

@@ -89,6 +89,11 @@ final class NamespaceNetwork implements Network {
     janitor.onExit().join();
   }
 
+  private interface Visit extends AutoCloseable {
+    @Override
+    void close();
+  }
+
   private record Namespace(String name, String address) implements Host {
     @Override
     public Process start(ProcessBuilder builder) throws IOException {
@@ -102,15 +107,24 @@ final class NamespaceNetwork implements Network {
       }
     }
 
-    /** A socket stays in the namespace where it was made, so the thread need only visit. */
+    @Override
+    public boolean isFree(int port) {
+      try (var _ = visit()) {
+        return Host.super.isFree(port);
+      }
+    }
+
     @Override
     public RespClient connect(Endpoint server, Duration timeout) throws IOException {
-      Libc.enterNetworkNamespace("/var/run/netns/" + name);
-      try {
+      try (var _ = visit()) {
         return RespClient.connect(server, timeout);
-      } finally {
-        Libc.enterNetworkNamespace("/proc/self/ns/net");
       }
+    }
+
+    /** A socket stays in the namespace where it was made, so the thread need only visit. */
+    private Visit visit() {
+      Libc.enterNetworkNamespace("/var/run/netns/" + name);
+      return () -> Libc.enterNetworkNamespace("/proc/self/ns/net");
     }
   }
 }

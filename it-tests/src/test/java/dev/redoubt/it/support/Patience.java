@@ -1,5 +1,6 @@
 package dev.redoubt.it.support;
 
+import java.io.IOException;
 import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -9,7 +10,13 @@ public final class Patience {
   public static final Duration TIMEOUT = Duration.ofSeconds(Long.getLong("patience.seconds", 90));
 
   /** For a timeout of the product that must not elapse, however slow the machine. */
-  public static final String NEVER_MILLIS = "600000";
+  public static final Duration NEVER = Duration.ofMinutes(10);
+
+  public static final String NEVER_MILLIS = String.valueOf(NEVER.toMillis());
+
+  public interface Conversation {
+    void run() throws IOException;
+  }
 
   private Patience() {}
 
@@ -21,5 +28,19 @@ public final class Patience {
         .pollInterval(Duration.ofMillis(25))
         .pollInSameThread()
         .ignoreExceptions();
+  }
+
+  /**
+   * Begins a conversation anew if its connection is closed, as by a primary whose replica is late.
+   * A wrong reply fails it at once.
+   */
+  public static void uninterrupted(Conversation conversation) {
+    eventually("a connection lasts")
+        .ignoreExceptionsInstanceOf(IOException.class)
+        .until(
+            () -> {
+              conversation.run();
+              return true;
+            });
   }
 }

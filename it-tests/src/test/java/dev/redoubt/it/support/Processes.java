@@ -1,5 +1,6 @@
 package dev.redoubt.it.support;
 
+import static dev.redoubt.it.support.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.MoreFiles;
@@ -194,7 +195,10 @@ public final class Processes implements BeforeAllCallback, AfterEachCallback, Af
     }
     networks.clear();
     for (Path workspace : workspaces) {
-      MoreFiles.deleteRecursively(workspace, RecursiveDeleteOption.ALLOW_INSECURE);
+      // A script that a sentinel began as it was killed may still write there.
+      eventually(workspace + " is deleted")
+          .untilAsserted(
+              () -> MoreFiles.deleteRecursively(workspace, RecursiveDeleteOption.ALLOW_INSECURE));
     }
     workspaces.clear();
   }

@@ -1,5 +1,7 @@
 package dev.redoubt.it.support;
 
+import static dev.redoubt.it.support.Patience.eventually;
+
 import dev.redoubt.protocol.Endpoint;
 import dev.redoubt.protocol.resp.RespClient;
 import dev.redoubt.protocol.resp.RespValue;
@@ -25,6 +27,15 @@ public interface Responder {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /**
+   * Repeats a command until it succeeds, so it must be one that may run twice. A group's primary
+   * closes its clients whenever a replica is two seconds late.
+   */
+  default RespValue insist(String... words) {
+    return eventually(this + " accepts " + words[0])
+        .until(() -> call(words), reply -> !reply.isError());
   }
 
   /** The value of a field of {@code INFO}, or the empty string if there is none. */

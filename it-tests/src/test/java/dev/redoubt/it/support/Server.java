@@ -58,9 +58,8 @@ public final class Server extends Child implements Responder {
     }
   }
 
-  /** Changes a setting of a node, which may be in the midst of closing its connections. */
   public void configure(String name, String value) {
-    eventually(name + " is set").until(() -> !call("CONFIG", "SET", name, value).isError());
+    insist("CONFIG", "SET", name, value);
   }
 
   /** Kills the process if it still runs, and starts it again on the same port and folder. */
@@ -72,6 +71,7 @@ public final class Server extends Child implements Responder {
   /** As {@link #restart}, but awaits nothing. */
   public void relaunch() {
     kill();
+    FreePorts.awaitRelease(host, port);
     launch();
   }
 

@@ -107,13 +107,15 @@ final class PauseProbe implements AutoCloseable {
     }
 
     private void write() {
+      // This thread may get to see a reply only after the successor has given its first.
+      long sent = System.nanoTime();
       RespValue reply = peer.attempt("DEL", key);
       long now = System.nanoTime();
       if (reply.isError()) {
         hasGivenUp = !reply.text().matches("(?s)(READONLY|MASTERDOWN|NOREPLICAS|LOADING) .*");
       } else {
         firstNanos = hasSucceeded ? firstNanos : now;
-        lastNanos = now;
+        lastNanos = sent;
         hasSucceeded = true;
       }
     }
