@@ -37,6 +37,7 @@
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*generated-.*</errorprone.options>
     <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.redoubt -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:TreatGeneratedAsUnannotated=true</nullaway.options>
     <test.jvm.options>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.options>
+    <format.java>java</format.java>
     <format.options>--dry-run --set-exit-if-changed</format.options>
   </properties>
 
@@ -262,7 +263,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>java</executable>
+                  <executable>${format.java}</executable>
                   <commandlineArgs>-XX:TieredStopAtLevel=1 -cp "${project.build.directory}/google-java-format.jar" @.mvn/format.args .mvn/Format.java ${format.options}</commandlineArgs>
                 </configuration>
               </execution>
@@ -291,14 +292,16 @@
       </build>
     </profile>
 
-    <!-- Tests spend much of their time waiting. To run two at once, Maven must be able to load them. -->
     <profile>
-      <id>two-at-once</id>
+      <id>maven-on-jdk-25</id>
       <activation>
         <jdk>[25,)</jdk>
       </activation>
       <properties>
+        <!-- Tests spend much of their time waiting. To run two at once, Maven must be able to load them. -->
         <forkCount>2</forkCount>
+        <!-- No toolchain is selected then, and the java on the PATH may be older. -->
+        <format.java>${java.home}/bin/java</format.java>
       </properties>
     </profile>
 
