@@ -16,7 +16,9 @@ import org.assertj.core.util.Files;
 
 /** A node in this process, on a free port, with a client of its own. */
 public final class TestNode implements AutoCloseable {
-  /** However long a test takes, no ping moves an offset, no link is given up and no drill begins. */
+  /**
+   * However long a test takes, no ping moves an offset, no link is given up and no drill begins.
+   */
   private static final List<String> UNHURRIED =
       List.of(
           "--repl-ping-replica-period 3600",

@@ -1,7 +1,7 @@
 package dev.redoubt.cli.http;
 
-import dev.redoubt.protocol.net.WaitingRoom;
 import dev.redoubt.protocol.net.BindFence;
+import dev.redoubt.protocol.net.WaitingRoom;
 import dev.redoubt.protocol.tls.ServerTls;
 import io.micronaut.http.server.netty.NettyServerCustomizer;
 import io.netty.channel.Channel;

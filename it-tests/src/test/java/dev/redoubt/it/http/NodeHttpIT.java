@@ -1,6 +1,5 @@
 package dev.redoubt.it.http;
 
-import dev.redoubt.it.support.Patience;
 import static dev.redoubt.it.support.Patience.eventually;
 import static dev.redoubt.it.support.Web.signedInAs;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.redoubt.it.support.Certified;
 import dev.redoubt.it.support.Child;
 import dev.redoubt.it.support.FreePorts;
+import dev.redoubt.it.support.Patience;
 import dev.redoubt.it.support.Processes;
 import dev.redoubt.it.support.Programs;
 import dev.redoubt.it.support.Server;

@@ -65,7 +65,11 @@ final class WarningsTest extends Scenario {
       deploy(seed, 3, 3);
       long before = epoch();
       fault.run();
-      assertThat(world.runUntil(() -> group.sentinels.stream().allMatch(one -> one.view().epoch() > before), 5_000)).isTrue();
+      assertThat(
+              world.runUntil(
+                  () -> group.sentinels.stream().allMatch(one -> one.view().epoch() > before),
+                  5_000))
+          .isTrue();
       assertThat(warnings()).as("seed %d", seed).isEmpty();
     }
   }

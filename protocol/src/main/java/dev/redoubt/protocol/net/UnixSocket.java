@@ -1,9 +1,9 @@
 package dev.redoubt.protocol.net;
 
-import dev.redoubt.bytes.Libc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.redoubt.bytes.Libc;
 import dev.redoubt.protocol.config.CommonSettings;
 import dev.redoubt.protocol.config.Settings;
 import io.netty.bootstrap.ServerBootstrap;

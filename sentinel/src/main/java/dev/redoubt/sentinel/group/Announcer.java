@@ -89,7 +89,8 @@ final class Announcer {
    */
   private static boolean isTooEarlyToTell(GroupView now) {
     return (now.hasLeader() && now.primary().down() && !now.agreedDown())
-        || now.replicas().stream().anyMatch(one -> one.inSync() && one.status() == null && !one.down());
+        || now.replicas().stream()
+            .anyMatch(one -> one.inSync() && one.status() == null && !one.down());
   }
 
   /** Only where the group has stopped, and the wait may not end by itself. */

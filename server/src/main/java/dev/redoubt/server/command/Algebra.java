@@ -1,6 +1,5 @@
 package dev.redoubt.server.command;
 
-import java.util.function.LongConsumer;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.RequestLimits;
 import dev.redoubt.server.storage.Aggregate;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** Unions, intersections and differences, of sets and sorted sets alike. */
 public final class Algebra {

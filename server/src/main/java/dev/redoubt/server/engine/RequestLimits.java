@@ -1,7 +1,7 @@
 package dev.redoubt.server.engine;
 
-import java.util.function.LongSupplier;
 import java.util.Set;
+import java.util.function.LongSupplier;
 
 /**
  * Keeps one request from exhausting the Java heap or the system's memory, which would end the

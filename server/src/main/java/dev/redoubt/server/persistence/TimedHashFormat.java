@@ -78,7 +78,8 @@ final class TimedHashFormat {
         Slice name = triples.next(field);
         Slice text = triples.next(value);
         long deadline = triples.nextInteger(digits);
-        allNew &= entry.asHash().append(name, text, deadline == 0 ? Entry.NEVER : checked(deadline));
+        allNew &=
+            entry.asHash().append(name, text, deadline == 0 ? Entry.NEVER : checked(deadline));
       }
       return allNew;
     } finally {

@@ -156,13 +156,16 @@ public final class HashValue {
     return entry.timesFields() ? timed().form().rows().size() : size();
   }
 
-  /** Of a hash with an {@link #earliestDeadline}. It shows expired fields too. Putting the fields in the order of the visits, here or in Redis, gives them the order that they have now. */
+  /**
+   * Of a hash with an {@link #earliestDeadline}. It shows expired fields too. Putting the fields in
+   * the order of the visits, here or in Redis, gives them the order that they have now.
+   */
   public void forEachStored(TimedVisitor visitor) {
     TimedRows form = timed().form();
     form.forEachToRebuild(
-            row ->
-                visitor.visit(
-                    Blob.read(row, fieldView), form.value(row, valueView), form.deadline(row)));
+        row ->
+            visitor.visit(
+                Blob.read(row, fieldView), form.value(row, valueView), form.deadline(row)));
   }
 
   /** Says whether the field was there. */

@@ -1,12 +1,12 @@
 package dev.redoubt.server.storage;
 
-import java.util.function.LongConsumer;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Ranking;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /**
  * Copies of distinct members with their scores, on their way to a reply or a new collection.
@@ -46,7 +46,9 @@ public final class MemberPool implements AutoCloseable {
   /** Keeps the loads from being optimised away. */
   long sink;
 
-  /** As the pool grows, {@code guard} is first told about what it will take in all, and may throw. */
+  /**
+   * As the pool grows, {@code guard} is first told about what it will take in all, and may throw.
+   */
   public void guardWith(LongConsumer guard) {
     this.guard = guard;
   }

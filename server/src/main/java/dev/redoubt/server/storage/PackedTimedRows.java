@@ -1,12 +1,12 @@
 package dev.redoubt.server.storage;
 
-import java.util.function.LongConsumer;
-import java.util.Arrays;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.memory.Row;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
 
 /**
  * A small hash whose fields may expire. The rows are in order of deadline, those without one last,

@@ -1,9 +1,9 @@
 package dev.redoubt.server.storage;
 
-import dev.redoubt.server.storage.memory.SizeClasses;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.SizeClasses;
 import dev.redoubt.server.storage.tree.Element;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
@@ -170,7 +170,9 @@ public final class SortedSetValue {
     return bytes;
   }
 
-  /** About what a member takes in a large set, with its score, its slot and its place in the tree. */
+  /**
+   * About what a member takes in a large set, with its score, its slot and its place in the tree.
+   */
   public static long footprintBytes(Slice member) {
     return SizeClasses.roundUp(member.length() + BYTES_PER_MEMBER);
   }

@@ -1,14 +1,16 @@
 package dev.redoubt.server.storage;
 
-import java.util.function.LongConsumer;
 import dev.redoubt.bytes.Slice;
+import java.util.function.LongConsumer;
 
 /** One way to keep the fields of a hash with their deadlines. It knows nothing of the time. */
 interface TimedRows {
   /** All the rows, expired or not, to be read only. */
   Rows rows();
 
-  /** Visits all the rows in such an order that to {@link #put} them in turn gives the present one. */
+  /**
+   * Visits all the rows in such an order that to {@link #put} them in turn gives the present one.
+   */
   default void forEachToRebuild(LongConsumer visitor) {
     rows().forEach(visitor);
   }

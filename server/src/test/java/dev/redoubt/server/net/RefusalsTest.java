@@ -23,7 +23,9 @@ class RefusalsTest {
     }
 
     silent.forEach(EmbeddedChannel::runPendingTasks);
-    assertThat(silent).filteredOn(EmbeddedChannel::isOpen).isEqualTo(silent.subList(2, silent.size()));
+    assertThat(silent)
+        .filteredOn(EmbeddedChannel::isOpen)
+        .isEqualTo(silent.subList(2, silent.size()));
   }
 
   @Test

@@ -36,7 +36,8 @@ final class Nodes implements AfterEachCallback {
     follow(replica, primary);
     awaitInfo(replica, "master_link_status", "up");
     eventually(
-        () -> assertThat(reachedAt.get(primary).ask("INFO replication")).doesNotContain("send_bulk"));
+        () ->
+            assertThat(reachedAt.get(primary).ask("INFO replication")).doesNotContain("send_bulk"));
     return replica;
   }
 

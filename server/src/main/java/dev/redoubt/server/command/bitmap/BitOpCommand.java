@@ -1,7 +1,5 @@
 package dev.redoubt.server.command.bitmap;
 
-import dev.redoubt.server.storage.ValueType;
-import dev.redoubt.server.engine.RequestLimits;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.KeyUse.OVERWRITE;
 import static dev.redoubt.server.declaration.KeyUse.READ;
@@ -10,7 +8,9 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.engine.RequestLimits;
 import dev.redoubt.server.storage.Entry;
+import dev.redoubt.server.storage.ValueType;
 import dev.redoubt.server.storage.bitmap.BitCombiner;
 import dev.redoubt.server.storage.bitmap.BitCombiner.Operator;
 import java.util.ArrayList;

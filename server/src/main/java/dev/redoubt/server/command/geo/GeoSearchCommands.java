@@ -1,6 +1,5 @@
 package dev.redoubt.server.command.geo;
 
-import dev.redoubt.server.engine.RequestLimits;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.KeyUse.OVERWRITE;
 import static dev.redoubt.server.declaration.KeyUse.READ;
@@ -12,6 +11,7 @@ import dev.redoubt.server.command.geo.Query.Dialect;
 import dev.redoubt.server.command.geo.Search.Hit;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.engine.RequestLimits;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.SortedSetValue;
 import java.util.List;
@@ -122,7 +122,13 @@ final class GeoSearchCommands {
     Entry draft = call.database().draft();
     if (!hits.isEmpty()) {
       SortedSetValue.Cursor cursor = query.set.cursor();
-      RequestLimits.checkCopy(call, () -> hits.stream().map(hit -> cursor.memberAt(hit.bookmark())).mapToLong(SortedSetValue::footprintBytes).sum());
+      RequestLimits.checkCopy(
+          call,
+          () ->
+              hits.stream()
+                  .map(hit -> cursor.memberAt(hit.bookmark()))
+                  .mapToLong(SortedSetValue::footprintBytes)
+                  .sum());
       SortedSetValue result = draft.asSortedSet();
       result.expect(hits.size());
       for (Hit hit : hits) {

@@ -1,6 +1,5 @@
 package dev.redoubt.server.command.key;
 
-import dev.redoubt.server.engine.RequestLimits;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.KeyUse.CREATE;
@@ -20,6 +19,7 @@ import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
+import dev.redoubt.server.engine.RequestLimits;
 import dev.redoubt.server.storage.Database;
 import dev.redoubt.server.storage.Entry;
 import java.util.OptionalInt;

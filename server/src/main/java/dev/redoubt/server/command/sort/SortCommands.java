@@ -180,7 +180,9 @@ public final class SortCommands {
     }
   }
 
-  /** Of a text that is about to be copied. A pattern can name one large value any number of times. */
+  /**
+   * Of a text that is about to be copied. A pattern can name one large value any number of times.
+   */
   private Slice counted(Slice text) {
     if (options.destinationIndex != 0) {
       copiedBytes += text.length() + BYTES_PER_COPY;

@@ -1,6 +1,5 @@
 package dev.redoubt.server.command.sortedset;
 
-import dev.redoubt.server.engine.RequestLimits;
 import static dev.redoubt.server.declaration.Flag.DENYOOM;
 import static dev.redoubt.server.declaration.Flag.FAST;
 import static dev.redoubt.server.declaration.KeyUse.DELETE;
@@ -12,6 +11,7 @@ import dev.redoubt.server.command.sortedset.SortedSetRange.By;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.engine.CommandFamily;
+import dev.redoubt.server.engine.RequestLimits;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.SortedSetValue;
 import org.jspecify.annotations.Nullable;
