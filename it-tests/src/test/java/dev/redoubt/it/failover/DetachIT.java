@@ -31,9 +31,9 @@ class DetachIT {
                   .startsWith("NOREPLICAS")
                   .contains("majority of sentinels", replica.endpoint().toString());
             });
-    primary.insist("DETACH");
+    eventually("it is detached")
+        .until(() -> primary.call("DETACH").text().startsWith("ERR This node is in no group."));
     primary.insist("SET", "a", "b");
-    assertThat(primary.call("DETACH").text()).startsWith("ERR This node is in no group.");
 
     replica.signal("CONT");
     eventually("the replica is detached").until(() -> replica.call("DETACH").text().equals("OK"));

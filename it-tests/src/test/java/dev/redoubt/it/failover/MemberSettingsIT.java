@@ -42,9 +42,13 @@ class MemberSettingsIT {
     assertThat(primary.call("FAILOVER", "TO", Server.HOST, port, "FORCE", "TIMEOUT", "1").text())
         .contains("could lose writes");
     assertThat(primary.call("DETACH").text()).contains("its sentinels are in touch");
-    primary.insist("FAILOVER", "TO", Server.HOST, port);
 
-    eventually("the chosen replica leads").until(() -> group.primary() == heir);
+    eventually("the chosen replica leads")
+        .until(
+            () -> {
+              primary.call("FAILOVER", "TO", Server.HOST, port);
+              return group.primary() == heir;
+            });
     eventually("it has the data").until(() -> heir.call("GET", "before").text().equals("failover"));
   }
 

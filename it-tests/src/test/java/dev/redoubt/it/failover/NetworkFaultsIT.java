@@ -122,6 +122,8 @@ final class NetworkFaultsIT {
     group.all().forEach(Server::relaunch);
     group.all().forEach(Server::awaitReady);
     shortenTimeouts();
+    ledger.write();
+    restoreTimeouts();
     ledger.assertIntact();
   }
 

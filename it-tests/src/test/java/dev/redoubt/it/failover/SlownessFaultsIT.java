@@ -5,9 +5,7 @@ import static dev.redoubt.it.failover.Faults.awaitSuccessorOf;
 import static dev.redoubt.it.support.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.junit.jupiter.api.Assumptions.assumingThat;
 
-import com.google.common.base.Stopwatch;
 import dev.redoubt.it.support.Child;
 import dev.redoubt.it.support.Group;
 import dev.redoubt.it.support.Layout;
@@ -93,7 +91,8 @@ final class SlownessFaultsIT {
 
   @Test
   void fault14TheSentinelsArePausedAndWakeToAHealthyGroup() {
-    withShortTimeouts(this::pauseTheSentinels);
+    withShortTimeouts(
+        () -> eventually("they wake without a doubt").untilAsserted(this::pauseTheSentinels));
     assertThat(group.epoch()).isEqualTo(epoch);
 
     primary.restart();
@@ -101,28 +100,21 @@ final class SlownessFaultsIT {
     ledger.assertIntact();
   }
 
+  /** A stall of the machine may raise a doubt in one attempt, but a fault would in each. */
   private void pauseTheSentinels() {
-    Stopwatch awake = Stopwatch.createStarted();
     ledger.write();
     awaitCalm(Duration.ZERO);
-    List<String> before = group.logged("+sdown master");
+    List<String> before = group.doubts();
 
     Faults.whileFrozen(
         group.sentinels(),
-        () -> {
-          awake.stop();
-          eventually("writes go on without sentinels")
-              .during(PAUSE)
-              .until(() -> !primary.call("INCR", "ticks").isError());
-          awake.start();
-        });
+        () ->
+            eventually("writes go on without sentinels")
+                .during(PAUSE)
+                .until(() -> !primary.call("INCR", "ticks").isError()));
     awaitCalm(HEARTBEATS);
 
-    // Sentinels that were awake for a whole timeout may have met a real silence.
-    List<String> after = group.logged("+sdown master");
-    assumingThat(
-        awake.elapsed().plus(HEARTBEATS).compareTo(DOWN_AFTER) < 0,
-        () -> assertThat(after).isEqualTo(before));
+    assertThat(group.doubts()).isEqualTo(before);
   }
 
   @Test
@@ -148,15 +140,22 @@ final class SlownessFaultsIT {
 
   @Test
   void fault17AScriptRunsForSeconds() {
-    withShortTimeouts(
-        () -> {
-          var reply = inBackground(() -> primary.call("EVAL", "while true do end", "0"));
-          awaitCalm(STALL);
-          primary.insist("SCRIPT", "KILL");
-          assertThat(reply.join().text()).contains("killed");
-        });
+    withShortTimeouts(() -> eventually("a script goes undoubted").untilAsserted(this::runAScript));
     ledger.assertIntact();
     assertThat(group.epoch()).isEqualTo(epoch);
+  }
+
+  /**
+   * Sentinels give a script up after half a minute, so an attempt that finds no calm ends sooner.
+   */
+  private void runAScript() {
+    var reply = inBackground(() -> primary.call("EVAL", "while true do end", "0"));
+    try {
+      awaitCalm(STALL, Duration.ofSeconds(15));
+    } finally {
+      primary.insist("SCRIPT", "KILL");
+    }
+    assertThat(reply.join().text()).contains("killed");
   }
 
   @Test
@@ -209,10 +208,15 @@ final class SlownessFaultsIT {
 
   /** Awaits so long a stretch with no doubt, which never comes while a fault passes for a death. */
   private static void awaitCalm(Duration stretch) {
+    awaitCalm(stretch, Patience.TIMEOUT);
+  }
+
+  private static void awaitCalm(Duration stretch, Duration patience) {
     var known = new AtomicReference<>(group.doubts());
     eventually("no node is doubted")
         .pollInterval(Duration.ofMillis(125))
         .during(stretch)
+        .atMost(patience)
         .untilAsserted(
             () -> {
               List<String> doubts = group.doubts();

@@ -90,7 +90,7 @@ public record Group(List<Server> nodes, List<Server> sentinels) {
   }
 
   /** The lines of the sentinels' logs that name any of these. */
-  public List<String> logged(String... events) {
+  private List<String> logged(String... events) {
     return sentinels.stream()
         .flatMap(sentinel -> sentinel.output().lines())
         .filter(line -> Stream.of(events).anyMatch(line::contains))
