@@ -35,7 +35,14 @@ public final class RequestLimits {
 
   /** For a command that is about to take far more memory than its request has bytes. */
   public static void checkGrowth(Call call, long bytes) {
-    if (bytes > UNCHECKED_BYTES && !call.engine().room().systemHas(bytes) && isLimited(call)) {
+    checkGrowth(call, bytes, 0);
+  }
+
+  /** The same, part of the way: the data has grown by {@code storedBytes} of them already. */
+  public static void checkGrowth(Call call, long bytes, long storedBytes) {
+    if (bytes > UNCHECKED_BYTES
+        && !call.engine().room().systemHas(bytes - storedBytes)
+        && isLimited(call)) {
       throw new CommandException("OOM the system lacks the " + bytes + " bytes that this needs");
     }
   }
@@ -48,6 +55,11 @@ public final class RequestLimits {
     if (!call.engine().room().systemCouldHoldDataTwice()) {
       checkGrowth(call, bytes.getAsLong());
     }
+  }
+
+  /** What it takes to log a result of this size: it is spelled out, and then queued. */
+  public static long bytesToLog(Call call, long resultBytes) {
+    return call.engine().journal().hasReader() ? 2 * resultBytes : 0;
   }
 
   /**

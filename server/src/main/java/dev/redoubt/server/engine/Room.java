@@ -33,12 +33,20 @@ public final class Room {
     systemLineBytes = bytes;
   }
 
+  /** Free blocks that are kept for reuse are given back before the answer is no. */
   boolean systemHas(long bytes) {
+    if (!fitsSystem(bytes)) {
+      allocator.purge();
+    }
+    return fitsSystem(bytes);
+  }
+
+  private boolean fitsSystem(long bytes) {
     return allocator.heldBytes() + bytes <= systemLineBytes;
   }
 
   boolean systemCouldHoldDataTwice() {
-    return systemHas(allocator.usedBytes());
+    return fitsSystem(allocator.usedBytes());
   }
 
   /** As it was when the running request was admitted. */

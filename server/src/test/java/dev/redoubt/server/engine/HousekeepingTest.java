@@ -21,8 +21,12 @@ class HousekeepingTest {
         .housekeeping()
         .addChore(
             () -> {
+              // In the end it asks for no more slices, which a closed engine would refuse.
+              if (longSteps.incrementAndGet() >= 10) {
+                return false;
+              }
               engine.stats().commands++;
-              return outlastATurn() && longSteps.incrementAndGet() < 10;
+              return outlastATurn();
             });
     engine.housekeeping().addChore(() -> shortSteps.incrementAndGet() < 0);
 

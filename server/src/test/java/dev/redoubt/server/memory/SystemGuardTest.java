@@ -150,6 +150,25 @@ class SystemGuardTest {
   }
 
   @Test
+  void aStoredResultCountsOnceAndItsCopiesForTheLogCountToo() throws IOException {
+    write("proc/self/cgroup", "0::/");
+    write("sys/fs/cgroup/memory.max", 256 * MB);
+    write("sys/fs/cgroup/memory.current", 220 * MB);
+    try (BareEngine node = new BareEngine()) {
+      BareEngine.Caller client = node.connect();
+      client.ask("SETRANGE string 3000000 x");
+      client.ask("SETRANGE small:same 500000 x");
+      client.ask("RPUSH list" + " same".repeat(6));
+      Engine engine = node.engine();
+      engine.run(() -> MemoryKeeper.install(engine, root, () -> false));
+      engine.run(() -> engine.journal().attach(_ -> {}, 0));
+
+      assertThat(client.ask("BITOP ONE target string")).startsWith("-OOM the system lacks");
+      assertThat(client.ask("SORT list BY nosort GET small:* STORE target")).isEqualTo(":6");
+    }
+  }
+
+  @Test
   void theSystemIsLookedAtAgainOnceTheDataHasGrown() throws IOException {
     write("proc/self/cgroup", "0::/");
     write("sys/fs/cgroup/memory.max", 256 * MB);

@@ -57,13 +57,15 @@ final class BitOpCommand {
       length = Math.max(length, source.length());
     }
 
+    boolean logsResult = operator.setsFirstAgainstOthers() || operator == Operator.ONE;
     if (length > 0) {
-      RequestLimits.checkGrowth(call, length - reusableBytes(destination));
+      long logBytes = logsResult ? RequestLimits.bytesToLog(call, length) : 0;
+      RequestLimits.checkGrowth(call, logBytes + length - reusableBytes(destination));
       combiner.combine(operator, sources, makeRoom(destination, length, inPlace));
     } else if (destination.exists()) {
       destination.delete();
     }
-    if (operator.setsFirstAgainstOthers() || operator == Operator.ONE) {
+    if (logsResult) {
       logResult(call, destination);
     }
     call.reply().integer(length);

@@ -42,7 +42,10 @@ public final class SortCommands {
   // The items that are wanted, once they have been gathered.
   private int start;
   private int end;
+
+  // What has been copied, and how much of that is now in the result.
   private long copiedBytes;
+  private long storedBytes;
 
   private SortCommands(Call call, Items items, Keys keys, boolean mayStore) {
     this.call = call;
@@ -186,7 +189,7 @@ public final class SortCommands {
   private Slice counted(Slice text) {
     if (options.destinationIndex != 0) {
       copiedBytes += text.length() + BYTES_PER_COPY;
-      RequestLimits.checkGrowth(call, copiedBytes);
+      RequestLimits.checkGrowth(call, copiedBytes, storedBytes);
     }
     return text;
   }
@@ -194,7 +197,12 @@ public final class SortCommands {
   private void store() {
     Entry draft = call.database().draft();
     ListValue result = draft.asList();
-    forEachOutput(value -> result.push(End.TAIL, counted(value == null ? EMPTY : value)));
+    forEachOutput(
+        value -> {
+          Slice element = value == null ? EMPTY : value;
+          result.push(End.TAIL, counted(element));
+          storedBytes += element.length() + BYTES_PER_COPY;
+        });
     call.reply().integer(result.size());
     call.key(options.destinationIndex).moveFrom(draft);
   }

@@ -112,11 +112,11 @@ final class SortedSetAlgebraCommands {
   private static void store(Call call, MemberPool members, Aggregate aggregate) {
     Entry draft = call.database().draft();
     draft.asSortedSet().fill(members);
-    call.reply().integer(members.size());
     if (aggregate == Aggregate.COUNT) { // Valkey lacks it.
       StoredMembers.log(call, call.arg(1), draft.asSortedSet());
     }
     call.key(1).moveFrom(draft);
+    call.reply().integer(members.size());
   }
 
   private void zintercard(Call call) {
