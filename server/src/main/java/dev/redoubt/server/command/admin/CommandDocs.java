@@ -39,12 +39,10 @@ final class CommandDocs {
     this.command = command;
   }
 
-  static void write(Reply reply, List<Command> commands) {
-    reply.map(commands.size());
-    for (Command command : commands) {
-      reply.bulk(command.name());
-      new CommandDocs(reply, command).writeCommand();
-    }
+  /** One pair of the reply's map. */
+  static void write(Reply reply, Command command) {
+    reply.bulk(command.name());
+    new CommandDocs(reply, command).writeCommand();
   }
 
   private void writeCommand() {
@@ -60,7 +58,8 @@ final class CommandDocs {
     writeArguments(arguments);
     if (!subcommands.isEmpty()) {
       reply.bulk("subcommands");
-      write(reply, subcommands);
+      reply.map(subcommands.size());
+      subcommands.forEach(subcommand -> write(reply, subcommand));
     }
   }
 

@@ -19,33 +19,31 @@ import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.engine.Declaration;
 import dev.redoubt.server.engine.RequestLimits;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code COMMAND}: the declarations, as client libraries and redis-cli read them. */
 final class CommandListing {
-  /** Some clients ask for all on each connection. Commands never change, so one reply is kept. */
-  private final Map<Boolean, byte[]> allByResp3 = new HashMap<>();
+  private final KeptEntries infos = new KeptEntries(CommandInfo::write);
+  private final KeptEntries docs = new KeptEntries(CommandDocs::write);
 
   private CommandListing() {}
 
   static void declare(CommandTable table) {
+    CommandListing listing = new CommandListing();
     CommandFamily family = table.family("server", Category.CONNECTION);
     family
         .command("COMMAND", "Gives the arity, flags and keys of every command.")
         .flags(LOADING, STALE)
         .arity(-1)
-        .runs(new CommandListing()::all);
+        .runs(listing::info);
     subcommand(family, "INFO [command-name...]", "Gives the arity, flags and keys of commands.")
-        .runs(CommandListing::info);
+        .runs(listing::info);
     subcommand(family, "DOCS [command-name...]", "Gives the summaries and arguments of commands.")
-        .runs(
-            call ->
-                CommandDocs.write(
-                    call.reply(), asked(call).stream().flatMap(Optional::stream).toList()));
+        .runs(listing::docs);
     subcommand(family, "COUNT", "Counts the commands.")
         .runs(call -> call.reply().integer(table.all().size()));
     subcommand(
@@ -67,38 +65,36 @@ final class CommandListing {
     return family.command("COMMAND|" + usage, summary).flags(LOADING, STALE);
   }
 
-  /** The commands that the arguments name, or all if there are none. */
-  private static List<Optional<Command>> asked(Call call) {
+  /** The commands that the arguments name, with null for an unknown one, or else all. */
+  private static List<? extends @Nullable Command> asked(Call call) {
     CommandTable table = call.engine().commands();
     if (call.count() <= 2) {
-      return table.all().stream().map(Optional::of).toList();
+      return table.all();
     }
     RequestLimits.boundReply(call);
-    return call.args().texts(2).stream()
-        .map(name -> Optional.ofNullable(table.offeredAs(Ascii.toLowerCase(name))))
-        .toList();
+    List<@Nullable Command> named = new ArrayList<>();
+    for (int i = 2; i < call.count(); i++) {
+      named.add(table.offeredAs(Ascii.toLowerCase(call.arg(i).toLatin1())));
+    }
+    return named;
   }
 
-  private void all(Call call) {
-    Reply reply = call.reply();
-    byte[] known = allByResp3.get(reply.isResp3());
-    if (known != null) {
-      reply.buffer().append(known);
-      return;
+  private void info(Call call) {
+    var commands = asked(call);
+    call.reply().array(commands.size());
+    for (Command command : commands) {
+      if (command == null) {
+        call.reply().nil();
+      } else {
+        infos.write(call.reply(), command);
+      }
     }
-    long start = reply.mark();
-    info(call);
-    Slice written = new Slice().set(reply.buffer().address() + start, (int) (reply.mark() - start));
-    allByResp3.put(reply.isResp3(), written.toBytes());
   }
 
-  private static void info(Call call) {
-    Reply reply = call.reply();
-    List<Optional<Command>> commands = asked(call);
-    reply.array(commands.size());
-    for (Optional<Command> command : commands) {
-      command.ifPresentOrElse(known -> CommandInfo.write(reply, known), reply::nil);
-    }
+  private void docs(Call call) {
+    var commands = asked(call).stream().filter(Objects::nonNull).toList();
+    call.reply().map(commands.size());
+    commands.forEach(command -> docs.write(call.reply(), command));
   }
 
   private static void list(Call call) {
