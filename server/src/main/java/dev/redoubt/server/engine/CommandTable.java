@@ -32,6 +32,9 @@ public final class CommandTable {
 
   private Map<String, String> ownNames = Map.of();
 
+  /** Made when it is first asked for. */
+  private volatile @Nullable List<Command> withSubcommands;
+
   /** {@code group} is the one that {@code COMMAND DOCS} shows, such as {@code sorted-set}. */
   public CommandFamily family(String group, Category... categories) {
     return new CommandFamily(this, group, categories);
@@ -44,9 +47,15 @@ public final class CommandTable {
 
   /** Each command followed by its subcommands. */
   public List<Command> withSubcommands() {
-    return all().stream()
-        .flatMap(command -> Stream.concat(Stream.of(command), command.subcommands().stream()))
-        .toList();
+    List<Command> listed = withSubcommands;
+    if (listed == null) {
+      listed =
+          all().stream()
+              .flatMap(command -> Stream.concat(Stream.of(command), command.subcommands().stream()))
+              .toList();
+      withSubcommands = listed;
+    }
+    return listed;
   }
 
   /** By {@link Command#name}. */
@@ -89,6 +98,7 @@ public final class CommandTable {
       return;
     }
     offered = new CommandIndex();
+    withSubcommands = null;
     ownNames.forEach((name, own) -> offered.add(name, Objects.requireNonNull(named(own))));
     for (String name : changed) {
       Command command = Objects.requireNonNull(named(name));
@@ -117,5 +127,6 @@ public final class CommandTable {
         bar < 0 ? commands : Objects.requireNonNull(named(name.substring(0, bar))).subcommands;
     index.add(name.substring(bar + 1), command);
     byName.put(name, command);
+    withSubcommands = null;
   }
 }

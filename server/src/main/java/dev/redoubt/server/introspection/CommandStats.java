@@ -1,7 +1,5 @@
 package dev.redoubt.server.introspection;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.CharMatcher;
 import dev.redoubt.protocol.session.InfoReport.Fields;
 import dev.redoubt.protocol.session.InfoReport.Section;
@@ -10,8 +8,9 @@ import dev.redoubt.server.config.Percentiles;
 import dev.redoubt.server.engine.Command;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.engine.Histogram;
+import java.math.BigDecimal;
 import java.util.List;
-import java.util.Locale;
+import java.util.StringJoiner;
 
 /** The sections of {@code INFO} that have a line for each command or kind of error. */
 final class CommandStats {
@@ -29,16 +28,14 @@ final class CommandStats {
   private static void calls(Engine engine, Fields fields) {
     for (Command command : engine.commands().withSubcommands()) {
       if (command.calls() + command.rejectedCalls() > 0) {
+        double micros = command.nanos() / 1000.0;
         fields.put(
             "cmdstat_" + command.name(),
-            String.format(
-                Locale.ROOT,
-                "calls=%d,usec=%d,usec_per_call=%.2f,rejected_calls=%d,failed_calls=%d",
-                command.calls(),
-                command.nanos() / 1000,
-                command.nanos() / 1000.0 / Math.max(1, command.calls()),
-                command.rejectedCalls(),
-                command.failedCalls()));
+            ("calls=" + command.calls())
+                + (",usec=" + command.nanos() / 1000)
+                + (",usec_per_call=" + Fields.twoDecimals(micros / Math.max(1, command.calls())))
+                + (",rejected_calls=" + command.rejectedCalls())
+                + (",failed_calls=" + command.failedCalls()));
       }
     }
   }
@@ -57,18 +54,17 @@ final class CommandStats {
       return;
     }
     List<Double> wanted = engine.settings().get(NodeSettings.LATENCY_TRACKING_INFO_PERCENTILES);
+    List<String> labels = wanted.stream().map(it -> "p" + Percentiles.spell(it) + "=").toList();
     for (Command command : engine.commands().withSubcommands()) {
       Histogram histogram = command.histogram();
       if (histogram.count() > 0) {
-        fields.put(
-            "latency_percentiles_usec_" + command.name(),
-            wanted.stream().map(percentile -> spell(percentile, histogram)).collect(joining(",")));
+        StringJoiner line = new StringJoiner(",");
+        for (int i = 0; i < wanted.size(); i++) {
+          BigDecimal micros = BigDecimal.valueOf(histogram.nanosAt(wanted.get(i)), 3);
+          line.add(labels.get(i) + micros.toPlainString());
+        }
+        fields.put("latency_percentiles_usec_" + command.name(), line);
       }
     }
-  }
-
-  private static String spell(double percentile, Histogram histogram) {
-    double micros = histogram.nanosAt(percentile) / 1000.0;
-    return String.format(Locale.ROOT, "p%s=%.3f", Percentiles.spell(percentile), micros);
   }
 }

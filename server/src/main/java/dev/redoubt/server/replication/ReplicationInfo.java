@@ -14,7 +14,6 @@ import dev.redoubt.replication.log.ReplicationLog;
 import dev.redoubt.server.config.NodeSettings;
 import dev.redoubt.server.engine.Engine;
 import java.util.List;
-import java.util.Locale;
 
 /** Replication's share of {@code INFO}. As in {@code PSYNC}, bytes are numbered from one. */
 final class ReplicationInfo {
@@ -108,13 +107,7 @@ final class ReplicationInfo {
           case SNAPSHOT, AWAITING_LOAD -> "send_bulk";
           case STREAMING, CLOSED -> "online";
         };
-    return String.format(
-        Locale.ROOT,
-        "ip=%s,port=%d,state=%s,offset=%d,lag=%d",
-        address.host(),
-        address.port(),
-        state,
-        Math.max(0, feed.acknowledged()),
-        feed.silentSeconds());
+    return ("ip=" + address.host() + ",port=" + address.port() + ",state=" + state)
+        + (",offset=" + Math.max(0, feed.acknowledged()) + ",lag=" + feed.silentSeconds());
   }
 }
