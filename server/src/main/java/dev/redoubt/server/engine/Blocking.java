@@ -211,7 +211,7 @@ public final class Blocking implements Observer {
   public void afterCommand(Call call) {
     Keyspace keyspace = call.keyspace();
     if (keyspace.hasChangedWidely()) {
-      lines.markAllReady();
+      lines.markReplacedReady();
     }
     for (int i = 0; i < keyspace.openEntries(); i++) {
       Entry entry = keyspace.openEntry(i);

@@ -1,7 +1,11 @@
 package dev.redoubt.server.engine;
 
-import com.google.common.collect.Streams;
+import static java.util.Objects.requireNonNull;
+
 import dev.redoubt.bytes.Slice;
+import dev.redoubt.server.storage.Database;
+import io.netty.util.collection.IntObjectHashMap;
+import io.netty.util.collection.IntObjectMap;
 import java.util.LinkedHashSet;
 import java.util.SequencedSet;
 
@@ -12,6 +16,22 @@ final class Lines {
     int wakingOnLoss;
   }
 
+  /** The lines of one database. */
+  private static final class Hall {
+    final Database database;
+    final KeyMap<Line> lines = new KeyMap<>(Line::new);
+
+    /** How many of the lines have a waiter that wakes on the loss of its key. */
+    int wakingOnLoss;
+
+    /** The database's, when it was last looked at. */
+    long generation;
+
+    Hall(Database database) {
+      this.database = database;
+    }
+  }
+
   /** The waiters that gave one {@linkplain Wait#teamWord name}, whatever their keys. */
   static final class Team {
     private int members;
@@ -20,26 +40,37 @@ final class Lines {
     private long fruitlessWalk;
   }
 
-  private final KeyMap<Line> lines = new KeyMap<>(Line::new);
+  private final IntObjectMap<Hall> halls = new IntObjectHashMap<>();
   private final KeyMap<Team> teams = new KeyMap<>(Team::new);
   private final SequencedSet<KeyMap.Item<Line>> ready = new LinkedHashSet<>();
   private long walks;
+  private int size;
 
   int size() {
-    return lines.size();
+    return size;
   }
 
   long countWakingOnLoss() {
-    return Streams.stream(lines.items()).filter(key -> key.value().wakingOnLoss > 0).count();
+    long count = 0;
+    for (Hall hall : halls.values()) {
+      count += hall.wakingOnLoss;
+    }
+    return count;
   }
 
   void add(Waiter waiter) {
     Wait wait = waiter.wait;
+    Database database = waiter.client.database();
+    Hall hall = hallOf(database);
     for (int i = wait.firstKey(); i < wait.endKey(); i++) {
-      var key = lines.findOrAdd(waiter.client.database().number(), waiter.args.get(i));
-      if (key.value().waiters.add(waiter)) {
-        key.value().wakingOnLoss += wait.wakesOnLoss() ? 1 : 0;
+      var key = hall.lines.findOrAdd(database.number(), waiter.args.get(i));
+      Line line = key.value();
+      size += line.waiters.isEmpty() ? 1 : 0;
+      if (line.waiters.add(waiter)) {
         waiter.keys.add(key);
+        if (wait.wakesOnLoss() && line.wakingOnLoss++ == 0) {
+          hall.wakingOnLoss++;
+        }
       }
     }
     if (wait.teamWord() != Wait.NO_TEAM) {
@@ -48,13 +79,25 @@ final class Lines {
     }
   }
 
+  private Hall hallOf(Database database) {
+    if (!halls.containsKey(database.number())) {
+      halls.put(database.number(), new Hall(database));
+    }
+    return requireNonNull(halls.get(database.number()));
+  }
+
   void remove(Waiter waiter) {
     for (var key : waiter.keys) {
-      key.value().waiters.remove(waiter);
-      key.value().wakingOnLoss -= waiter.wait.wakesOnLoss() ? 1 : 0;
-      if (key.value().waiters.isEmpty()) {
+      Hall hall = requireNonNull(halls.get(key.space()));
+      Line line = key.value();
+      line.waiters.remove(waiter);
+      if (waiter.wait.wakesOnLoss() && --line.wakingOnLoss == 0) {
+        hall.wakingOnLoss--;
+      }
+      if (line.waiters.isEmpty()) {
         ready.remove(key);
-        lines.remove(key);
+        hall.lines.remove(key);
+        size--;
       }
     }
     if (waiter.team != null && --waiter.team.value().members == 0) {
@@ -63,7 +106,8 @@ final class Lines {
   }
 
   void markReady(int database, Slice name) {
-    var key = lines.find(database, name);
+    Hall hall = halls.get(database);
+    var key = hall == null ? null : hall.lines.find(database, name);
     if (key != null) {
       ready.add(key);
     }
@@ -73,8 +117,16 @@ final class Lines {
     ready.addAll(waiter.keys);
   }
 
-  void markAllReady() {
-    lines.items().forEach(ready::add);
+  /** After databases were flushed or swapped. An empty one has nothing to give but its loss. */
+  void markReplacedReady() {
+    for (Hall hall : halls.values()) {
+      Database database = hall.database;
+      if (hall.generation != database.generation()
+          && (database.size() > 0 || hall.wakingOnLoss > 0)) {
+        hall.lines.items().forEach(ready::add);
+      }
+      hall.generation = database.generation();
+    }
   }
 
   boolean hasReady() {

@@ -29,6 +29,24 @@ class BlockingTest {
   }
 
   @Test
+  void aFlushEndsOnlyTheWaitsForWhatItDeleted() throws IOException {
+    node.ask("XGROUP CREATE jobs workers $ MKSTREAM");
+    RespClient reader = block("XREADGROUP GROUP workers w BLOCK 0 STREAMS jobs >");
+    RespClient popper = block("BLPOP q 0");
+
+    List.of("SELECT 1", "SET k v", "FLUSHDB", "SWAPDB 1 2").forEach(node::ask);
+    assertThat(node.ask("INFO clients").lines())
+        .contains("blocked_clients:2", "total_blocking_keys:2", "total_blocking_keys_on_nokey:1");
+
+    List.of("SELECT 0", "FLUSHDB").forEach(node::ask);
+    assertThat(reader.receive().isError()).isTrue();
+    assertThat(node.ask("INFO clients").lines())
+        .contains("blocked_clients:1", "total_blocking_keys:1", "total_blocking_keys_on_nokey:0");
+    node.ask("RPUSH q job");
+    assertThat(show(popper.receive())).isEqualTo("[q, job]");
+  }
+
+  @Test
   void requestsBehindABlockedOneWaitTheirTurn() throws IOException {
     RespClient client = node.connect();
     client.send("BZPOPMIN", "z", "0");
