@@ -1,19 +1,16 @@
 package dev.redoubt.server.tracking;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
-import dev.redoubt.protocol.acl.User;
 import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.Clients;
-import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A client that has tracking on. Keys and prefixes are Latin-1 here, a character to a byte. */
+/** A client that has tracking on. Prefixes are Latin-1 here, a character to a byte. */
 final class Tracker implements Client.Attachment {
   private static final Slice CHANNEL = Slice.constant("__redis__:invalidate");
   private static final Slice INVALIDATE = Slice.constant("invalidate");
@@ -67,11 +64,6 @@ final class Tracker implements Client.Attachment {
   }
 
   /** A broadcast must not tell the names of keys that the client may not read. */
-  List<String> readable(List<String> keys) {
-    User user = client.user();
-    return user.isUnrestricted() ? keys : keys.stream().filter(user.rights()::mayRead).toList();
-  }
-
   boolean mayRead(Slice key) {
     return client.user().rights().mayRead(key);
   }
@@ -84,11 +76,11 @@ final class Tracker implements Client.Attachment {
     }
   }
 
-  void invalidate(List<String> keys) {
-    Reply message = beginMessage(keys.stream().mapToLong(String::length).sum());
+  /** {@code keys} holds their array, encoded. */
+  void invalidate(NativeBuffer keys) {
+    Reply message = beginMessage(keys.size());
     if (message != null) {
-      message.array(keys.size());
-      keys.forEach(key -> message.bulk(key.getBytes(ISO_8859_1)));
+      message.buffer().append(keys.address(), keys.size());
     }
   }
 

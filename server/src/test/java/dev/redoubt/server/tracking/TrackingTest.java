@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.redoubt.server.TestClient;
 import dev.redoubt.server.TestNode;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -69,6 +70,39 @@ class TrackingTest {
         .isEqualTo("[flags, [on, bcast], redirect, 0, prefixes, [a:, b:]]");
     cache.ask("RESET");
     assertThat(node.ask("INFO")).contains("tracking_clients:0", "tracking_total_prefixes:0");
+  }
+
+  @Test
+  void broadcastsUnderEveryPrefixOfAKey() throws IOException {
+    List<String> prefixes = List.of("", "a", "aa", "aab", "ab", "abb", "b", "bab");
+    List<String> keys = List.of("a", "aaa", "aac", "ab", "aba", "abc", "ba", "bb", "c");
+    List<TestClient> caches = new ArrayList<>();
+    for (String prefix : prefixes) {
+      caches.add(tracking("ON BCAST" + (prefix.isEmpty() ? "" : " PREFIX " + prefix)));
+    }
+
+    node.ask("MSET " + String.join(" x ", keys) + " x");
+
+    for (int i = 0; i < prefixes.size(); i++) {
+      String prefix = prefixes.get(i);
+      List<String> under = keys.stream().filter(key -> key.startsWith(prefix)).toList();
+      assertThat(caches.get(i).drain())
+          .isEqualTo(under.isEmpty() ? List.of() : List.of(">[invalidate, " + under + "]"));
+    }
+  }
+
+  @Test
+  void followersOfOnePrefixHearOnlyWhatTheirOwnUsersMayRead() throws IOException {
+    node.ask("ACL SETUSER narrow on nopass +@all ~b");
+    TestClient first = tracking("ON BCAST");
+    TestClient narrow = tracking("ON BCAST");
+    TestClient last = tracking("ON BCAST");
+    narrow.ask("AUTH narrow any");
+
+    node.ask("MSET a 1 b 1 c 1");
+
+    assertThat(first.drain()).containsExactly(">[invalidate, [a, b, c]]").isEqualTo(last.drain());
+    assertThat(narrow.drain()).containsExactly(">[invalidate, [b]]");
   }
 
   @Test
