@@ -55,7 +55,7 @@ final class Guard {
     }
     for (Operation command : commands) {
       if (!user.rights().mayRun(command)) {
-        var denial = new Denial(Denial.Reason.COMMAND, command.name(), 0);
+        var denial = new Denial(Denial.Reason.COMMAND, command.name());
         log(denial, user.name(), request);
         // A browser asks for credentials only after a 401.
         throw new HttpStatusException(
@@ -89,7 +89,7 @@ final class Guard {
     String name = colon == 0 ? gate.users().defaultUser().name() : pair.substring(0, colon);
     User user = gate.identify(name, Rights.hash(pair.substring(colon + 1).getBytes(ISO_8859_1)));
     if (user == null) {
-      log(new Denial(Denial.Reason.AUTH, "AUTH", 0), name, request);
+      log(new Denial(Denial.Reason.AUTH, "AUTH"), name, request);
       throw new HttpStatusException(HttpStatus.UNAUTHORIZED, Gate.WRONG_PASSWORD);
     }
     return user;

@@ -23,10 +23,16 @@ final class ChannelRules {
 
   /** A pattern could match more than a rule's does, so it must be the very same. */
   boolean allows(Slice name, boolean isPattern) {
-    return all
-        || (isPattern
-            ? patterns.values().stream().anyMatch(pattern -> pattern.isSpelled(name))
-            : patterns.values().stream().anyMatch(pattern -> pattern.matches(name)));
+    for (Wildcard pattern : patterns.values()) {
+      if (isPattern ? pattern.isSpelled(name) : pattern.matches(name)) {
+        return true;
+      }
+    }
+    return all;
+  }
+
+  boolean includes(ChannelRules other) {
+    return all || (!other.all && patterns.keySet().containsAll(other.patterns.keySet()));
   }
 
   /** The index of the first channel of a request that is refused, or 0. */

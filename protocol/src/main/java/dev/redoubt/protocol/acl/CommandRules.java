@@ -39,9 +39,14 @@ final class CommandRules {
 
   boolean allows(Operation operation, Args args, int nameAt) {
     Verdict verdict = verdict(operation);
-    return verdict.allowed
-        || (nameAt + 1 < args.count()
-            && verdict.firstArguments.stream().anyMatch(args.get(nameAt + 1)::is));
+    if (!verdict.allowed && nameAt + 1 < args.count()) {
+      for (String allowed : verdict.firstArguments) {
+        if (args.get(nameAt + 1).is(allowed)) {
+          return true;
+        }
+      }
+    }
+    return verdict.allowed;
   }
 
   void reset(boolean allowAll) {

@@ -8,9 +8,8 @@ import dev.redoubt.protocol.resp.Args;
  * Why a request is refused.
  *
  * @param object the name of the command, key or channel
- * @param index where the key or channel stands in the request
  */
-public record Denial(Reason reason, String object, int index) {
+public record Denial(Reason reason, String object) {
   private static final int MAX_OBJECT_BYTES = 4096;
 
   /** In the order in which a request is checked. */
@@ -27,15 +26,24 @@ public record Denial(Reason reason, String object, int index) {
     }
   }
 
-  static Denial ofWord(Reason reason, Args args, int index) {
-    Slice word = args.get(index);
-    Slice start = new Slice().set(word.address(), Math.min(word.length(), MAX_OBJECT_BYTES));
-    return new Denial(reason, start.toLatin1(), index);
+  /**
+   * Stands for a refusal of the word at {@code index}, and grows with how far the request got. Of
+   * several selectors' refusals the furthest is told, so the others need never be made.
+   */
+  @SuppressWarnings("EnumOrdinal") // It is never stored.
+  static long place(Reason reason, int index) {
+    return (long) reason.ordinal() << Integer.SIZE | index;
   }
 
-  /** Of several selectors' refusals, that of the one which let the request furthest is told. */
-  boolean comesAfter(Denial other) {
-    return reason == other.reason ? index > other.index : reason.compareTo(other.reason) > 0;
+  @SuppressWarnings("EnumOrdinal")
+  static Denial at(long place, Operation operation, Args args) {
+    Reason reason = Reason.values()[(int) (place >> Integer.SIZE)];
+    if (reason == Reason.COMMAND) {
+      return new Denial(reason, operation.name());
+    }
+    Slice word = args.get((int) place);
+    Slice start = new Slice().set(word.address(), Math.min(word.length(), MAX_OBJECT_BYTES));
+    return new Denial(reason, start.toLatin1());
   }
 
   /** For the user who was refused, without an error code. */

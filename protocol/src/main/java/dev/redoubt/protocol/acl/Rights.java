@@ -86,28 +86,21 @@ public final class Rights {
 
   /** Null if the request, whose name is at {@code nameAt}, is allowed. Its arity must be right. */
   public @Nullable Denial check(Operation operation, Args args, int nameAt) {
-    Denial furthest = null;
-    for (int i = 0; i < selectors.size(); i++) {
-      Denial denial = selectors.get(i).check(operation, args, nameAt);
-      if (denial == null) {
-        return null;
-      }
-      furthest = furthest == null || denial.comesAfter(furthest) ? denial : furthest;
+    long furthest = 0;
+    for (int i = 0; i < selectors.size() && furthest != Selector.ALLOWED; i++) {
+      furthest = Math.max(furthest, selectors.get(i).progress(operation, args, nameAt));
     }
-    return furthest;
+    return furthest == Selector.ALLOWED ? null : Denial.at(furthest, operation, args);
   }
 
   /** Whether the request is allowed together with reading keys that it does not name. */
   public boolean mayReadAnyKey(Operation operation, Args args) {
-    return any(it -> it.keys().allowsReadingAll() && it.check(operation, args, 0) == null);
+    return any(
+        it -> it.keys().allowsReadingAll() && it.progress(operation, args, 0) == Selector.ALLOWED);
   }
 
   public boolean mayRun(Operation operation) {
     return any(selector -> selector.commands().allows(operation));
-  }
-
-  public boolean mayRead(String key) {
-    return holdsFor(key, this::mayRead);
   }
 
   public boolean mayRead(Slice key) {
@@ -115,26 +108,32 @@ public final class Rights {
   }
 
   public boolean mayHear(String name, boolean isPattern) {
-    return holdsFor(name, bytes -> mayHear(bytes, isPattern));
+    try (Arena arena = Arena.ofConfined()) {
+      long address = arena.allocateFrom(ValueLayout.JAVA_BYTE, name.getBytes(ISO_8859_1)).address();
+      return mayHear(new Slice().set(address, name.length()), isPattern);
+    }
   }
 
   public boolean mayHear(Slice name, boolean isPattern) {
     return any(selector -> selector.channels().allows(name, isPattern));
   }
 
+  /** If so, whatever {@code other} may hear, so may this. */
+  public boolean hasChannelsOf(Rights other) {
+    return !other.any(theirs -> !any(own -> own.channels().includes(theirs.channels())));
+  }
+
   boolean allowsAll() {
     return any(Selector::allowsAll);
   }
 
-  private static boolean holdsFor(String text, Predicate<Slice> test) {
-    try (Arena arena = Arena.ofConfined()) {
-      long address = arena.allocateFrom(ValueLayout.JAVA_BYTE, text.getBytes(ISO_8859_1)).address();
-      return test.test(new Slice().set(address, text.length()));
-    }
-  }
-
   private boolean any(Predicate<Selector> test) {
-    return selectors.stream().anyMatch(test);
+    for (Selector selector : selectors) {
+      if (test.test(selector)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** {@code allChannels} is what {@code acl-pubsub-default} gives a new selector. */

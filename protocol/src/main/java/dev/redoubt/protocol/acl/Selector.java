@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import dev.redoubt.protocol.resp.Args;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Commands, keys and channels that go together. A request must fit wholly within one selector. */
 record Selector(CommandRules commands, KeyRules keys, ChannelRules channels) {
+  /** The {@link #progress} of a request that nothing stops. */
+  static final long ALLOWED = Long.MAX_VALUE;
+
   static Selector blank(boolean allChannels) {
     return new Selector(new CommandRules(), new KeyRules(), new ChannelRules(allChannels));
   }
@@ -21,16 +23,17 @@ record Selector(CommandRules commands, KeyRules keys, ChannelRules channels) {
     return commands.allowsAll() && keys.allowsAll() && channels.allowsAll();
   }
 
-  @Nullable Denial check(Operation operation, Args args, int nameAt) {
+  /** How far a request gets: the {@linkplain Denial#place place} of its refusal, if it has one. */
+  long progress(Operation operation, Args args, int nameAt) {
     if (!commands.allows(operation, args, nameAt)) {
-      return new Denial(Denial.Reason.COMMAND, operation.name(), 0);
+      return Denial.place(Denial.Reason.COMMAND, 0);
     }
     int key = keys.allowsAll() ? 0 : operation.refusedKey(keys, args, nameAt);
     if (key > 0) {
-      return Denial.ofWord(Denial.Reason.KEY, args, key);
+      return Denial.place(Denial.Reason.KEY, key);
     }
     int channel = channels.refusedChannel(operation.channels(), args, nameAt);
-    return channel > 0 ? Denial.ofWord(Denial.Reason.CHANNEL, args, channel) : null;
+    return channel > 0 ? Denial.place(Denial.Reason.CHANNEL, channel) : ALLOWED;
   }
 
   void apply(String rule, Lexicon lexicon) {

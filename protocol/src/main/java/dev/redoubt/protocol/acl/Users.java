@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A process's users. One thread changes them, and any may look them up. */
@@ -23,7 +24,7 @@ public final class Users {
   private final Settings settings;
   private final User defaultUser = new User(DEFAULT, Rights.everything());
   private final Map<String, User> byName = new ConcurrentSkipListMap<>();
-  private final List<Runnable> listeners = new ArrayList<>();
+  private final List<BiConsumer<User, Rights>> listeners = new ArrayList<>();
   private final @Nullable AclFile file;
   private Lexicon lexicon = new Lexicon(List.of(), _ -> false);
 
@@ -54,8 +55,8 @@ public final class Users {
     }
   }
 
-  /** {@code listener} runs after each change, on the thread that made it. */
-  public void onChange(Runnable listener) {
+  /** {@code listener} gets each changed or deleted user and its former rights, on that thread. */
+  public void onChange(BiConsumer<User, Rights> listener) {
     listeners.add(listener);
   }
 
@@ -130,7 +131,6 @@ public final class Users {
       }
     }
     grant(name, rights);
-    announce();
   }
 
   /** Says how many of them there were. */
@@ -140,7 +140,6 @@ public final class Users {
     }
     int before = byName.size();
     names.forEach(this::remove);
-    announce();
     return before - byName.size();
   }
 
@@ -177,29 +176,32 @@ public final class Users {
     }
     next.forEach(this::grant);
     byName.keySet().stream().filter(name -> !next.containsKey(name)).forEach(this::remove);
-    announce();
   }
 
   private void setDefaultPassword(String password) {
     var rights = new Rights(defaultUser.rights());
     rights.setOnlyPassword(password);
-    defaultUser.grant(rights);
-    announce();
+    grant(DEFAULT, rights);
   }
 
   private void grant(String name, Rights rights) {
-    byName.computeIfAbsent(name, _ -> new User(name, rights)).grant(rights);
+    User user = byName.putIfAbsent(name, new User(name, rights));
+    if (user != null) {
+      change(user, () -> user.grant(rights));
+    }
   }
 
   private void remove(String name) {
     User user = byName.remove(name);
     if (user != null) {
-      user.delete();
+      change(user, user::delete);
     }
   }
 
-  private void announce() {
-    listeners.forEach(Runnable::run);
+  private void change(User user, Runnable change) {
+    Rights before = user.rights();
+    change.run();
+    listeners.forEach(listener -> listener.accept(user, before));
   }
 
   private boolean allChannels() {

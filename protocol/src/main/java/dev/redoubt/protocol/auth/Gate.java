@@ -109,7 +109,7 @@ public final class Gate {
       }
     }
     if (!names.isEmpty()) {
-      var denial = new Denial(Denial.Reason.TLS_CERT, "", 0);
+      var denial = new Denial(Denial.Reason.TLS_CERT, "");
       denials.add(denial, DenialLog.Context.TOPLEVEL, names.getFirst(), client.get());
     }
     return null;

@@ -102,7 +102,7 @@ public final class ControlPolicy {
     if (missing == null) {
       return Status.OK;
     }
-    var denial = new Denial(Denial.Reason.COMMAND, missing.name(), 0);
+    var denial = new Denial(Denial.Reason.COMMAND, missing.name());
     log(denial, user.name(), caller);
     return Status.PERMISSION_DENIED.withDescription("NOPERM " + denial.message(user));
   }
@@ -111,7 +111,7 @@ public final class ControlPolicy {
     if (caller.credentials().isEmpty()) {
       return Status.UNAUTHENTICATED.withDescription(Gate.NO_AUTH);
     }
-    log(new Denial(Denial.Reason.AUTH, "AUTH", 0), caller.userName(), caller);
+    log(new Denial(Denial.Reason.AUTH, "AUTH"), caller.userName(), caller);
     return Status.UNAUTHENTICATED.withDescription(Gate.WRONG_PASSWORD);
   }
 

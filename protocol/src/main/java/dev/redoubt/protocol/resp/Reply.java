@@ -286,6 +286,20 @@ public final class Reply {
     moveBefore(mark, header);
   }
 
+  /** Makes {@linkplain #verbatim(String) text} of the bytes appended since {@code mark}. */
+  public void verbatimAt(long mark) {
+    long length = mark() - mark;
+    put(CRLF, 2);
+    long header = mark();
+    if (resp3) {
+      header('=', 4 + length);
+      put('t' | 'x' << 8 | 't' << 16 | ':' << 24, 4);
+    } else {
+      header('$', length);
+    }
+    moveBefore(mark, header);
+  }
+
   private void nil(char resp2Type) {
     if (resp3) {
       put('_' | CRLF << 8, 3);

@@ -118,7 +118,7 @@ public final class Handshake {
 
   private void signIn(Party party, Args args, String user, int passwordAt) {
     if (!party.identity().signIn(user, args.get(passwordAt).toBytes())) {
-      var denial = new Denial(Denial.Reason.AUTH, args.get(0).toLatin1(), 0);
+      var denial = new Denial(Denial.Reason.AUTH, args.get(0).toLatin1());
       gate.denials().add(denial, DenialLog.Context.TOPLEVEL, user, party.describe());
       throw refusal.apply(Gate.WRONG_PASSWORD);
     }

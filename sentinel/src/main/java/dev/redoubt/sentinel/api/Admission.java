@@ -67,7 +67,7 @@ final class Admission {
     this.sessions = sessions;
     table.names().forEach(name -> operations.put(name, describe(requireNonNull(table.get(name)))));
     gate.users().start(new Lexicon(operations.values(), Admission::isOnlyInRedis));
-    gate.users().onChange(() -> usersChanged = true);
+    gate.users().onChange((_, _) -> usersChanged = true);
   }
 
   /** Throws a {@link Refusal} unless the request may run. */

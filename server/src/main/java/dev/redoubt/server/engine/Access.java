@@ -11,14 +11,21 @@ import dev.redoubt.protocol.acl.User;
 import dev.redoubt.protocol.auth.Gate;
 import dev.redoubt.protocol.resp.Args;
 import dev.redoubt.server.declaration.OutOfScope;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the node's clients to their users' rights. */
 public final class Access {
+  private static final List<String> LISTENING_COMMANDS = List.of("monitor", "psync", "sync");
+
   private final Engine engine;
   private final Gate gate;
   private final Observer review = this::closeClientsWithLostRights;
+
+  /** The users whose clients may have to go when the running command ends. */
+  private final Set<User> deprived = new LinkedHashSet<>();
 
   Access(Engine engine) {
     this.engine = engine;
@@ -30,8 +37,7 @@ public final class Access {
     List<Operation> operations =
         engine.commands().withSubcommands().stream().map(command -> command.operation).toList();
     gate.users().start(new Lexicon(operations, Access::isOnlyInRedis));
-    // Users change only in commands, and the client of that command is owed its reply.
-    gate.users().onChange(() -> engine.observers().keep(review, true));
+    gate.users().onChange(this::noteChange);
   }
 
   /** The error that a script gets for a command that its client may not send, or null. */
@@ -87,13 +93,27 @@ public final class Access {
     return user.isUnrestricted() ? null : user.rights().check(command.operation, args, 0);
   }
 
+  private void noteChange(User user, Rights before) {
+    if (user.isDeleted() || mayListenLess(user.rights(), before)) {
+      deprived.add(user);
+      // Users change only in commands, and the client of that command is owed its reply.
+      engine.observers().keep(review, true);
+    }
+  }
+
+  private boolean mayListenLess(Rights now, Rights before) {
+    return !now.hasChannelsOf(before)
+        || LISTENING_COMMANDS.stream().anyMatch(name -> mayRun(before, name) && !mayRun(now, name));
+  }
+
   private void closeClientsWithLostRights(Call call) {
     engine.observers().keep(review, false);
-    for (Client client : engine.clients().withReplicas()) {
+    for (Client client : engine.clients().matching(it -> deprived.contains(it.user()))) {
       if (client.user().isDeleted() || !mayKeepListening(client)) {
         client.dismiss(call.client);
       }
     }
+    deprived.clear();
   }
 
   /** These get data without asking again, so no later request would be refused. */

@@ -86,6 +86,8 @@ public final class Client implements Handshake.Party {
   private final Listening listening = new Listening();
   private final Footprint footprint;
   private final long connectedMillis;
+  private @Nullable String address;
+  private @Nullable String localAddress;
   private Database database;
   private boolean resp3;
   private @Nullable Runnable onAbandoned;
@@ -121,6 +123,21 @@ public final class Client implements Handshake.Party {
 
   public Connection connection() {
     return connection;
+  }
+
+  /** The peer's, as {@code host:port}. */
+  public String address() {
+    if (address == null) {
+      address = Addresses.remote(connection.channel());
+    }
+    return address;
+  }
+
+  public String localAddress() {
+    if (localAddress == null) {
+      localAddress = Addresses.local(connection.channel());
+    }
+    return localAddress;
   }
 
   public boolean isGiven(Permission permission) {
@@ -160,7 +177,7 @@ public final class Client implements Handshake.Party {
 
   /** Whether its socket has been {@linkplain #handOver handed over}. */
   public boolean isReplica() {
-    return engine.clients().isReplica(this);
+    return isClosed() && engine.clients().isReplica(this);
   }
 
   public long connectedMillis() {
@@ -345,7 +362,7 @@ public final class Client implements Handshake.Party {
    * onAbandoned} runs instead.
    */
   public void suspend(Runnable onAbandoned) {
-    state = State.SUSPENDED;
+    enter(State.SUSPENDED);
     this.onAbandoned = onAbandoned;
   }
 
@@ -364,7 +381,7 @@ public final class Client implements Handshake.Party {
 
   void resume(Consumer<Reply> answer, boolean showsData) {
     if (isSuspended()) {
-      state = State.READY;
+      enter(State.READY);
       onAbandoned = null;
       if (!answerIsUnwanted) {
         answer.accept(post(showsData));
@@ -419,12 +436,18 @@ public final class Client implements Handshake.Party {
     }
   }
 
+  private void enter(State next) {
+    engine.clients().suspended += (next == State.SUSPENDED ? 1 : 0) - (isSuspended() ? 1 : 0);
+    state = next;
+  }
+
   /** Says whether the client was still known. */
   boolean forget() {
     if (state == State.CLOSED) {
       return false;
     }
-    state = State.CLOSED;
+    enter(State.CLOSED);
+    footprint.share.withdraw();
     engine.clients().remove(this);
     engine.outbox().discard(this);
     detachAll();

@@ -19,8 +19,8 @@ final class ClientLine {
     long output = client.unsentBytes();
     StringBuilder line = new StringBuilder(USUAL_CHARS);
     line.append("id=").append(client.id());
-    line.append(" addr=").append(client.connection().remoteAddress());
-    line.append(" laddr=").append(client.connection().localAddress());
+    line.append(" addr=").append(client.address());
+    line.append(" laddr=").append(client.localAddress());
     line.append(" fd=").append(channel instanceof UnixChannel unix ? unix.fd().intValue() : -1);
     line.append(" name=").append(options.name);
     line.append(" age=").append((now - client.connectedMillis()) / 1000);

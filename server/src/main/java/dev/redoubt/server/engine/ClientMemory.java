@@ -15,10 +15,10 @@ import org.slf4j.LoggerFactory;
  * Bounds the {@link Footprint}s of all clients together, by closing those with the largest. The
  * bounds are {@code maxmemory-clients}, a share of the system's memory and a share of the heap.
  *
- * <p>There is no running total, since sockets drain on other threads and unseen. Instead a sweep
- * weighs every client, and the room that it finds becomes an allowance that all growth is taken
- * from. Only when that is spent can a bound have been passed, and then comes the next sweep. Up to
- * half of the room is set aside for spare blocks, so they too stay within the bounds.
+ * <p>No total is exact at every moment, since sockets drain on other threads and unseen. Instead a
+ * sweep weighs every client, and the room that it finds becomes an allowance that all growth is
+ * taken from. Only when that is spent can a bound have been passed, and then comes the next sweep.
+ * Up to half of the room is set aside for spare blocks, so they too stay within the bounds.
  */
 public final class ClientMemory {
   private static final Logger LOG = LoggerFactory.getLogger(ClientMemory.class);
@@ -35,6 +35,8 @@ public final class ClientMemory {
 
   /** For the buffers of requests and replies. */
   final SpareBlocks spares = new SpareBlocks();
+
+  final FootprintTotal total = new FootprintTotal();
 
   private final Engine engine;
   private final AtomicLong allowance = new AtomicLong();
@@ -64,7 +66,11 @@ public final class ClientMemory {
   }
 
   public long totalBytes() {
-    return engine.clients().withSockets().stream().mapToLong(it -> it.footprint().bytes()).sum();
+    long bytes = total.bytes();
+    for (Client client : engine.clients().departing()) {
+      bytes += client.footprint().bytesBesideInput();
+    }
+    return bytes;
   }
 
   /** What the client could hold if it were alone. */

@@ -1,17 +1,20 @@
 package dev.redoubt.server.engine;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The connected clients, oldest first. */
 public final class Clients {
   final RequestQueue.Spares spareQueues = new RequestQueue.Spares();
+  int suspended;
 
   private final Engine engine;
   private final Map<Long, Client> connected = new LinkedHashMap<>();
@@ -43,6 +46,10 @@ public final class Clients {
     return connected.size();
   }
 
+  public int suspendedCount() {
+    return suspended;
+  }
+
   /** With those that have ended but have yet to take their last replies. */
   public int socketCount() {
     return connected.size() + departing.size();
@@ -53,11 +60,26 @@ public final class Clients {
     return List.copyOf(connected.values());
   }
 
-  /** Adds those whose sockets were handed over to replication, for the operator to see. */
-  public List<Client> withReplicas() {
-    return Stream.concat(connected.values().stream(), replicas.stream())
-        .sorted(Comparator.comparingLong(Client::id))
-        .toList();
+  /** Also among those whose sockets were handed over to replication, for the operator to see. */
+  public List<Client> matching(Predicate<Client> test) {
+    List<Client> found = new ArrayList<>();
+    for (Client client : connected.values()) {
+      if (test.test(client)) {
+        found.add(client);
+      }
+    }
+    if (found.addAll(replicas.stream().filter(test).toList())) {
+      found.sort(Comparator.comparingLong(Client::id));
+    }
+    return found;
+  }
+
+  /** As {@link #matching}, but without a search. */
+  public List<Client> matchingId(long id) {
+    Client client = withId(id);
+    return client == null
+        ? replicas.stream().filter(replica -> replica.id() == id).toList()
+        : List.of(client);
   }
 
   /** A copy of those that {@link #socketCount} counts. */

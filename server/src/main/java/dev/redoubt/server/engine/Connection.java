@@ -1,6 +1,5 @@
 package dev.redoubt.server.engine;
 
-import dev.redoubt.protocol.net.Addresses;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -40,13 +39,4 @@ public interface Connection {
 
   /** A command of a {@link Client.Kind#PRIMARY primary} has failed, and no script has caught it. */
   default void refused(String error) {}
-
-  /** As {@code host:port}. */
-  default String remoteAddress() {
-    return Addresses.remote(channel());
-  }
-
-  default String localAddress() {
-    return Addresses.local(channel());
-  }
 }

@@ -16,6 +16,8 @@ public final class Footprint {
           + MAX_KEPT_HEAP_BYTES / HEAP_BYTES_PER_NAME
           + " names";
 
+  final FootprintTotal.Share share;
+
   private final Client client;
   private final ClientMemory memory;
   private final AtomicLong sentOnLoanBytes = new AtomicLong();
@@ -26,6 +28,7 @@ public final class Footprint {
   Footprint(Client client, ClientMemory memory) {
     this.client = client;
     this.memory = memory;
+    share = memory.total.new Share(this);
   }
 
   /** For the connection's loop, without the engine. It may close any client, this one too. */
@@ -34,6 +37,7 @@ public final class Footprint {
     long growth = bytes - inputBytes;
     if (growth != 0) {
       inputBytes = bytes;
+      memory.total.addInput(growth);
     }
     if (growth > 0) {
       memory.noteInput(client, growth);
@@ -63,6 +67,7 @@ public final class Footprint {
   public void add(long heapBytes, long nativeBytes) {
     keptHeapBytes += heapBytes;
     keptNativeBytes += nativeBytes;
+    share.unsettle();
     memory.noteGrowth(Math.max(0, heapBytes + nativeBytes));
   }
 
@@ -79,13 +84,18 @@ public final class Footprint {
 
   /** The requests and replies alone, which last for as long as the socket does. */
   long trafficBytes() {
-    return inputBytes
-        + client.heldBytes
-        + client.connection().bufferedBytes()
-        + sentOnLoanBytes.get();
+    return inputBytes + outputBytes();
+  }
+
+  long outputBytes() {
+    return client.heldBytes + client.connection().bufferedBytes() + sentOnLoanBytes.get();
+  }
+
+  long bytesBesideInput() {
+    return outputBytes() + keptNativeBytes + heapBytes();
   }
 
   long bytes() {
-    return trafficBytes() + keptNativeBytes + heapBytes();
+    return inputBytes + bytesBesideInput();
   }
 }

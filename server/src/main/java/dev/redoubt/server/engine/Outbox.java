@@ -177,6 +177,7 @@ public final class Outbox {
   /** Empties {@code reply}, which reveals the log up to {@code offset} and lacks {@code lent}. */
   void deliver(Client client, Reply reply, @Nullable LentString lent, long offset) {
     long size = reply.mark() + (lent == null ? 0 : lent.length());
+    client.footprint().share.unsettle();
     if (client.kind() == Client.Kind.NORMAL && !client.isClosed() && mayTake(client, size)) {
       engine.stats().outputBytes += size;
       long gap = lent == null ? reply.mark() : lent.mark;

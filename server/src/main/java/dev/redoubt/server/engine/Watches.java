@@ -46,6 +46,7 @@ public final class Watches implements Observer {
     }
 
     private void forgetKeys() {
+      watchingClients -= watches.isEmpty() ? 0 : 1;
       while (!watches.isEmpty()) {
         var key = watches.pollFirstEntry().getValue().key;
         footprint.removeName(key.name());
@@ -59,6 +60,7 @@ public final class Watches implements Observer {
 
   private final Observers observers;
   private final KeyMap<Watched> watched = new KeyMap<>(Watched::new);
+  private int watchingClients;
 
   Watches(Observers observers) {
     this.observers = observers;
@@ -74,6 +76,7 @@ public final class Watches implements Observer {
     var key = watched.findOrAdd(database.number(), entry.key());
     var watch =
         new Watch(key, key.value().changes, database, database.generation(), entry.exists());
+    watchingClients += watcher.watches.isEmpty() ? 1 : 0;
     if (watcher.watches.putIfAbsent(key.value(), watch) == null) {
       key.value().watchers++;
       watcher.footprint.addName(key.name());
@@ -104,9 +107,13 @@ public final class Watches implements Observer {
     return disturbed;
   }
 
-  public static int keysWatchedBy(Client client) {
+  static int keysWatchedBy(Client client) {
     Watcher watcher = client.attachment(Watcher.class);
     return watcher == null ? 0 : watcher.watches.size();
+  }
+
+  public int watchingClients() {
+    return watchingClients;
   }
 
   public int watchedKeys() {

@@ -69,7 +69,7 @@ final class MemoryCommands {
     Map<String, Long> figures = new LinkedHashMap<>();
     figures.put("peak.allocated", Math.max(used, call.engine().stats().peakBytes));
     figures.put("total.allocated", used);
-    figures.put("clients.normal", clientBytes(call.engine()));
+    figures.put("clients.normal", call.engine().clientMemory().totalBytes());
     figures.put("keys.count", keys);
     figures.put("keys.bytes-per-key", keys == 0 ? 0 : used / keys);
     figures.put("dataset.bytes", used);

@@ -4,11 +4,12 @@ import static dev.redoubt.server.declaration.Flag.ADMIN;
 import static dev.redoubt.server.declaration.Flag.LOADING;
 import static dev.redoubt.server.declaration.Flag.NOSCRIPT;
 import static dev.redoubt.server.declaration.Flag.STALE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.base.Strings;
+import dev.redoubt.bytes.Escapes;
 import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Slice;
-import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.CommandException;
@@ -16,7 +17,6 @@ import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.engine.Observer;
 import java.time.Instant;
 import java.util.BitSet;
-import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -38,16 +38,19 @@ final class Monitors implements Observer {
     }
   }
 
-  private static final String SPECIAL = "\\\"\n\r\t\007\b";
-  private static final String ESCAPES = "\\\"nrtab";
+  private static final Slice OPENING = Slice.constant(" \"");
+  private static final Slice CLOSING = Slice.constant("\"");
+  private static final Slice REDACTED = Slice.constant(Secrets.REDACTED);
+  private static final Slice ELLIPSIS = Slice.constant("...");
+  private static final Slice LINE_END = Slice.constant("\r\n");
   private static final int KEPT_BYTES = 4096;
 
-  /** A line is made on the Java heap, which has no room for the largest values. */
-  private static final int MAX_LINE_CHARS = 1 << 20;
+  /** Escaping can make a value four times as long, and each monitor gets a copy. */
+  private static final int MAX_LINE_BYTES = 1 << 20;
 
   private final Engine engine;
   private final Set<Client> clients = new LinkedHashSet<>();
-  private final Reply encoded = new Reply();
+  private final NativeBuffer line = new NativeBuffer();
 
   /** A script is shown before its commands, although it ends after them. */
   private @Nullable Call shownScript;
@@ -85,13 +88,13 @@ final class Monitors implements Observer {
     if (outer != null && outer.command().isScripting()) {
       if (!outer.equals(shownScript)) {
         shownScript = outer;
-        show(outer, outer.client().connection().remoteAddress());
+        show(outer, outer.client().address());
       }
       show(call, "lua");
     } else if (call.equals(shownScript)) {
       shownScript = null;
     } else if (!engine.blocking().isRetrying()) {
-      show(call, call.client().connection().remoteAddress());
+      show(call, call.client().address());
     }
   }
 
@@ -99,53 +102,38 @@ final class Monitors implements Observer {
     if (call.command().has(ADMIN)) {
       return;
     }
-    encoded.status(line(call, source));
-    NativeBuffer bytes = encoded.buffer();
+    writeLine(call, source);
     for (Client client : clients) {
-      if (client.takesPosts(bytes.size())) {
-        client.post().buffer().append(bytes.address(), bytes.size());
+      if (client.takesPosts(line.size())) {
+        client.post().buffer().append(line.address(), line.size());
       }
     }
-    bytes.reset(KEPT_BYTES);
+    line.reset(KEPT_BYTES);
   }
 
-  private static String line(Call call, String source) {
+  private void writeLine(Call call, String source) {
     Instant now = Instant.now();
-    StringBuilder line = new StringBuilder();
-    line.append(now.getEpochSecond()).append('.');
-    line.append(Strings.padStart(Integer.toString(now.getNano() / 1000), 6, '0'));
-    line.append(" [").append(call.database().number()).append(' ').append(source).append(']');
+    String micros = Strings.padStart(Integer.toString(now.getNano() / 1000), 6, '0');
+    int database = call.database().number();
+    String head = "+" + now.getEpochSecond() + "." + micros + " [" + database + " " + source + "]";
+    line.append(head.getBytes(ISO_8859_1));
     BitSet secret = Secrets.in(call);
     for (int i = 0; i < call.count(); i++) {
-      if (line.length() >= MAX_LINE_CHARS) {
-        return line.append(" \"...\"").toString();
+      if (line.size() >= MAX_LINE_BYTES) {
+        quote(ELLIPSIS, 0);
+        break;
       }
-      line.append(" \"");
-      if (secret.get(i)) {
-        line.append(Secrets.REDACTED);
-      } else {
-        escape(call.arg(i), line);
-      }
-      line.append('"');
+      quote(secret.get(i) ? REDACTED : call.arg(i), MAX_LINE_BYTES - line.size());
     }
-    return line.toString();
+    line.append(LINE_END);
   }
 
-  private static void escape(Slice word, StringBuilder line) {
-    int shown = Math.min(word.length(), MAX_LINE_CHARS - line.length());
-    for (int i = 0; i < shown; i++) {
-      int letter = word.byteAt(i);
-      int special = SPECIAL.indexOf(letter);
-      if (special >= 0) {
-        line.append('\\').append(ESCAPES.charAt(special));
-      } else if (letter >= ' ' && letter <= '~') {
-        line.append((char) letter);
-      } else {
-        line.append("\\x").append(HexFormat.of().toHexDigits((byte) letter));
-      }
+  private void quote(Slice word, long maxBytes) {
+    line.append(OPENING);
+    Escapes.append(word, (int) Math.min(word.length(), maxBytes), line);
+    if (word.length() > maxBytes) {
+      line.append(ELLIPSIS);
     }
-    if (word.length() > Math.max(shown, 0)) {
-      line.append("...");
-    }
+    line.append(CLOSING);
   }
 }

@@ -87,7 +87,7 @@ final class SlowLog {
     Client client = call.client();
     // A command that begins to wait counts when it is served.
     if (!client.isSuspended() || call.engine().blocking().isRetrying()) {
-      String address = client.connection().remoteAddress();
+      String address = client.address();
       newestFirst.addFirst(
           new Item(
               nextId++,

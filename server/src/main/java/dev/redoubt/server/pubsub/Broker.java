@@ -16,6 +16,9 @@ import java.util.Set;
 public final class Broker {
   private static final int KEPT_BYTES = 4096;
 
+  /** How many clients subscribe to anything. */
+  int subscribers;
+
   private final Map<Topic, KeyMap<Set<Client>>> audiences = new EnumMap<>(Topic.class);
 
   /** A message is encoded once for its whole audience. */

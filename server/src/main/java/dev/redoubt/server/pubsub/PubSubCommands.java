@@ -47,7 +47,7 @@ public final class PubSubCommands {
     commands.declareSubscribing(SHARD_CHANNEL, "S", "shardchannel", "shard channels");
     commands.declarePublishing();
     commands.declareQuestions();
-    engine.info().add(Section.CLIENTS, fields -> fields.put("pubsub_clients", subscribers(engine)));
+    engine.info().add(Section.CLIENTS, fields -> fields.put("pubsub_clients", broker.subscribers));
     engine
         .info()
         .add(
@@ -57,10 +57,6 @@ public final class PubSubCommands {
               fields.put("pubsub_patterns", broker.audiences(PATTERN).size());
               fields.put("pubsubshard_channels", broker.audiences(SHARD_CHANNEL).size());
             });
-  }
-
-  private static long subscribers(Engine engine) {
-    return engine.clients().all().stream().filter(c -> c.listening().isSubscribed()).count();
   }
 
   private void declareSubscribing(Topic topic, String initial, String word, String things) {
@@ -160,9 +156,10 @@ public final class PubSubCommands {
       throw CommandException.badSubcommand(call);
     }
     long mark = call.reply().mark();
+    Glob pattern = call.count() == 2 ? null : new Glob(call.arg(2));
     int listed = 0;
     for (var channel : broker.audiences(topic).items()) {
-      if (call.count() == 2 || Glob.matches(call.arg(2), channel.name())) {
+      if (pattern == null || pattern.matches(channel.name())) {
         call.reply().bulk(channel.name());
         listed++;
       }

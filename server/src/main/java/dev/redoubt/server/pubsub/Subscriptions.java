@@ -88,8 +88,11 @@ final class Subscriptions implements Client.Attachment {
   }
 
   private void recount() {
-    client.listening().channels = joined(Topic.CHANNEL).size();
-    client.listening().patterns = joined(Topic.PATTERN).size();
-    client.listening().shardChannels = joined(Topic.SHARD_CHANNEL).size();
+    Listening counts = client.listening();
+    broker.subscribers -= counts.isSubscribed() ? 1 : 0;
+    counts.channels = joined(Topic.CHANNEL).size();
+    counts.patterns = joined(Topic.PATTERN).size();
+    counts.shardChannels = joined(Topic.SHARD_CHANNEL).size();
+    broker.subscribers += counts.isSubscribed() ? 1 : 0;
   }
 }

@@ -124,6 +124,19 @@ class AccessTest {
   }
 
   @Test
+  void aListenerIsClosedWhenOnlyASelectorOrOnlyACommandGoes() throws IOException {
+    signedIn("+@all (&a +subscribe)").ask("SUBSCRIBE a");
+    signedIn("on").ask("MONITOR");
+
+    node.ask("ACL SETUSER u &b >another");
+    assertThat(node.ask("CLIENT LIST")).contains("flags=P", "flags=O");
+    node.ask("ACL SETUSER u clearselectors");
+    assertThat(node.ask("CLIENT LIST")).contains("flags=O").doesNotContain("flags=P");
+    node.ask("ACL SETUSER u -monitor");
+    assertThat(node.ask("CLIENT LIST")).doesNotContain("flags=O");
+  }
+
+  @Test
   void deletingOrKillingAUserClosesItsConnections() throws IOException {
     TestClient killed = signedIn("+@all");
     assertThat(node.ask("CLIENT KILL USER u")).isEqualTo("1");

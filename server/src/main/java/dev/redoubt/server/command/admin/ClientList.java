@@ -1,71 +1,92 @@
 package dev.redoubt.server.command.admin;
 
-import static java.util.stream.Collectors.joining;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.protocol.acl.User;
+import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.Clients;
 import dev.redoubt.server.engine.CommandException;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.redoubt.server.engine.RequestLimits;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Chooses connections, for {@code CLIENT LIST} and {@code CLIENT KILL}. */
 final class ClientList {
+  private static final Slice LINE_END = Slice.constant("\n");
+
   private ClientList() {}
 
   static void list(Call call) {
-    Stream<Client> clients = call.engine().clients().withReplicas().stream();
+    Reply reply = call.reply();
+    long start = reply.mark();
+    for (Client client : listed(call)) {
+      reply.buffer().append(client.describe().getBytes(UTF_8));
+      reply.buffer().append(LINE_END);
+    }
+    reply.verbatimAt(start);
+  }
+
+  private static List<Client> listed(Call call) {
+    Clients clients = call.engine().clients();
+    if (call.count() == 2) {
+      return clients.matching(_ -> true);
+    }
     if (call.count() == 4 && call.arg(2).is("TYPE")) {
-      clients = clients.filter(ofType(call.arg(3)));
-    } else if (call.count() > 3 && call.arg(2).is("ID")) {
-      Set<Long> ids = new HashSet<>();
-      for (int i = 3; i < call.count(); i++) {
-        ids.add(call.integer(i, Long.MIN_VALUE, Long.MAX_VALUE, "ERR Invalid client ID"));
-      }
-      clients = clients.filter(client -> ids.contains(client.id()));
-    } else if (call.count() > 2) {
+      return clients.matching(ofType(call.arg(3)));
+    }
+    if (call.count() == 3 || !call.arg(2).is("ID")) {
       throw CommandException.syntax();
     }
-    call.reply().verbatim(clients.map(client -> client.describe() + "\n").collect(joining()));
+    RequestLimits.boundReply(call);
+    List<Client> named = new ArrayList<>();
+    for (int i = 3; i < call.count(); i++) {
+      long id = call.integer(i, Long.MIN_VALUE, Long.MAX_VALUE, "ERR Invalid client ID");
+      named.addAll(clients.matchingId(id));
+    }
+    return named;
   }
 
   static void kill(Call call) {
+    Clients clients = call.engine().clients();
     if (call.count() == 3) {
-      if (close(call, List.of(filter(call, "ADDR", 2))) == 0) {
+      if (close(call, clients.matching(filter(call, "ADDR", 2))) == 0) {
         throw new CommandException("ERR No such client");
       }
       call.reply().ok();
       return;
     }
     // A filter that is given twice counts as it was last given.
-    Map<String, Predicate<Client>> filters = new HashMap<>();
-    filters.put("SKIPME", client -> client.id() != call.client().id());
+    Map<String, Predicate<Client>> filters = new LinkedHashMap<>();
+    long id = 0;
     for (int i = 2; i < call.count(); i += 2) {
       String name = Ascii.toUpperCase(call.arg(i).toLatin1());
-      filters.put(name, filter(call, name, i + 1));
+      if (name.equals("ID")) {
+        id = call.integer(i + 1, 1, Long.MAX_VALUE, "ERR client-id should be greater than 0");
+      } else {
+        filters.put(name, filter(call, name, i + 1));
+      }
     }
-    call.reply().integer(close(call, filters.values()));
+    filters.putIfAbsent("SKIPME", client -> client.id() != call.client().id());
+    Predicate<Client> all = filters.values().stream().reduce(Predicate::and).orElseThrow();
+    List<Client> chosen =
+        id == 0 ? clients.matching(all) : clients.matchingId(id).stream().filter(all).toList();
+    call.reply().integer(close(call, chosen));
   }
 
   private static Predicate<Client> filter(Call call, String name, int at) {
     Slice value = call.arg(at);
     String text = value.toLatin1();
     return switch (name) {
-      case "ID" -> {
-        long id = call.integer(at, 1, Long.MAX_VALUE, "ERR client-id should be greater than 0");
-        yield client -> client.id() == id;
-      }
       case "TYPE" -> ofType(value);
-      case "ADDR" -> client -> client.connection().remoteAddress().equals(text);
-      case "LADDR" -> client -> client.connection().localAddress().equals(text);
+      case "ADDR" -> client -> client.address().equals(text);
+      case "LADDR" -> client -> client.localAddress().equals(text);
       case "USER" -> {
         User user = call.engine().gate().users().named(text);
         if (user == null) {
@@ -106,11 +127,7 @@ final class ClientList {
     };
   }
 
-  private static int close(Call call, Collection<Predicate<Client>> filters) {
-    List<Client> chosen =
-        call.engine().clients().withReplicas().stream()
-            .filter(client -> filters.stream().allMatch(filter -> filter.test(client)))
-            .toList();
+  private static int close(Call call, List<Client> chosen) {
     chosen.forEach(client -> client.dismiss(call.client()));
     return chosen.size();
   }

@@ -10,10 +10,8 @@ import dev.redoubt.protocol.session.InfoReport.Fields;
 import dev.redoubt.protocol.session.InfoReport.Section;
 import dev.redoubt.server.config.MemorySettings;
 import dev.redoubt.server.declaration.Category;
-import dev.redoubt.server.engine.Client;
 import dev.redoubt.server.engine.Engine;
 import dev.redoubt.server.engine.Stats;
-import dev.redoubt.server.engine.Watches;
 import dev.redoubt.server.storage.Database;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -71,14 +69,8 @@ final class InfoCommand {
   private void clients(Fields fields) {
     fields.put("connected_clients", engine.clients().count());
     fields.put("maxclients", Seats.count(engine.settings()));
-    int blocked = 0;
-    int watching = 0;
-    for (Client client : engine.clients().all()) {
-      blocked += client.isSuspended() ? 1 : 0;
-      watching += Watches.keysWatchedBy(client) > 0 ? 1 : 0;
-    }
-    fields.put("blocked_clients", blocked);
-    fields.put("watching_clients", watching);
+    fields.put("blocked_clients", engine.clients().suspendedCount());
+    fields.put("watching_clients", engine.watches().watchingClients());
     fields.put("total_watched_keys", engine.watches().watchedKeys());
     fields.put("total_blocking_keys", engine.blocking().keys());
     fields.put("total_blocking_keys_on_nokey", engine.blocking().keysWakingOnLoss());

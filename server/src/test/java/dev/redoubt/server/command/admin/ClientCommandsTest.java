@@ -65,6 +65,17 @@ class ClientCommandsTest {
   }
 
   @Test
+  void theListFollowsTheOrderOfTheIds() throws IOException {
+    node.ask("PING");
+    TestClient other = TestClient.resp3(node);
+
+    assertThat(other.ask("CLIENT LIST ID 2 1 7 2").lines())
+        .map(line -> line.substring(line.indexOf("id="), line.indexOf(' ')))
+        .containsExactly("id=2", "id=1", "id=2");
+    assertThat(node.ask("CLIENT LIST ID 7")).isEmpty();
+  }
+
+  @Test
   void killClosesWhatMatchesEveryFilter() throws IOException {
     RespClient doomed = node.connect();
     RespClient spared = node.connect();
