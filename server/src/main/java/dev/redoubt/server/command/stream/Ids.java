@@ -5,6 +5,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.engine.Call;
 import dev.redoubt.server.engine.CommandException;
 import dev.redoubt.server.storage.stream.StreamId;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Reads IDs as clients spell them: milliseconds, then perhaps a dash and a sequence. */
@@ -96,16 +97,16 @@ final class Ids {
     }
     int end = indexOf(word, 0, word.length());
     int dash = indexOf(word, '-', end);
-    try {
-      return new StreamId(
-          number(word, 0, dash), dash == end ? missingSequence : number(word, dash + 1, end));
-    } catch (NumberFormatException _) {
-      return null;
-    }
+    OptionalLong millis = number(word, 0, dash);
+    OptionalLong sequence =
+        dash == end ? OptionalLong.of(missingSequence) : number(word, dash + 1, end);
+    return millis.isPresent() && sequence.isPresent()
+        ? new StreamId(millis.getAsLong(), sequence.getAsLong())
+        : null;
   }
 
   /** As C's {@code strtoull} reads, except that a plainly spelt negative number is refused. */
-  private static long number(Slice word, int from, int to) {
+  private static OptionalLong number(Slice word, int from, int to) {
     int at = from;
     while (at < to && (word.byteAt(at) == ' ' || isBetween(word.byteAt(at), '\t', '\r'))) {
       at++;
@@ -115,7 +116,7 @@ final class Ids {
       at++;
     }
     if (at == to || (negative && Integers.isValid(part(word, from, to)))) {
-      throw new NumberFormatException();
+      return OptionalLong.empty();
     }
     long value = 0;
     for (; at < to; at++) {
@@ -123,11 +124,11 @@ final class Ids {
       if (!isBetween(word.byteAt(at), '0', '9')
           || Long.compareUnsigned(value, MAX_TENTH) > 0
           || Long.compareUnsigned(larger, value * 10) < 0) {
-        throw new NumberFormatException();
+        return OptionalLong.empty();
       }
       value = larger;
     }
-    return negative ? -value : value;
+    return OptionalLong.of(negative ? -value : value);
   }
 
   private static boolean isBetween(int letter, char low, char high) {
