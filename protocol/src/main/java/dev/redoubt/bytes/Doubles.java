@@ -1,13 +1,7 @@
 package dev.redoubt.bytes;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.DoubleStream;
 
 /** Doubles in text, read and spelled as Redis does. A misspelling is read as NaN. */
 public final class Doubles {
@@ -16,18 +10,17 @@ public final class Doubles {
   /** Whole numbers up to here are written in full. */
   private static final double LARGEST_PLAIN_INTEGER = 0x1p62;
 
-  /** Up to twenty decimals. */
-  private static final int MAX_SHORT_LENGTH = 21;
+  private static final long LARGEST_EXACT_INTEGER = 1L << Double.PRECISION;
 
   /** A longer word is taken for no number, so that a huge one is never copied to the heap. */
   private static final int MAX_TEXT_BYTES = 64 * 1024;
 
-  /** One more digit still fits a long. */
-  private static final long MAX_SHORT_DIGITS = 100_000_000_000_000_000L;
+  /** Digits below this have room for one more. */
+  private static final long ROOMY_DIGITS = PowersOfTen.DIGITS_LIMIT / 10;
 
-  private static final long LARGEST_EXACT_INTEGER = 1L << 53;
-  private static final double[] POWERS_OF_TEN =
-      DoubleStream.iterate(1, power -> power * 10).limit(MAX_SHORT_LENGTH).toArray();
+  private static final int MAX_EXPONENT_DIGITS = 3;
+  private static final int NO_EXPONENT = Integer.MIN_VALUE;
+  private static final int ALL_DIGITS = 17;
 
   /** What C's {@code strtod} reads, less NaN. */
   private static final Pattern NUMBER =
@@ -41,16 +34,15 @@ public final class Doubles {
           Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
 
   private static final Pattern LEADING_SPACE = Pattern.compile("^\\s++(?=\\S)");
-  private static final MathContext ALL_DIGITS = new MathContext(17, RoundingMode.HALF_EVEN);
-  private static final int MIN_PLAIN_EXPONENT = -4;
   private static final Slice INFINITY = Slice.constant("inf");
+  private static final Slice INFINITY_IN_JAVA = Slice.constant("Infinity");
   private static final Slice NOT_A_NUMBER = Slice.constant("nan");
 
   private Doubles() {}
 
   /** A score or weight. One too large or too small for a double is refused. */
   public static double parse(Slice text) {
-    double value = parseShort(text);
+    double value = parseUsual(text);
     return Double.isNaN(value) && text.length() <= MAX_TEXT_BYTES
         ? parseAny(text.toLatin1(), true)
         : value;
@@ -61,7 +53,7 @@ public final class Doubles {
    * the text ends at a zero byte, and no text at all is 0.
    */
   public static double parseBound(Slice text) {
-    double value = parseShort(text);
+    double value = parseUsual(text);
     if (!Double.isNaN(value) || text.length() > MAX_TEXT_BYTES) {
       return value;
     }
@@ -70,45 +62,82 @@ public final class Doubles {
   }
 
   /** Reads the usual spellings without allocating, and gives NaN for all others. */
-  private static double parseShort(Slice text) {
+  private static double parseUsual(Slice text) {
     int length = text.length();
+    if (length > MAX_TEXT_BYTES) {
+      return Double.NaN;
+    }
     int first = length == 0 ? 0 : text.byteAt(0);
     int start = first == '-' || first == '+' ? 1 : 0;
-    double magnitude = parseMagnitude(text.address() + start, length - start);
+    double magnitude = parseDecimal(text, start, length);
+    if (Double.isNaN(magnitude) && isInfinity(text.address() + start, length - start)) {
+      magnitude = Double.POSITIVE_INFINITY;
+    }
     return first == '-' ? -magnitude : magnitude;
   }
 
-  private static double parseMagnitude(long address, int length) {
-    if (length == 0 || length > MAX_SHORT_LENGTH) {
-      return Double.NaN;
-    }
-    long digits = 0;
-    int decimals = -1;
-    for (int i = 0; i < length; i++) {
-      int letter = Memory.getByte(address + i);
-      if (letter >= '0' && letter <= '9' && digits < MAX_SHORT_DIGITS) {
-        digits = digits * 10 + (letter - '0');
-      } else if (letter == '.' && decimals < 0 && length > 1) {
-        decimals = length - 1 - i;
-      } else {
-        return INFINITY.contentEquals(address, length) ? Double.POSITIVE_INFINITY : Double.NaN;
-      }
-    }
-    return decimals <= 0 ? (double) digits : divide(digits, POWERS_OF_TEN[decimals]);
+  private static boolean isInfinity(long address, int length) {
+    return INFINITY.contentEquals(address, length)
+        || INFINITY_IN_JAVA.contentEquals(address, length);
   }
 
   /**
-   * Rounds correctly. Exact doubles need only divide. Otherwise the remainder is exact, and the
-   * error in dividing it is far less than such a fraction can come to halfway between two doubles.
+   * Reads digits that may have a point and an exponent, but no sign. It gives NaN for other text,
+   * and for the rare numbers that need exact arithmetic.
    */
-  private static double divide(long digits, double power) {
-    double rounded = (double) digits;
-    double quotient = rounded / power;
-    if (digits <= LARGEST_EXACT_INTEGER) {
-      return quotient;
+  public static double parseDecimal(ByteSequence text, int start, int end) {
+    long digits = 0;
+    int dropped = 0;
+    int point = -1;
+    int at = start;
+    for (; at < end; at++) {
+      int letter = text.byteAt(at);
+      if (isDigit(letter) && digits < ROOMY_DIGITS) {
+        digits = digits * 10 + (letter - '0');
+      } else if (isDigit(letter)) {
+        dropped++;
+      } else if (letter == '.' && point < 0) {
+        point = at;
+      } else {
+        break;
+      }
     }
-    double remainder = Math.fma(-quotient, power, rounded) + (double) (digits - (long) rounded);
-    return quotient + remainder / power;
+    if (at - start == (point < 0 ? 0 : 1)) {
+      return Double.NaN;
+    }
+    int power = dropped - (point < 0 ? 0 : at - point - 1);
+    if (at < end) {
+      int exponent = parseExponent(text, at, end);
+      if (exponent == NO_EXPONENT) {
+        return Double.NaN;
+      }
+      power += exponent;
+    }
+    double value = PowersOfTen.nearestDouble(digits, power);
+    return dropped == 0 || value == PowersOfTen.nearestDouble(digits + 1, power)
+        ? value
+        : Double.NaN;
+  }
+
+  private static int parseExponent(ByteSequence text, int start, int end) {
+    int sign = start + 1 < end ? text.byteAt(start + 1) : 0;
+    int first = start + (sign == '-' || sign == '+' ? 2 : 1);
+    boolean isMarked = text.byteAt(start) == 'e' || text.byteAt(start) == 'E';
+    if (!isMarked || first == end || end - first > MAX_EXPONENT_DIGITS) {
+      return NO_EXPONENT;
+    }
+    int exponent = 0;
+    for (int at = first; at < end; at++) {
+      if (!isDigit(text.byteAt(at))) {
+        return NO_EXPONENT;
+      }
+      exponent = exponent * 10 + (text.byteAt(at) - '0');
+    }
+    return sign == '-' ? -exponent : exponent;
+  }
+
+  private static boolean isDigit(int letter) {
+    return letter >= '0' && letter <= '9';
   }
 
   private static double parseAny(String text, boolean mustFit) {
@@ -161,20 +190,8 @@ public final class Doubles {
         || (value == Math.rint(value) && Math.abs(value) <= LARGEST_EXACT_INTEGER)) {
       return write(value, address);
     }
-    byte[] text = withAllDigits(value).getBytes(US_ASCII);
+    byte[] text = Decimal.general(value, ALL_DIGITS, false);
     Memory.copy(text, 0, address, text.length);
     return text.length;
-  }
-
-  private static String withAllDigits(double value) {
-    BigDecimal rounded = new BigDecimal(value, ALL_DIGITS).stripTrailingZeros();
-    int exponent = rounded.precision() - rounded.scale() - 1;
-    if (exponent >= MIN_PLAIN_EXPONENT && exponent < ALL_DIGITS.getPrecision()) {
-      return rounded.toPlainString();
-    }
-    return rounded.scaleByPowerOfTen(-exponent).toPlainString()
-        + (exponent < 0 ? "e-" : "e+")
-        + (Math.abs(exponent) < 10 ? "0" : "")
-        + Math.abs(exponent);
   }
 }

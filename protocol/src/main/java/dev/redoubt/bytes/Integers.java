@@ -78,6 +78,16 @@ public final class Integers {
     return digits + (magnitude >= powerOfTen(digits) ? 1 : 0) + (value < 0 ? 1 : 0);
   }
 
+  /** The digits of a {@code magnitude} that is not negative, on the heap. */
+  public static byte[] spell(long magnitude) {
+    byte[] text = new byte[length(magnitude)];
+    long rest = magnitude;
+    for (int at = text.length - 1; at >= 0; at--, rest /= 10) {
+      text[at] = (byte) ('0' + rest % 10);
+    }
+    return text;
+  }
+
   /** Spells {@code value} at {@code address} and returns its length. */
   public static int write(long value, long address) {
     if (value < 0 || value >= WORD_LIMIT) {

@@ -11,7 +11,7 @@ import java.security.SecureRandom;
  * storage. Views are pointed somewhere else instead of being made anew, so a request allocates
  * nothing. Whoever hands one out says how long it stays valid; to keep the bytes, copy them.
  */
-public final class Slice {
+public final class Slice implements ByteSequence {
   private static final int MAX_QUOTED_BYTES = 64 * 1024;
   private static final long SECRET_A;
   private static final long SECRET_B;
@@ -61,14 +61,22 @@ public final class Slice {
     return length;
   }
 
-  /** From 0 to 255. */
+  @Override
   public int byteAt(int index) {
     return Memory.getByte(address + index);
   }
 
   /** The first place from {@code from} on that has this byte, or -1. */
   public int indexOf(int value, int from) {
-    for (int i = from; i < length; i++) {
+    long sought = Lanes.filledWith(value);
+    int i = from;
+    for (; i <= length - Long.BYTES; i += Long.BYTES) {
+      long misfits = Memory.getLong(address + i) ^ sought;
+      if (Lanes.hasZero(misfits)) {
+        return i + Lanes.firstZero(misfits);
+      }
+    }
+    for (; i < length; i++) {
       if (byteAt(i) == value) {
         return i;
       }

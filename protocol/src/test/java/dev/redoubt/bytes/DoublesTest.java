@@ -3,6 +3,7 @@ package dev.redoubt.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -100,6 +101,19 @@ class DoublesTest {
     for (int i = 0; i < 20_000; i++) {
       long digits = random.nextLong() >> random.nextInt(Long.SIZE);
       String text = BigDecimal.valueOf(digits, random.nextInt(22)).toPlainString();
+      assertThat(Doubles.parse(Slice.constant(text))).as(text).isEqualTo(Double.parseDouble(text));
+    }
+  }
+
+  @Test
+  void longNumbersAndExponentsAreRoundedAsTheJdkRoundsThemEvenNearTies() {
+    Random random = new Random(3);
+    for (int i = 0; i < 10_000; i++) {
+      int twos = i % 8 == 0 ? random.nextInt(-1070, 1023) : random.nextInt(-70, 70);
+      double below = Math.scalb(1 + random.nextDouble(), twos);
+      BigDecimal tie =
+          new BigDecimal(Math.ulp(below)).divide(BigDecimal.TWO).add(new BigDecimal(below));
+      String text = tie.round(new MathContext(random.nextInt(1, 40))).toString();
       assertThat(Doubles.parse(Slice.constant(text))).as(text).isEqualTo(Double.parseDouble(text));
     }
   }

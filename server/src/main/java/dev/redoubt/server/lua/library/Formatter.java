@@ -137,8 +137,8 @@ final class Formatter {
     LuaString text =
         switch (Characters.toLower(conversion)) {
           case 'f' -> NumberFormat.fixed(magnitude, digits);
-          case 'e' -> LuaString.of(NumberFormat.scientific(magnitude, digits));
-          default -> LuaString.of(NumberFormat.general(magnitude, Math.max(digits, 1), has('#')));
+          case 'e' -> NumberFormat.scientific(magnitude, digits);
+          default -> NumberFormat.general(magnitude, Math.max(digits, 1), has('#'));
         };
     if (has('#') && Double.isFinite(value)) {
       text = LuaString.of(withPoint(text.toString()));

@@ -1,5 +1,6 @@
 package dev.redoubt.server.lua.value;
 
+import dev.redoubt.bytes.Lanes;
 import java.util.Arrays;
 
 /** Builds a string, paying the meter as it grows. */
@@ -60,9 +61,12 @@ public final class Buffer {
 
   /** Appends the low {@code size} bytes of {@code value}, at most eight. */
   public Buffer putInteger(long value, int size, boolean bigEndian) {
-    for (int i = 0; i < size; i++) {
-      put((int) (value >>> (Byte.SIZE * (bigEndian ? size - 1 - i : i))));
-    }
+    makeRoom(Long.BYTES);
+    Lanes.write(
+        bytes,
+        length,
+        bigEndian ? Long.reverseBytes(value << (Long.SIZE - Byte.SIZE * size)) : value);
+    length += size;
     return this;
   }
 

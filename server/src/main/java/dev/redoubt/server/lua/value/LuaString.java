@@ -2,6 +2,7 @@ package dev.redoubt.server.lua.value;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.redoubt.bytes.ByteSequence;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Immutable bytes. As Java text, each byte is one character. */
-public final class LuaString implements Comparable<LuaString> {
+public final class LuaString implements ByteSequence, Comparable<LuaString> {
   public static final LuaString EMPTY = new LuaString(new byte[0]);
 
   /** Scripts walk strings a byte at a time. */
@@ -64,7 +65,7 @@ public final class LuaString implements Comparable<LuaString> {
     return bytes.length;
   }
 
-  /** From 0 to 255. */
+  @Override
   public int byteAt(int index) {
     return bytes[index] & 0xFF;
   }

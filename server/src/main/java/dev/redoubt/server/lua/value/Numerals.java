@@ -1,15 +1,12 @@
 package dev.redoubt.server.lua.value;
 
+import dev.redoubt.bytes.Doubles;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers from strings, accepting what C's {@code strtod} and {@code strtoul} accept. */
 public final class Numerals {
-  /** So many digits fit a long. */
-  private static final int MAX_SHORT_LENGTH = 18;
-
-  private static final long LARGEST_EXACT_INTEGER = 1L << Double.PRECISION;
   private static final int DECIMAL = 10;
   private static final int HEXADECIMAL = 16;
 
@@ -78,29 +75,9 @@ public final class Numerals {
     return true;
   }
 
-  /** A quotient of two exact doubles is rounded correctly, which settles the usual spellings. */
   private static double magnitude(LuaString text, int start, int end) {
-    if (end - start > MAX_SHORT_LENGTH) {
-      return anyMagnitude(text, start, end);
-    }
-    long digits = 0;
-    int decimals = 0;
-    for (int at = start; at < end; at++) {
-      int c = text.byteAt(at);
-      if (Characters.isDigit(c)) {
-        digits = digits * DECIMAL + (c - '0');
-      } else if (c == '.') {
-        decimals = end - at - 1;
-      } else {
-        return anyMagnitude(text, start, end);
-      }
-    }
-    if (decimals == 0) {
-      return (double) digits;
-    }
-    return digits <= LARGEST_EXACT_INTEGER
-        ? digits / NumberFormat.powerOfTen(decimals)
-        : anyMagnitude(text, start, end);
+    double usual = Doubles.parseDecimal(text, start, end);
+    return Double.isNaN(usual) ? anyMagnitude(text, start, end) : usual;
   }
 
   private static double anyMagnitude(LuaString text, int start, int end) {

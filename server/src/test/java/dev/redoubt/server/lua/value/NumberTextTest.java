@@ -31,7 +31,7 @@ class NumberTextTest {
 
       int digits = random.nextInt(1, NumberFormat.DIGITS + 1);
       String spelled = NumberFormat.spell(-value, digits).toString();
-      assertThat(spelled).isEqualTo("-" + NumberFormat.general(value, digits, false));
+      assertThat(spelled).isEqualTo("-" + NumberFormat.spell(value, digits));
       assertThat(new BigDecimal(spelled).negate())
           .as("%s, seed %s", exact, SEED)
           .isEqualByComparingTo(exact.round(new MathContext(digits, RoundingMode.HALF_EVEN)));
