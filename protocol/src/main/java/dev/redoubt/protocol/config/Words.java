@@ -2,6 +2,7 @@ package dev.redoubt.protocol.config;
 
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -17,7 +18,6 @@ public final class Words {
   private static final int VERTICAL_TAB = 11;
 
   private final byte[] line;
-  private final ByteArrayOutputStream word = new ByteArrayOutputStream();
   private int position;
 
   private Words(byte[] line) {
@@ -63,32 +63,45 @@ public final class Words {
   }
 
   private byte[] readWord() {
-    word.reset();
-    while (position < line.length && !endsBareWord(line[position])) {
-      byte next = line[position++];
-      if (next == '"' || next == '\'') {
-        readQuoted(next);
-        break;
-      }
-      word.write(next);
+    int start = position;
+    int end = start;
+    while (end < line.length && isBare(line[end])) {
+      end++;
     }
-    return word.toByteArray();
+    position = end;
+    return end < line.length && isQuote(line[end])
+        ? readQuoted(start)
+        : Arrays.copyOfRange(line, start, end);
   }
 
-  private void readQuoted(byte quote) {
-    while (position < line.length) {
-      byte next = line[position++];
-      if (next == quote) {
+  /** Reads from an opening quote to the end of the word that began at {@code start}. */
+  private byte[] readQuoted(int start) {
+    var word = new ByteArrayOutputStream();
+    word.write(line, start, position - start);
+    byte quote = line[position++];
+    while (copyUpToMark(quote, word)) {
+      byte mark = line[position++];
+      if (mark == quote) {
         if (position == line.length || isSpace(line[position])) {
-          return;
+          return word.toByteArray();
         }
         break;
       }
-      boolean escape =
-          next == '\\' && position < line.length && (quote == '"' || line[position] == quote);
-      word.write(escape ? readEscape() : next);
+      boolean escape = position < line.length && (quote == '"' || line[position] == quote);
+      word.write(escape ? readEscape() : mark);
     }
     throw new IllegalArgumentException("unbalanced quotes");
+  }
+
+  /** Stops at the next quote or backslash, and says whether there is one. */
+  private boolean copyUpToMark(byte quote, ByteArrayOutputStream word) {
+    int end = position;
+    while (end < line.length && line[end] != quote && line[end] != '\\') {
+      end++;
+    }
+    word.write(line, position, end - position);
+    position = end;
+    return end < line.length;
   }
 
   private int readEscape() {
@@ -109,6 +122,15 @@ public final class Words {
 
   private boolean isHexDigit(int index) {
     return index < line.length && HexFormat.isHexDigit(line[index]);
+  }
+
+  /** Spaces and quotes come early in ASCII, so one comparison settles most bytes. */
+  private static boolean isBare(byte b) {
+    return b > '\'' || !(isQuote(b) || endsBareWord(b));
+  }
+
+  private static boolean isQuote(byte b) {
+    return b == '"' || b == '\'';
   }
 
   private static boolean endsBareWord(byte b) {

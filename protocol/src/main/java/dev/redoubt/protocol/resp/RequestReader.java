@@ -29,6 +29,9 @@ public final class RequestReader {
 
   private static final int MAX_CAPACITY_PER_BYTE = 8;
 
+  /** More than a {@link Reply} reserves around a word, or for the head of an array. */
+  private static final int MAX_FRAMING_BYTES = 32;
+
   private static final int MAX_WORDS_BEFORE_AUTH = 10;
   private static final int MAX_WORD_BYTES_BEFORE_AUTH = 16 * 1024;
   private static final long INCOMPLETE = 0;
@@ -295,25 +298,33 @@ public final class RequestReader {
     if (words.isEmpty()) {
       return end + 1;
     }
-    Reply array = new Reply();
-    NativeBuffer encoded = array.buffer();
-    inlineRequests.add(encoded);
+    NativeBuffer encoded = inlineRoom(line.length() + (words.size() + 1L) * MAX_FRAMING_BYTES);
+    long offset = encoded.size();
+    Reply array = new Reply(encoded);
     array.array(words.size());
     words.forEach(array::bulk);
-    readArray(encoded.address(), encoded.address() + encoded.size(), args);
+    readArray(encoded.address() + offset, encoded.address() + encoded.size(), args);
     return end + 1;
   }
 
-  private static long find(char terminator, long start, long limit, String what) {
-    for (long at = start; at < limit; at++) {
-      if (Memory.getByte(at) == terminator) {
-        return at;
-      }
-      if (at - start >= MAX_LINE_BYTES) {
-        throw new ProtocolException("too big " + what);
-      }
+  /** A buffer that takes {@code bytes} more without moving the requests that it holds. */
+  private NativeBuffer inlineRoom(long bytes) {
+    NativeBuffer last = inlineRequests.isEmpty() ? null : inlineRequests.getLast();
+    if (last == null || last.capacity() - last.size() < bytes) {
+      last = new NativeBuffer();
+      inlineRequests.add(last);
+      last.reserve(Math.max(bytes, Math.min(unreadBytes(), KEPT_BYTES) * 2));
     }
-    return INCOMPLETE;
+    return last;
+  }
+
+  private long find(char terminator, long start, long limit, String what) {
+    int index =
+        line.set(start, (int) Math.min(limit - start, MAX_LINE_BYTES + 1)).indexOf(terminator, 0);
+    if (index < 0 && line.length() > MAX_LINE_BYTES) {
+      throw new ProtocolException("too big " + what);
+    }
+    return index < 0 ? INCOMPLETE : start + index;
   }
 
   private static ProtocolException invalidLength(char marker) {

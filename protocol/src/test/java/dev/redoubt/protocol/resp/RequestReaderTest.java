@@ -136,6 +136,18 @@ class RequestReaderTest {
   }
 
   @Test
+  void inlineRequestsStayValidWhileLaterOnesAreRead() {
+    Random random = new Random(1);
+    List<List<String>> sent = Stream.generate(() -> request(random)).limit(1000).toList();
+    reader.append(
+        Slice.constant(
+            sent.stream().map(words -> String.join(" ", words) + "\r\n").collect(joining())));
+    List<Args> batch = Stream.generate(Args::new).limit(sent.size()).toList();
+    batch.forEach(reader::next);
+    assertThat(batch).map(request -> request.texts(0)).isEqualTo(sent);
+  }
+
+  @Test
   void aLineWithoutEndIsRefused() {
     reader.append(Slice.constant("x".repeat(70_000)));
     assertThatThrownBy(() -> reader.next(args)).hasMessageEndingWith("too big inline request");
