@@ -1,6 +1,5 @@
 package dev.redoubt.server.scripting;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.redoubt.protocol.config.Settings;
@@ -206,8 +205,7 @@ final class Execution {
   }
 
   private static String line(LuaString text) {
-    return new String(text.bytes(), 0, Math.min(text.length(), MAX_MESSAGE_BYTES), ISO_8859_1)
-        .replaceFirst("(?s)\0.*", "");
+    return text.substring(0, Math.min(text.length(), MAX_MESSAGE_BYTES)).beforeZero().toString();
   }
 
   /** Not a {@link LuaError}, so that no {@code pcall} can catch it. */

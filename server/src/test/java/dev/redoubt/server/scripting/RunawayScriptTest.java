@@ -36,7 +36,7 @@ class RunawayScriptTest {
         "while true do redis.call('ping') end",
         "redis.call('publish', 'news', 'no write') while true do end",
         "string.find(('a'):rep(100), ('a-'):rep(30) .. 'b')",
-        "string.find(('a'):rep(4e6), ('a'):rep(2e6) .. 'b', 1, true)",
+        "string.find(('a'):rep(4e6), ('a'):rep(2e6) .. 'ba', 1, true)",
         "string.gsub(('('):rep(4e6), '%b()', '')",
         "local t = {} for i = 1, 1e6 do t[i] = i % 7 end while true do table.sort(t) end",
         "local a, b = ('x'):rep(1e7), ('x'):rep(1e7) while a == b do end",

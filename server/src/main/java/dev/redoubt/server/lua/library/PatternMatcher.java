@@ -5,6 +5,7 @@ import dev.redoubt.server.lua.value.LuaError;
 import dev.redoubt.server.lua.value.LuaString;
 import dev.redoubt.server.lua.value.Meter;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Matches a Lua pattern against a subject by backtracking. The pattern is read as matching reaches
@@ -18,10 +19,15 @@ final class PatternMatcher {
   /** Each repetition and each end of a capture in a pattern takes a level of Java stack. */
   private static final int MAX_DEPTH = 500;
 
-  private static final int ANY = -1;
   private static final int UNFINISHED = -1;
   private static final int POSITION = -2;
   private static final int[] NO_CAPTURES = {};
+
+  /** A set in brackets is read only once if it is among the first so many that are reached. */
+  private static final int KEPT_SETS = 16;
+
+  /** A set that has been read, and where it begins. */
+  private record KeptSet(int item, CharacterClass members, @Nullable KeptSet earlier) {}
 
   private final LuaString subject;
   private final LuaString pattern;
@@ -30,6 +36,8 @@ final class PatternMatcher {
   /** Each capture's start, then its end or what stands for one. */
   private int[] bounds = NO_CAPTURES;
 
+  private @Nullable KeptSet sets;
+  private int keptSets;
   private int captures;
   private int depth;
   private int matchStart;
@@ -56,19 +64,18 @@ final class PatternMatcher {
     while (item < MAX_CAPTURES && pattern.peek(item) == '(') {
       item++;
     }
-    int c = pattern.peek(item);
-    int escaped = c == '%' ? pattern.peek(item + 1) : 0;
-    if (c < 0
-        || c == '('
-        || c == ')'
-        || c == '$'
-        || escaped == 'b'
-        || escaped == 'f'
-        || Characters.isDigit(escaped)) {
+    if (!isClassAt(item)) {
       return start;
     }
-    int end = classEnd(item);
-    return allowsNone(pattern.peek(end)) ? start : skip(start, item, end, false);
+    CharacterClass first = classAt(item);
+    if (allowsNone(pattern.peek(item + first.length))) {
+      return start;
+    }
+    if (first.literal == null) {
+      return skip(start, first, false);
+    }
+    int found = TextSearch.indexOf(subject, first.literal, start, meter);
+    return found < 0 ? subject.length() : found;
   }
 
   int captureCount() {
@@ -95,7 +102,9 @@ final class PatternMatcher {
 
   Object[] allCaptures() {
     Object[] values = new Object[Math.max(captures, 1)];
-    Arrays.setAll(values, this::capture);
+    for (int i = 0; i < values.length; i++) {
+      values[i] = capture(i);
+    }
     return values;
   }
 
@@ -125,42 +134,47 @@ final class PatternMatcher {
         return openCapture(at, item + 1);
       } else if (c == ')') {
         return closeCapture(at, item + 1);
-      } else if (c == '$' && item + 1 == pattern.length()) {
+      } else if (isEndAnchor(item)) {
         return at == subject.length() ? at : NO_MATCH;
       } else if (escaped == 'b') {
         at = balanced(at, item + 2);
         item += 4;
       } else if (escaped == 'f') {
         at = isFrontier(at, item + 2) ? at : NO_MATCH;
-        item = classEnd(item + 2);
+        item += 2 + classAt(item + 2).length;
       } else if (Characters.isDigit(escaped)) {
         at = repeatCapture(at, escaped - '1');
         item += 2;
       } else {
-        int end = classEnd(item);
+        CharacterClass single = classAt(item);
+        int end = item + single.length;
         int suffix = pattern.peek(end);
         if (suffix == '*' || suffix == '+' || suffix == '?') {
-          return longest(at, item, end, suffix);
+          return longest(at, single, end, suffix);
         }
         if (suffix == '-') {
-          return shortest(at, item, end);
+          return shortest(at, single, end);
         }
-        at = isInClass(at, item, end) ? at + 1 : NO_MATCH;
+        at = isInClass(at, single) ? at + 1 : NO_MATCH;
         item = end;
       }
     }
     return at;
   }
 
-  private int longest(int start, int item, int classEnd, int suffix) {
+  private int longest(int start, CharacterClass single, int classEnd, int suffix) {
     int most;
     if (suffix == '?') {
-      most = isInClass(start, item, classEnd) ? start + 1 : start;
+      most = isInClass(start, single) ? start + 1 : start;
     } else {
-      most = skip(start, item, classEnd, true);
+      most = skip(start, single, true);
     }
-    int needed = neededAt(classEnd + 1);
-    for (int at = most; at >= (suffix == '+' ? start + 1 : start); at--) {
+    int least = suffix == '+' ? start + 1 : start;
+    if (most <= least) {
+      return most == least ? match(most, classEnd + 1) : NO_MATCH;
+    }
+    CharacterClass needed = neededAt(classEnd + 1);
+    for (int at = most; at >= least; at--) {
       int end = matchFrom(needed, at, classEnd + 1);
       if (end != NO_MATCH) {
         return end;
@@ -169,23 +183,38 @@ final class PatternMatcher {
     return NO_MATCH;
   }
 
-  private int shortest(int start, int item, int classEnd) {
-    int needed = neededAt(classEnd + 1);
+  private int shortest(int start, CharacterClass single, int classEnd) {
+    CharacterClass needed = neededAt(classEnd + 1);
     for (int at = start; ; at++) {
       int end = matchFrom(needed, at, classEnd + 1);
-      if (end != NO_MATCH || !isInClass(at, item, classEnd)) {
+      if (end != NO_MATCH || !isInClass(at, single)) {
         return end;
       }
     }
   }
 
-  /** The character with which the pattern from {@code item} on must begin, or {@link #ANY}. */
-  private int neededAt(int item) {
+  /** What the pattern from {@code item} on must begin with, unless the subject ends there. */
+  private CharacterClass neededAt(int item) {
     int first = pattern.peek(item) == ')' && lastOpen() >= 0 ? item + 1 : item;
-    int c = pattern.peek(first);
-    boolean isLiteral =
-        c >= 0 && c != '(' && c != ')' && c != '%' && c != '[' && c != '.' && c != '$';
-    return isLiteral && !allowsNone(pattern.peek(first + 1)) ? c : ANY;
+    if (!isClassAt(first)) {
+      return CharacterClass.ANY;
+    }
+    CharacterClass single = classAt(first);
+    int end = first + single.length;
+    return !allowsNone(pattern.peek(end)) || isEndAnchor(end + 1) ? single : CharacterClass.ANY;
+  }
+
+  private boolean isClassAt(int item) {
+    int c = pattern.peek(item);
+    if (c == '%') {
+      int escaped = pattern.peek(item + 1);
+      return escaped != 'b' && escaped != 'f' && !Characters.isDigit(escaped);
+    }
+    return c >= 0 && c != '(' && c != ')' && !isEndAnchor(item);
+  }
+
+  private boolean isEndAnchor(int item) {
+    return item + 1 == pattern.length() && pattern.byteAt(item) == '$';
   }
 
   private static boolean allowsNone(int suffix) {
@@ -193,8 +222,10 @@ final class PatternMatcher {
   }
 
   /** Spares backtracking the places that lack the {@code needed} character. */
-  private int matchFrom(int needed, int at, int item) {
-    return needed == ANY || subject.peek(at) == needed ? match(at, item) : NO_MATCH;
+  private int matchFrom(CharacterClass needed, int at, int item) {
+    return at == subject.length() || needed.contains(subject.byteAt(at))
+        ? match(at, item)
+        : NO_MATCH;
   }
 
   private int openCapture(int at, int item) {
@@ -281,79 +312,42 @@ final class PatternMatcher {
     if (pattern.peek(set) != '[') {
       throw LuaError.inCaller("missing '[' after '%f' in pattern");
     }
-    int end = classEnd(set);
-    return !isInSet(at == 0 ? 0 : subject.byteAt(at - 1), set, end)
-        && isInSet(Math.max(subject.peek(at), 0), set, end);
+    CharacterClass inside = classAt(set);
+    return !inside.contains(at == 0 ? 0 : subject.byteAt(at - 1))
+        && inside.contains(Math.max(subject.peek(at), 0));
   }
 
-  private int classEnd(int item) {
-    int c = pattern.byteAt(item);
-    if (c == '%' && item + 1 == pattern.length()) {
-      throw LuaError.inCaller("malformed pattern (ends with '%')");
-    }
-    if (c != '[') {
-      return item + (c == '%' ? 2 : 1);
-    }
-    int at = item + (pattern.peek(item + 1) == '^' ? 2 : 1);
-    do {
-      if (at >= pattern.length()) {
-        throw LuaError.inCaller("malformed pattern (missing ']')");
+  private CharacterClass classAt(int item) {
+    return pattern.byteAt(item) == '[' ? setAt(item) : CharacterClass.read(pattern, item);
+  }
+
+  private CharacterClass setAt(int item) {
+    for (KeptSet kept = sets; kept != null; kept = kept.earlier) {
+      if (kept.item == item) {
+        return kept.members;
       }
-      at += pattern.byteAt(at) == '%' ? 2 : 1;
-    } while (pattern.peek(at) != ']');
-    meter.spendBytes(at - item);
-    return at + 1;
+    }
+    CharacterClass members = CharacterClass.read(pattern, item);
+    meter.spend(members.length);
+    if (keptSets < KEPT_SETS) {
+      sets = new KeptSet(item, members, sets);
+      keptSets++;
+    }
+    return members;
   }
 
   /** Passes the characters that are, or that are not, {@code members} of a class. */
-  private int skip(int start, int item, int classEnd, boolean members) {
+  private int skip(int start, CharacterClass single, boolean members) {
     int at = start;
-    if (pattern.byteAt(item) == '%') {
-      int name = pattern.byteAt(item + 1);
-      while (at < subject.length() && NamedClasses.contains(subject.byteAt(at), name) == members) {
-        at++;
-      }
-      meter.spend(at - start);
-      return at;
-    }
-    while (at < subject.length() && isInClass(at, item, classEnd) == members) {
+    while (at < subject.length() && single.contains(subject.byteAt(at)) == members) {
       at++;
     }
+    meter.spend(at - start);
     return at;
   }
 
-  private boolean isInClass(int at, int item, int classEnd) {
-    if (at >= subject.length()) {
-      return false;
-    }
-    meter.spend(classEnd - item);
-    int c = subject.byteAt(at);
-    return switch (pattern.byteAt(item)) {
-      case '.' -> true;
-      case '%' -> NamedClasses.contains(c, pattern.byteAt(item + 1));
-      case '[' -> isInSet(c, item, classEnd);
-      default -> c == pattern.byteAt(item);
-    };
-  }
-
-  private boolean isInSet(int c, int set, int classEnd) {
-    boolean complement = pattern.byteAt(set + 1) == '^';
-    int close = classEnd - 1;
-    boolean found = false;
-    int at = set + (complement ? 2 : 1);
-    while (!found && at < close) {
-      int member = pattern.byteAt(at);
-      if (member == '%') {
-        found = NamedClasses.contains(c, pattern.byteAt(at + 1));
-        at += 2;
-      } else if (pattern.byteAt(at + 1) == '-' && at + 2 < close) {
-        found = c >= member && c <= pattern.byteAt(at + 2);
-        at += 3;
-      } else {
-        found = c == member;
-        at++;
-      }
-    }
-    return found != complement;
+  private boolean isInClass(int at, CharacterClass single) {
+    meter.spend(1);
+    return at < subject.length() && single.contains(subject.byteAt(at));
   }
 }

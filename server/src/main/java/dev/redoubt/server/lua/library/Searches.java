@@ -10,7 +10,6 @@ import dev.redoubt.server.lua.vm.Arguments;
 import dev.redoubt.server.lua.vm.Builtin;
 import dev.redoubt.server.lua.vm.LuaFunction;
 import dev.redoubt.server.lua.vm.Site;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The string functions that take a pattern. In Lua 5.1 a zero byte ends a pattern. */
@@ -25,16 +24,19 @@ final class Searches {
 
   private Searches(Arguments args) {
     this.args = args;
-    this.subject = args.string(1);
+    this.subject = StringLibrary.subject(args);
     this.pattern = args.string(2).beforeZero();
     this.matcher = new PatternMatcher(subject, pattern, args.meter());
   }
 
   static @Nullable Object find(Arguments args) {
-    Searches search = new Searches(args).fromThirdArgument();
-    return Values.isTrue(args.get(4)) || search.isPlain()
-        ? search.findText(args.string(2))
-        : search.findPattern();
+    LuaString subject = StringLibrary.subject(args);
+    LuaString text = args.string(2);
+    if (!Values.isTrue(args.get(4)) && !isPlain(text)) {
+      return new Searches(args).fromThirdArgument().findPattern();
+    }
+    int at = TextSearch.indexOf(subject, text, start(args, subject), args.meter());
+    return at < 0 ? null : Values.results(at + 1.0, (double) (at + text.length()));
   }
 
   static @Nullable Object match(Arguments args) {
@@ -54,17 +56,20 @@ final class Searches {
   }
 
   private Searches fromThirdArgument() {
-    int first = StringLibrary.fromStart(args.longInteger(3, 1), subject);
-    position = Math.max(first - 1, 0);
+    position = start(args, subject);
     return this;
+  }
+
+  private static int start(Arguments args, LuaString subject) {
+    return Math.max(StringLibrary.fromStart(args.longInteger(3, 1), subject) - 1, 0);
   }
 
   private boolean isAnchored() {
     return pattern.peek(0) == '^';
   }
 
-  private boolean isPlain() {
-    for (byte c : pattern.bytes()) {
+  private static boolean isPlain(LuaString pattern) {
+    for (byte c : pattern.beforeZero().bytes()) {
       if (SPECIALS.indexOf(c) >= 0) {
         return false;
       }
@@ -82,19 +87,6 @@ final class Searches {
       }
     }
     return PatternMatcher.NO_MATCH;
-  }
-
-  private @Nullable Object findText(LuaString text) {
-    int length = text.length();
-    for (int at = position; at <= subject.length() - length; at++) {
-      if (length == 0 || subject.byteAt(at) == text.byteAt(0)) {
-        args.meter().spendBytes(length);
-        if (Arrays.equals(subject.bytes(), at, at + length, text.bytes(), 0, length)) {
-          return Values.results(at + 1.0, (double) (at + length));
-        }
-      }
-    }
-    return null;
   }
 
   private @Nullable Object findPattern() {

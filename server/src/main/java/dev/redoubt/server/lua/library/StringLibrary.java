@@ -48,8 +48,8 @@ public final class StringLibrary {
     return translate(string, Characters::toUpper);
   }
 
-  /** Only the part taken is paid for, since scripts walk long strings a little at a time. */
-  private static LuaString subject(Arguments args) {
+  /** Only the part that is read is paid for, since scripts walk long strings a little at a time. */
+  static LuaString subject(Arguments args) {
     return args.get(1) instanceof LuaString string ? string : args.string(1);
   }
 
