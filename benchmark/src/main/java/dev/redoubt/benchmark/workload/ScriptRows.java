@@ -23,6 +23,9 @@ final class ScriptRows {
               "lua-lock",
               "SET lock:{next} token NX PX 30000; EVALSHA {unlock.lua} 1 lock:{=next} token"),
           DataSet.EMPTY.row("lua-compute", "EVALSHA {checksum.lua} 0 {1KB}").depth(1),
+          DataSet.EMPTY
+              .row("lua-text", "EVALSHA {parse-record.lua} 0 {1KB} 1.{100000..999999}E12")
+              .depth(4),
           BUCKETS.row("lua-rate-limiter", LIMIT).depth(16),
           BACKLOG
               .row("lua-job-queue", ADD_JOB + "; EVALSHA {run-job.lua}" + QUEUE + "worker-{0..9}")
