@@ -82,16 +82,31 @@ public final class Call {
     return reply;
   }
 
-  /**
-   * Gives a string, or nil for a missing one, as the whole reply. A long one is sent with no copy,
-   * so this must be the last thing that the handler does.
-   */
-  public void answerWith(StringValue string) {
-    if (string.canBeLent() && !nested) {
-      dispatcher.answerOnLoan(string);
+  /** Adds a string to the reply, or nil for a missing one. A long one is sent with no copy. */
+  public void replyWith(StringValue string) {
+    if (string.exists()) {
+      replyWith(string, 0, string.length());
     } else {
-      reply.bulkOrNil(string.get());
+      reply.nil();
     }
+  }
+
+  /** The same for a range of a string. */
+  public void replyWith(StringValue string, int offset, int length) {
+    if (string.canLend(length) && !isScripted() && dispatcher.mayBorrow(length)) {
+      dispatcher.lent.add(string, offset, length, client.footprint());
+    } else {
+      reply.bulk(string.range(offset, length));
+    }
+  }
+
+  /** A script reads the reply from its buffer. */
+  private boolean isScripted() {
+    return outer != null && outer.command.isScripting();
+  }
+
+  void discardReplyFrom(long mark) {
+    dispatcher.lent.discardReplyFrom(mark);
   }
 
   /** Unix milliseconds, the same throughout the command. */

@@ -8,7 +8,6 @@ import dev.redoubt.protocol.resp.Reply;
 import dev.redoubt.protocol.session.WebRequests;
 import dev.redoubt.server.declaration.Flag;
 import dev.redoubt.server.engine.ClientOptions.Replies;
-import dev.redoubt.server.storage.StringValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Dispatcher {
   final Runner runner;
+  final LentStrings lent;
   private final Engine engine;
   private final Availability availability;
   private final Journal journal;
@@ -28,9 +28,6 @@ final class Dispatcher {
   /** How much of the log the undelivered replies reveal. */
   private long revealed = LastWrites.NOTHING;
 
-  /** The missing part of the last reply. */
-  private @Nullable LentString lent;
-
   private boolean hasReserved;
 
   /** {@code serveOthers} is what this thread does for other clients during a long command. */
@@ -42,6 +39,7 @@ final class Dispatcher {
     outbox = engine.outbox();
     timing = engine.timing();
     reply = new Reply(new NativeBuffer(engine.clientMemory().spares));
+    lent = new LentStrings(reply);
     runner = new Runner(engine, reply);
     call = new Call(engine, reply, this, false);
   }
@@ -57,18 +55,13 @@ final class Dispatcher {
 
   void endTurn() {
     timing.noteGap();
-    LentString string = lent;
-    lent = null;
-    outbox.deliver(call.client, reply, string, revealed);
+    outbox.deliver(call.client, reply, lent, revealed);
     revealed = LastWrites.NOTHING;
   }
 
-  /** As {@link Call#answerWith}, for a call that is not nested and a string that can be lent. */
-  void answerOnLoan(StringValue string) {
-    if (call.client.options().replies == Replies.ON) {
-      long mark = reply.hollowBulk(string.length());
-      lent = new LentString(string.lend(), mark, call.client.footprint());
-    }
+  /** Loans escape the limit on a buffer's growth, so a reply that passes it is made of copies. */
+  boolean mayBorrow(int length) {
+    return !lent.isFull() && lent.replyBytes() + length <= outbox.maxReplyBytes(call.client);
   }
 
   /** Answers bytes that are no request, and ends the connection. */
@@ -82,7 +75,7 @@ final class Dispatcher {
     boolean wantsReply = call.client.options().replies == Replies.ON;
     boolean done = wantsReply ? answer(args, command) : answerSilently(args, command);
     takePosts();
-    if (lent != null || reply.mark() > Outbox.PIECE_BYTES / 2) {
+    if (!lent.isEmpty() || reply.mark() > Outbox.PIECE_BYTES / 2) {
       endTurn();
     }
     return done;
@@ -99,7 +92,7 @@ final class Dispatcher {
       return false;
     }
     if (options.replies != Replies.ON) {
-      reply.discardFrom(replyStart);
+      lent.discardReplyFrom(replyStart);
       call.client.answerIsUnwanted = call.client.isSuspended();
     }
     if (options.replies == Replies.SKIP_THIS) {
@@ -234,7 +227,7 @@ final class Dispatcher {
 
   /** Forgets the replies so far. */
   void discardReplies() {
-    reply.discardFrom(0);
+    lent.discardReplyFrom(0);
   }
 
   void release() {

@@ -48,9 +48,9 @@ public final class Nesting {
     }
     // The transaction must run to its end, but its replies need not pile up for nobody.
     Outbox outbox = outer.engine().outbox();
-    if (reply.mark() > outbox.maxReplyBytes(outer.client)) {
+    if (dispatcher.lent.replyBytes() > outbox.maxReplyBytes(outer.client)) {
       outbox.dropForHugeReply(outer.client);
-      reply.discardFrom(start);
+      outer.discardReplyFrom(start);
     }
   }
 

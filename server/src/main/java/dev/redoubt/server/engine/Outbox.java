@@ -175,19 +175,19 @@ public final class Outbox {
   }
 
   /** Empties {@code reply}, which reveals the log up to {@code offset} and lacks {@code lent}. */
-  void deliver(Client client, Reply reply, @Nullable LentString lent, long offset) {
-    long size = reply.mark() + (lent == null ? 0 : lent.length());
+  void deliver(Client client, Reply reply, @Nullable LentStrings lent, long offset) {
+    long size = lent == null ? reply.mark() : lent.replyBytes();
     client.footprint().share.unsettle();
     if (client.kind() == Client.Kind.NORMAL && !client.isClosed() && mayTake(client, size)) {
       engine.stats().outputBytes += size;
-      long gap = lent == null ? reply.mark() : lent.mark;
-      sendCopy(client, reply, 0, gap, offset);
-      if (lent != null) {
-        lent.cut(PIECE_BYTES, piece -> sendOrHold(client, piece, offset));
-        sendCopy(client, reply, gap, reply.mark(), offset);
+      long sent = 0;
+      for (LentString string; lent != null && (string = lent.poll()) != null; sent = string.mark) {
+        sendCopy(client, reply, sent, string.mark, offset);
+        string.cut(PIECE_BYTES, piece -> sendOrHold(client, piece, offset));
       }
+      sendCopy(client, reply, sent, reply.mark(), offset);
     } else if (lent != null) {
-      lent.drop();
+      lent.discardReplyFrom(0);
     }
     reply.buffer().reset(PIECE_BYTES);
     finishIfAsked(client);

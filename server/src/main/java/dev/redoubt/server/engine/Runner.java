@@ -69,7 +69,7 @@ final class Runner {
     if (keyspace.changes() != call.loggedChanges) {
       throw Halt.after(call.command.name(), failure);
     }
-    reply.discardFrom(replyStart);
+    call.discardReplyFrom(replyStart);
     reply.buffer().limitGrowth(Long.MAX_VALUE);
     call.command.failedCalls++;
     switch (failure) {

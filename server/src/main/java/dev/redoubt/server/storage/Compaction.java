@@ -28,7 +28,7 @@ public final class Compaction {
 
   public Compaction(Keyspace keyspace, SlabAllocator allocator) {
     evacuation = new Evacuation(allocator);
-    relocation = new Relocation(allocator, keyspace.loans.sparingLent(evacuation));
+    relocation = new Relocation(allocator, evacuation);
     walk = new KeyspaceWalk(keyspace, relocation);
   }
 

@@ -10,6 +10,7 @@ enum Encoding {
   /** The result of arithmetic on decimals, which is never called an integer. */
   DECIMAL_STRING(ValueType.STRING, "embstr", null),
   RAW_STRING(ValueType.STRING, "raw", null),
+  LONG_STRING(ValueType.STRING, "raw", LongString.STRUCTURE),
 
   PACKED_HASH(ValueType.HASH, "listpack", null),
   TABLE_HASH(ValueType.HASH, "hashtable", TableRows.OF_PAIRS),

@@ -20,6 +20,9 @@ public final class EncodingLimits {
   public long streamNodeMaxBytes = 4096;
   public long streamNodeMaxEntries = 100;
 
+  /** From this length a string has a block of its own, and is worth lending. It has no setting. */
+  public int longStringBytes = 16 * 1024;
+
   /** A snapshot saves a larger value in pieces. It has no setting. */
   public int wholeSaveBytes = 1024 * 1024;
 

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Keyspace#closeEntries}.
  *
  * <p>A missing key reads as an empty value of any type. The first write creates it, and a
- * collection that becomes empty deletes it. Every write passes through {@link #announceChange},
- * which is how snapshots and the log learn of it, so a command has nothing to remember.
+ * collection that becomes empty deletes it. Every write passes through {@link #noteChange}, which
+ * is how snapshots and the log learn of it, so a command has nothing to remember.
  *
  * <p>A write may move the key's memory. That ends the life of the slices that its value gave out,
  * which therefore cannot be written back to it, and of any other entry that is open on the same
@@ -117,7 +117,7 @@ public final class Entry extends RecordCursor {
 
   /** Of a key that exists. */
   public void delete() {
-    announceChange();
+    noteChange();
     long deleted = unlink();
     forget();
     keyspace.reclaimer.discard(deleted);
@@ -131,9 +131,8 @@ public final class Entry extends RecordCursor {
 
   /** Replaces whatever the key holds with a string that lasts, for the caller to fill. */
   public Slice setBlankString(int length) {
-    noteChange();
+    string.renew(Encoding.RAW_STRING, length, NEVER);
     changes |= Change.REPLACED.bit;
-    overwrite(Encoding.RAW_STRING, length, NEVER);
     return string.bytes();
   }
 
@@ -260,11 +259,6 @@ public final class Entry extends RecordCursor {
 
   /** Is enough for a write that leaves the value's own bytes as they are. */
   void noteChange() {
-    announceChange();
-    leaveLentBlock(valueLength());
-  }
-
-  private void announceChange() {
     if (!changed && table != null) {
       changed = true;
       changes = 0;
@@ -347,15 +341,27 @@ public final class Entry extends RecordCursor {
 
   /** Frees the old value, whatever it is, and returns where the new one's bytes go. */
   long overwrite(Encoding encoding, int length, long newDeadline) {
-    announceChange();
-    boolean isBeingSaved = keyspace.piecewiseSaves.of(record()) != null;
-    if (exists() && (encoding().structure != null || encoding().timesFields() || isBeingSaved)) {
-      delete();
+    noteChange();
+    if (exists() && (encoding().structure != null || encoding().timesFields())) {
+      discardValue();
     }
-    leaveLentBlock(0);
     meta = (meta & ~ENCODING_MASK) | encoding.code();
     resize(newDeadline, length, 0);
     return value();
+  }
+
+  /** A string leaves its record to the next value, and with it the key's frequency. */
+  private void discardValue() {
+    if (encoding() == Encoding.LONG_STRING && !isBeingSaved()) {
+      LongString.STRUCTURE.releaseSome(heap, value());
+    } else {
+      delete();
+    }
+  }
+
+  /** Whether a snapshot is partway through the value. A first change may bring that about. */
+  boolean isBeingSaved() {
+    return keyspace.piecewiseSaves.of(record()) != null;
   }
 
   /**

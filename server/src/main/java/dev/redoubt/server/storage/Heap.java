@@ -14,6 +14,7 @@ record Heap(
     PageChain chains,
     Index indexes,
     Speller speller,
+    Loans loans,
     EncodingLimits limits) {
   Heap(Allocator allocator) {
     this(allocator, new HashTable(allocator));
@@ -27,6 +28,7 @@ record Heap(
         new PageChain(allocator),
         new Index(allocator),
         new Speller(),
+        new Loans(allocator),
         new EncodingLimits());
   }
 }

@@ -31,7 +31,6 @@ public final class Keyspace {
   final Observer observer;
   final Reclaimer reclaimer;
   final PiecewiseSaves piecewiseSaves;
-  final Loans loans = new Loans(this);
 
   /** For a look at one key after another, outside the open entries. */
   final Entry glanced;
@@ -58,8 +57,7 @@ public final class Keyspace {
     this.observer = observer;
     this.heap = new Heap(allocator);
     this.piecewiseSaves = new PiecewiseSaves(this, heap);
-    this.reclaimer =
-        new Reclaimer(heap, record -> piecewiseSaves.adopt(record) || loans.adopt(record));
+    this.reclaimer = new Reclaimer(heap, piecewiseSaves::adopt);
     this.glanced = new Entry(this, heap);
     this.databases =
         IntStream.range(0, databaseCount).mapToObj(n -> new Database(this, n, newTable())).toList();
@@ -96,12 +94,12 @@ public final class Keyspace {
 
   /** A deleted string that is still on loan counts as its borrower's, and so evicts nothing. */
   public long usedBytes() {
-    return heap.allocator().usedBytes() - loans.orphanBytes();
+    return heap.allocator().usedBytes() - heap.loans().orphanBytes();
   }
 
   /** What the allocator has taken from the system for that. */
   public long heldBytes() {
-    return heap.allocator().heldBytes() - loans.orphanBytes();
+    return heap.allocator().heldBytes() - heap.loans().orphanBytes();
   }
 
   /** Gives spare memory back to the system. */
@@ -185,7 +183,7 @@ public final class Keyspace {
 
   /** Takes note of the {@link Loan}s that have been given back. It comes between commands. */
   public void settleLoans() {
-    loans.settle();
+    heap.loans().settle();
   }
 
   /** How many deleted values and flushed databases have yet to be freed. */

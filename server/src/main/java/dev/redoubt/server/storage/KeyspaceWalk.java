@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Takes a {@link Relocation} to every block of a keyspace.
  *
  * <p>The keys' own records come first, because their addresses are in the tables and only those
- * that move are read. Finding the large collections means reading every record, which takes ten
- * times as long and is often not needed.
+ * that move are read. Finding the large values means reading every record, which takes ten times as
+ * long and is often not needed.
  */
 final class KeyspaceWalk {
   private static final int KEYS_PER_SEARCH = 64;

@@ -4,13 +4,13 @@ import dev.redoubt.bytes.Slice;
 
 /** A string's bytes, which stay as they are until given back, whatever becomes of their key. */
 public final class Loan {
-  final long record;
+  final long block;
   private final Loans lender;
   private final Slice bytes = new Slice();
 
-  Loan(Loans lender, long record, Slice bytes) {
+  Loan(Loans lender, long block, Slice bytes) {
     this.lender = lender;
-    this.record = record;
+    this.block = block;
     this.bytes.set(bytes);
   }
 

@@ -28,7 +28,10 @@ final class PiecewiseSaves {
   boolean isNeededFor(Entry entry) {
     long limit = heap.limits().wholeSaveBytes;
     if (entry.encoding().structure == null) {
-      return entry.valueLength() > limit && entry.type() == ValueType.STRING;
+      return false;
+    }
+    if (entry.type() == ValueType.STRING) {
+      return entry.asString().length() > limit;
     }
     long elements =
         switch (entry.type()) {

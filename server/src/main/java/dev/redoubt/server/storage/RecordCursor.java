@@ -182,21 +182,6 @@ abstract sealed class RecordCursor permits Entry {
     }
   }
 
-  /**
-   * If the block is on loan, goes on in a new one with the first {@code keptBytes} of the value.
-   */
-  void leaveLentBlock(int keptBytes) {
-    if (Loans.isLongEnough(valueLength) && keyspace.loans.isLent(record)) {
-      long lent = record;
-      long valueOffset = value - lent;
-      long copy = heap.allocator().allocate(size());
-      Memory.copy(lent, copy, valueOffset + keptBytes);
-      follow(copy);
-      value = copy + valueOffset;
-      keyspace.reclaimer.discard(lent);
-    }
-  }
-
   private void follow(long moved) {
     keyspace.piecewiseSaves.noteMove(record, moved);
     if (table != null) {

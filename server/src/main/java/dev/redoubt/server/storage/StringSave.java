@@ -20,7 +20,7 @@ final class StringSave extends PiecewiseSave {
   StringSave(Entry entry, Pieces pieces) {
     super(entry, pieces);
     allocator = entry.heap.allocator();
-    length = entry.valueLength();
+    length = entry.asString().length();
     blockBytes = Math.ceilDiv(entry.heap.limits().wholeSaveBytes, BLOCKS);
   }
 
@@ -28,7 +28,8 @@ final class StringSave extends PiecewiseSave {
     int end = Math.min(offset + bytes, length);
     for (int at = Math.max(offset - offset % blockBytes, savedBytes); at < end; at += blockBytes) {
       copiesByOffset.computeIfAbsent(
-          at, start -> allocator.duplicate(live().value() + start, blockLength(start)));
+          at,
+          start -> allocator.duplicate(live().asString().address() + start, blockLength(start)));
     }
   }
 
@@ -39,7 +40,7 @@ final class StringSave extends PiecewiseSave {
     }
     int bytes = blockLength(savedBytes);
     Long copy = copiesByOffset.remove(savedBytes);
-    pieces.bytes(view.set(copy == null ? live().value() + savedBytes : copy, bytes));
+    pieces.bytes(view.set(copy == null ? live().asString().address() + savedBytes : copy, bytes));
     if (copy != null) {
       allocator.free(copy, bytes);
     }

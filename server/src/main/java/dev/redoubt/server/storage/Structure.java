@@ -3,8 +3,8 @@ package dev.redoubt.server.storage;
 import dev.redoubt.server.storage.memory.Relocation;
 
 /**
- * The memory that a large collection owns beyond its entry. The entry's value is then only a
- * header, which moves with the entry, so nothing may point to it.
+ * The memory that a large value owns beyond its entry. The entry's value is then only a header,
+ * which moves with the entry, so nothing may point to it.
  */
 interface Structure {
   /**

@@ -50,6 +50,8 @@ class LentStringTest {
         "GETDEL k",
         "FLUSHALL",
         "SET k short",
+        "SET k short GET",
+        "GETEX k EX 1000",
         "COPY other k REPLACE",
         "RENAME k other",
         "RENAME other k",
@@ -144,6 +146,42 @@ class LentStringTest {
   void transactionsAndScriptsGetTheBytesToo() {
     assertThat(writer.ask("MULTI\r\nGET k\r\nDEL other\r\nEXEC")).endsWith(bulk() + "\r\n:1");
     assertThat(writer.ask("EVAL \"return redis.call('get', 'k')\" 0")).isEqualTo(bulk());
+  }
+
+  @Test
+  void aReplyMayHaveManyStringsEachAsItWasAtTheTime() {
+    String other = writer.ask("GET other");
+    Caller caller =
+        hold(
+            "MULTI\r\n"
+                + "MGET k missing other\r\n"
+                + "GETRANGE k 1 -2\r\n"
+                + "GETDEL k\r\n"
+                + "GETSET other x\r\n"
+                + "EXEC");
+    fill("reusing");
+    release();
+
+    String range = "$" + (BYTES - 2) + "\r\n" + value.substring(1, BYTES - 1);
+    assertThat(caller.heard())
+        .endsWith(String.join("\r\n", "*4", "*3", bulk(), "$-1", other, range, bulk(), other));
+    assertAllComesBack();
+  }
+
+  @Test
+  void aCommandThatFailsTakesOnlyItsOwnStringBack() {
+    assertThat(writer.ask("MULTI\r\nGET k\r\nGETEX k EX 0\r\nEXEC"))
+        .endsWith(bulk() + "\r\n-ERR invalid expire time in 'getex' command");
+    assertAllComesBack();
+  }
+
+  @Test
+  void lentStringsCountTowardsTheLimitOnReplies() {
+    writer.ask("CONFIG SET client-output-buffer-limit \"normal 1mb 0 0\"");
+    assertThat(bare.connect().ask("MGET k k")).isEmpty();
+    assertThat(bare.connect().ask("MULTI\r\nGET k\r\nGETDEL k\r\nEXEC")).isEmpty();
+    assertThat(engine.stats().outputLimitDisconnections).isEqualTo(2);
+    assertAllComesBack();
   }
 
   private String fill(String key) {

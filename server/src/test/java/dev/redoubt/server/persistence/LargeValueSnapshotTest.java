@@ -66,6 +66,7 @@ class LargeValueSnapshotTest {
   void loadsTheMomentOfTheSnapshot(long seed) {
     random = new Random(seed);
     keyspace.limits().wholeSaveBytes = 2048;
+    keyspace.limits().longStringBytes = 1024;
     keyspace.limits().listMaxListpackSize = 16;
     keyspace.limits().streamNodeMaxEntries = 8;
     for (ValueType type : TYPES) {
@@ -102,7 +103,7 @@ class LargeValueSnapshotTest {
     Runnable lendAndWrite =
         () -> {
           Entry entry = database.open(slice("k"));
-          Loan loan = entry.asString().lend();
+          Loan loan = entry.asString().lend(0, entry.asString().length());
           loans.add(Map.entry(loan, loan.bytes().toLatin1()));
           switch (random.nextInt(60)) {
             case 0 -> entry.setString(slice("b".repeat(40_000)), Entry.NEVER);

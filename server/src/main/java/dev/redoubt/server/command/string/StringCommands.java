@@ -130,15 +130,18 @@ public final class StringCommands {
   }
 
   private static void get(Call call) {
-    call.answerWith(call.key(1).asString());
+    call.replyWith(call.key(1).asString());
   }
 
   private static void mget(Call call) {
     call.reply().array(call.count() - 1);
     for (int i = 1; i < call.count(); i++) {
       Entry entry = call.key(i);
-      boolean isString = entry.exists() && entry.type() == ValueType.STRING;
-      call.reply().bulkOrNil(isString ? entry.asString().get() : null);
+      if (entry.exists() && entry.type() == ValueType.STRING) {
+        call.replyWith(entry.asString());
+      } else {
+        call.reply().nil();
+      }
     }
   }
 
@@ -155,7 +158,7 @@ public final class StringCommands {
     options.read(call, 3, true);
     Entry entry = call.key(1);
     if (options.returnsOld) {
-      call.reply().bulkOrNil(call.countRead(entry).asString().get());
+      call.replyWith(call.countRead(entry).asString());
     }
     boolean allowed = options.allow(call, entry);
     if (allowed && options.deadline >= 0) {
@@ -230,13 +233,13 @@ public final class StringCommands {
 
   private static void getset(Call call) {
     Entry entry = call.key(1);
-    call.reply().bulkOrNil(call.countRead(entry).asString().get());
+    call.replyWith(call.countRead(entry).asString());
     entry.setString(call.arg(2), Entry.NEVER);
   }
 
   private static void getdel(Call call) {
     Entry entry = call.key(1);
-    call.reply().bulkOrNil(call.countRead(entry).asString().get());
+    call.replyWith(call.countRead(entry).asString());
     Expiration.expireNow(call, entry);
   }
 
@@ -258,7 +261,7 @@ public final class StringCommands {
     }
 
     Entry entry = call.key(1);
-    call.reply().bulkOrNil(call.countRead(entry).asString().get());
+    call.replyWith(call.countRead(entry).asString());
     if (expiration != null && entry.exists()) {
       Expiration.apply(call, entry, expiration.positiveDeadline(call, amountIndex));
     } else if (persist && entry.deadline() != Entry.NEVER) {
@@ -307,7 +310,6 @@ public final class StringCommands {
     long first = start < 0 ? Math.max(0, length + start) : start;
     long last = Math.min(end < 0 ? Math.max(0, length + end) : end, length - 1);
     boolean empty = first > last || (start < 0 && start > end);
-    call.reply()
-        .bulk(empty ? string.range(0, 0) : string.range((int) first, (int) (last - first + 1)));
+    call.replyWith(string, empty ? 0 : (int) first, empty ? 0 : (int) (last - first + 1));
   }
 }

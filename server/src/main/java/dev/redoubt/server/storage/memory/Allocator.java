@@ -33,8 +33,13 @@ public interface Allocator {
 
   /** Keeps the bytes that fit both sizes. The block may move. */
   default long resize(long address, long oldBytes, long newBytes) {
+    return resize(address, oldBytes, newBytes, Math.min(oldBytes, newBytes));
+  }
+
+  /** The same, keeping only the first {@code keptBytes}. */
+  default long resize(long address, long oldBytes, long newBytes, long keptBytes) {
     long moved = allocate(newBytes);
-    Memory.copy(address, moved, Math.min(oldBytes, newBytes));
+    Memory.copy(address, moved, keptBytes);
     free(address, oldBytes);
     return moved;
   }

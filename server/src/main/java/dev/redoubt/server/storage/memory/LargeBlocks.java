@@ -1,109 +1,107 @@
 package dev.redoubt.server.storage.memory;
 
 import dev.redoubt.bytes.Libc;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
-import java.util.stream.Stream;
+import dev.redoubt.server.storage.memory.FreeRuns.Run;
 
 /**
- * Blocks of whole system pages, in sizes that {@link SizeClasses} gives. A freed block gives its
- * memory back, and keeps its addresses for the next of its size. The C library would hand those to
- * passing buffers, which would take the memory again, uncounted.
+ * Blocks of whole system pages, cut from regions that are reserved for good. A freed block is warm
+ * while it keeps its memory, and cold once it has only its addresses. The C library would hand
+ * those to passing buffers, which would take the memory again, uncounted.
  *
- * <p>Only huge blocks come from the library, because it can resize them without a copy.
+ * <p>Only huge blocks come from the library, because it can move them without a copy.
  */
 final class LargeBlocks {
-  static final int MAX_SLOT_BYTES = 8 * 1024 * 1024;
-
-  private static final long REGION_BYTES = 8L * MAX_SLOT_BYTES;
+  private static final int MAX_CUT_BYTES = 16 * 1024 * 1024;
+  private static final long REGION_BYTES = 8L * MAX_CUT_BYTES;
   private static final int LOADABLE_BYTES = 64;
 
   /** Freed blocks keep this much memory, so that churn costs few page faults. */
-  private static final int WARM_BYTES = MAX_SLOT_BYTES;
+  private static final int WARM_BYTES = MAX_CUT_BYTES;
 
-  private record Block(long address, long size) {}
-
-  private final List<Deque<Block>> warmByClass = stacks();
-  private final List<Deque<Block>> coldByClass = stacks();
-  private long nextUnused;
-  private long regionEnd;
-  private int nextToCool;
-  private long warmBytes;
-  private long heldBytes;
+  private final FreeRuns warm = new FreeRuns();
+  private final FreeRuns cold = new FreeRuns();
+  private long liveBytes;
 
   /**
    * Fresh pages for its first {@code bytes} come in one call, which is cheaper than a fault each.
    */
   long allocate(long size, long bytes) {
-    if (size > MAX_SLOT_BYTES) {
-      return resize(0, 0, size);
+    long address = isHuge(size) ? Libc.realloc(0, size + LOADABLE_BYTES) : warm.take(size);
+    if (address == 0) {
+      address = takeCold(size);
+      Libc.populate(address, bytes);
     }
-    Block warm = warmByClass.get(SizeClasses.index(size)).poll();
-    if (warm != null) {
-      warmBytes -= size;
-      return warm.address;
-    }
-    Block cold = coldByClass.get(SizeClasses.index(size)).poll();
-    long address = cold == null ? takeUnused(size) : cold.address;
-    Libc.populate(address, bytes);
-    heldBytes += size;
+    liveBytes += size;
     return address;
   }
 
-  /** Of a huge block, to a size that is huge too. */
+  /** Returns where the block lies now, or 0 if it is left as it was because that takes a copy. */
   long resize(long address, long oldSize, long newSize) {
-    long moved = Libc.realloc(address, newSize + LOADABLE_BYTES);
-    heldBytes += newSize - oldSize;
-    return moved;
+    long growth = newSize - oldSize;
+    if (isHuge(oldSize) != isHuge(newSize)) {
+      return 0;
+    }
+    long resized = address;
+    if (isHuge(newSize)) {
+      resized = Libc.realloc(address, newSize + LOADABLE_BYTES);
+    } else if (growth < 0) {
+      keepWarm(address + newSize, -growth);
+    } else if (!takeAt(address + oldSize, growth)) {
+      return 0;
+    }
+    liveBytes += growth;
+    return resized;
   }
 
   void free(long address, long size) {
-    if (size > MAX_SLOT_BYTES) {
+    liveBytes -= size;
+    if (isHuge(size)) {
       Libc.discard(address, size);
       Libc.free(address);
-      heldBytes -= size;
-      return;
+    } else {
+      keepWarm(address, size);
     }
-    coolDownTo(WARM_BYTES - size);
-    warmByClass.get(SizeClasses.index(size)).push(new Block(address, size));
-    warmBytes += size;
   }
 
   long heldBytes() {
-    return heldBytes;
+    return liveBytes + warm.bytes();
   }
 
   void purge() {
     coolDownTo(0);
   }
 
-  /** The classes take turns, so one that has fallen out of use keeps nothing for long. */
+  private static boolean isHuge(long size) {
+    return size > MAX_CUT_BYTES;
+  }
+
+  private long takeCold(long size) {
+    long address = cold.take(size);
+    if (address == 0) {
+      address = Libc.map(REGION_BYTES + LOADABLE_BYTES);
+      cold.add(address + size, REGION_BYTES - size);
+    }
+    return address;
+  }
+
+  private boolean takeAt(long address, long size) {
+    if (cold.takeAt(address, size)) {
+      Libc.populate(address, size);
+      return true;
+    }
+    return warm.takeAt(address, size);
+  }
+
+  private void keepWarm(long address, long size) {
+    warm.add(address, size);
+    coolDownTo(WARM_BYTES);
+  }
+
   private void coolDownTo(long bytes) {
-    while (warmBytes > bytes) {
-      nextToCool = (nextToCool + 1) % warmByClass.size();
-      Block block = warmByClass.get(nextToCool).pollLast();
-      if (block != null) {
-        warmBytes -= block.size;
-        Libc.discard(block.address, block.size);
-        coldByClass.get(nextToCool).push(block);
-        heldBytes -= block.size;
-      }
+    while (warm.bytes() > bytes) {
+      Run run = warm.takeLeastUseful(warm.bytes() - bytes);
+      Libc.discard(run.start(), run.size());
+      cold.add(run.start(), run.size());
     }
-  }
-
-  private long takeUnused(long size) {
-    if (regionEnd - nextUnused < size) {
-      nextUnused = Libc.map(REGION_BYTES + LOADABLE_BYTES);
-      regionEnd = nextUnused + REGION_BYTES;
-    }
-    nextUnused += size;
-    return nextUnused - size;
-  }
-
-  private static List<Deque<Block>> stacks() {
-    return Stream.<Deque<Block>>generate(ArrayDeque::new)
-        .limit(SizeClasses.index(MAX_SLOT_BYTES) + 1)
-        .toList();
   }
 }

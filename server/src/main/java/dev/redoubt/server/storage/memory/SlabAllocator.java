@@ -49,16 +49,17 @@ public final class SlabAllocator implements Allocator {
   }
 
   @Override
-  public long resize(long address, long oldBytes, long newBytes) {
+  public long resize(long address, long oldBytes, long newBytes, long keptBytes) {
     long oldSize = SizeClasses.roundUp(oldBytes);
     long newSize = SizeClasses.roundUp(newBytes);
     if (oldSize == newSize) {
       return address;
     }
-    if (Math.min(oldSize, newSize) <= LargeBlocks.MAX_SLOT_BYTES) {
-      return Allocator.super.resize(address, oldBytes, newBytes);
+    long moved =
+        Math.min(oldSize, newSize) > MAX_SLAB_BYTES ? large.resize(address, oldSize, newSize) : 0;
+    if (moved == 0) {
+      return Allocator.super.resize(address, oldBytes, newBytes, keptBytes);
     }
-    long moved = large.resize(address, oldSize, newSize);
     usedBytes += newSize - oldSize;
     return moved;
   }

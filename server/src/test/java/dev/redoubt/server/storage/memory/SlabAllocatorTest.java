@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,41 @@ class SlabAllocatorTest {
       held = allocator.heldBytes();
     }
     assertThat(held).isLessThan(5 << 20);
+  }
+
+  @Test
+  void largeBlocksNeverOverlapAndFreedOnesServeAnySize() {
+    Random random = new Random(1);
+    Allocator allocator = new SlabAllocator();
+    TreeMap<Long, Long> sizes = new TreeMap<>();
+    for (int step = 0; step < 3_000; step++) {
+      long size = random.nextLong(33_000, 200_000);
+      long address;
+      if (sizes.size() < 10) {
+        address = allocator.allocate(size);
+      } else {
+        long old = List.copyOf(sizes.keySet()).get(random.nextInt(sizes.size()));
+        if (random.nextBoolean()) {
+          allocator.free(old, sizes.remove(old));
+          continue;
+        }
+        address = allocator.resize(old, sizes.remove(old), size);
+      }
+      var before = sizes.floorEntry(address + size - 1);
+      assertThat(before == null ? 0 : before.getKey() + before.getValue())
+          .isLessThanOrEqualTo(address);
+      sizes.put(address, size);
+    }
+    sizes.forEach(allocator::free);
+
+    long held = allocator.heldBytes();
+    assertThat(held).isLessThan(4 << 20);
+    long whole = allocator.allocate(held / 2);
+    assertThat(allocator.resize(whole, held / 2, held / 4 * 3)).isEqualTo(whole);
+    assertThat(allocator.heldBytes()).isEqualTo(held);
+    allocator.free(whole, held / 4 * 3);
+    allocator.purge();
+    assertThat(allocator.heldBytes()).isZero();
   }
 
   @ParameterizedTest
