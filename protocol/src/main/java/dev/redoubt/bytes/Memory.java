@@ -24,7 +24,10 @@ public final class Memory {
    * A garbage collection waits for an intrinsic to end, with all other threads stopped, so a huge
    * copy would silence the node towards its group. It does not wait for the C library.
    */
-  static final int LONG_RUN_BYTES = 1024 * 1024;
+  private static final int LONG_RUN_BYTES = 1024 * 1024;
+
+  /** From this length the C library copies faster, as it picks its way to suit the processor. */
+  private static final int LONG_COPY_BYTES = 16 * 1024;
 
   /** Up to this, a segment's checks cost more than the copy. */
   private static final int SHORT_ARRAY_BYTES = 64;
@@ -115,9 +118,7 @@ public final class Memory {
   private static void copyAny(long from, long to, long length) {
     if (length < Long.BYTES) {
       putUpTo8(to, (int) length, getUpTo7(from, (int) length));
-    } else if (length >= LongCopy.MIN_BYTES && Math.abs(to - from) >= length) {
-      LongCopy.run(from, to, length);
-    } else if (length < LONG_RUN_BYTES) {
+    } else if (length < LONG_COPY_BYTES) {
       PlatformDependent.copyMemory(from, to, length);
     } else {
       Libc.move(from, to, length);
