@@ -41,7 +41,7 @@ public final class Escapes {
     long belowSpace = bytes - ' ' * EACH_BYTE;
     long quotes = (bytes ^ ('"' * EACH_BYTE)) - EACH_BYTE;
     long backslashes = (bytes ^ ('\\' * EACH_BYTE)) - EACH_BYTE;
-    return ((aboveTilde | belowSpace | quotes | backslashes) & (0x80 * EACH_BYTE)) == 0;
+    return ((aboveTilde | belowSpace | quotes | backslashes) & (EACH_BYTE << 7)) == 0;
   }
 
   private static int spell(int value) {
