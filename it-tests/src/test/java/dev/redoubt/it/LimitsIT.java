@@ -212,7 +212,8 @@ class LimitsIT {
     Caller caller = callers.connect();
     String wide = request(("EXISTS" + " x".repeat(100_000)).split(" "));
     caller.write("BLPOP queue 0\r\n" + "\n".repeat(2 * MB) + wide.repeat(30));
-    eventually("the requests to arrive").until(() -> info("mem_clients_normal") > 22 * MB);
+    // The blank lines are not held if they are read together with the BLPOP.
+    eventually("the requests to arrive").until(() -> info("mem_clients_normal") > 20 * MB);
 
     bystander.call("RPUSH", "queue", "job");
 
