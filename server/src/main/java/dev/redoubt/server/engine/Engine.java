@@ -130,6 +130,7 @@ public final class Engine {
       if (custody.isOutermost() && !isBusy()) {
         keyspace.closeEntries();
         journal.flush();
+        observers.beforePosts();
         outbox.deliverPosts();
       }
     } finally {

@@ -35,4 +35,7 @@ public interface Observer {
 
   /** Every key is gone, and no command did it: a replica is about to load its primary's data. */
   default void cleared() {}
+
+  /** A batch of commands or a slice of background work is over, and posts are about to leave. */
+  default void beforePosts() {}
 }

@@ -58,6 +58,12 @@ public final class Observers {
     }
   }
 
+  void beforePosts() {
+    for (long rest = inUse; rest != 0; rest &= rest - 1) {
+      first(rest).beforePosts();
+    }
+  }
+
   void missed(Entry entry) {
     for (long rest = inUse; rest != 0; rest &= rest - 1) {
       first(rest).missed(entry);

@@ -20,11 +20,14 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The prefixes that clients follow. One command's changes under a prefix make one message. */
+/**
+ * The prefixes that clients follow. What one writer changes under a prefix, in one batch of
+ * commands, makes one message.
+ */
 final class Broadcasts {
   private record Prefix(String text, Set<Tracker> followers, SortedSet<String> changedKeys) {}
 
-  /** Changed keys wait on the heap. Past this much they are sent before their command ends. */
+  /** Changed keys wait on the heap. Past this much they are sent before their batch ends. */
   private static final int MAX_NOTED_BYTES = 4 * 1024 * 1024;
 
   private static final int HEAP_BYTES_PER_KEY = 96;

@@ -64,6 +64,7 @@ final class Tracking implements Observer {
     broadcasts.unfollowAll(tracker);
     if (trackers.isEmpty()) {
       engine.observers().keep(this, false);
+      broadcasts.send(); // To nobody, but it forgets the noted keys.
       forgetReaders();
     }
   }
@@ -95,7 +96,6 @@ final class Tracking implements Observer {
       noteReads(call, tracker);
     }
     if (!call.isNested()) {
-      broadcasts.send();
       evictSome();
     }
   }
@@ -135,6 +135,10 @@ final class Tracking implements Observer {
   @Override
   public void expired(Database database, Slice key) {
     changed(key, null);
+  }
+
+  @Override
+  public void beforePosts() {
     broadcasts.send();
   }
 

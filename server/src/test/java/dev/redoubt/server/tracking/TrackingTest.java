@@ -3,8 +3,15 @@ package dev.redoubt.server.tracking;
 import static dev.redoubt.server.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.TestClient;
 import dev.redoubt.server.TestNode;
+import dev.redoubt.server.engine.Batch;
+import dev.redoubt.server.engine.Client;
+import dev.redoubt.server.engine.Connection;
+import dev.redoubt.server.engine.Engine;
+import dev.redoubt.server.engine.InnerConnection;
+import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,6 +77,22 @@ class TrackingTest {
         .isEqualTo("[flags, [on, bcast], redirect, 0, prefixes, [a:, b:]]");
     cache.ask("RESET");
     assertThat(node.ask("INFO")).contains("tracking_clients:0", "tracking_total_prefixes:0");
+  }
+
+  @Test
+  void broadcastsGatherAPipeline() throws IOException {
+    Engine engine = node.engine();
+    TestClient cache = tracking("ON BCAST");
+    Connection nowhere = new InnerConnection(new EmbeddedChannel()) {};
+    Client writer = engine.call(() -> engine.clients().add(Client.Kind.NORMAL, nowhere));
+    Batch batch = new Batch(engine, () -> {});
+
+    writer.requests().append(Slice.constant("SET b 1\r\nSET a 1\r\nSET b 2\r\n"));
+    batch.add(writer);
+    batch.run();
+    batch.release();
+
+    assertThat(cache.drain()).containsExactly(">[invalidate, [a, b]]");
   }
 
   @Test
