@@ -5,7 +5,7 @@ import static dev.redoubt.benchmark.workload.Workload.Trait.MISSES;
 
 import java.util.List;
 
-/** Streams, pub/sub, blocked consumers and tracking. */
+/** Streams, pub/sub, blocked consumers, tracking, and what other connections cost. */
 final class MessagingRows {
   private static final String FIELDS = " user {8B} action {16B}";
   private static final String APPEND = "XADD jobs MAXLEN ~ 10000 *" + FIELDS;
@@ -74,7 +74,12 @@ final class MessagingRows {
               .row("tracking", "GET key:{key}; ".repeat(9) + "SET key:{key} {32B}")
               .depth(4)
               .greeting("HELLO 3; CLIENT TRACKING ON")
-              .with(MESSAGES));
+              .with(MESSAGES),
+          CACHED
+              .row("tracking-broadcast-to-100", "SET key:{key} {32B}")
+              .depth(16)
+              .amongIdle(100, "HELLO 3; CLIENT TRACKING ON BCAST"),
+          DataSet.EMPTY.row("info-among-1000", "INFO").heavy().amongIdle(1000, "PING"));
 
   private MessagingRows() {}
 }

@@ -62,7 +62,12 @@ public record Workload(
   }
 
   Workload heardBy(int connections, String subscription) {
-    return beside(new Role(connections, 1, subscription, List.of())).with(Trait.HEARD);
+    return amongIdle(connections, subscription).with(Trait.HEARD);
+  }
+
+  /** Beside connections that send the greeting and then nothing. */
+  Workload amongIdle(int connections, String greeting) {
+    return beside(new Role(connections, 1, greeting, List.of()));
   }
 
   Workload servedBy(int connections, String commands) {
