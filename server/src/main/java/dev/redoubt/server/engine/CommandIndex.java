@@ -1,9 +1,11 @@
 package dev.redoubt.server.engine;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +29,7 @@ final class CommandIndex {
   }
 
   List<Command> all() {
-    return added.stream().map(Slot::command).toList();
+    return Collections.unmodifiableList(Lists.transform(added, Slot::command));
   }
 
   void add(String name, Command command) {

@@ -19,7 +19,12 @@ public final class Histogram {
 
   /** {@code nanos} must be a power of two. */
   public long countBelow(long nanos) {
-    return Arrays.stream(counts).limit(bucket(nanos)).sum();
+    int end = Math.min(counts.length, bucket(nanos));
+    long below = 0;
+    for (int bucket = 0; bucket < end; bucket++) {
+      below += counts[bucket];
+    }
+    return below;
   }
 
   /** The longest duration of the bucket that holds this percentile. */
