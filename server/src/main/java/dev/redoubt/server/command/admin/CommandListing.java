@@ -27,8 +27,12 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code COMMAND}: the declarations, as client libraries and redis-cli read them. */
 final class CommandListing {
-  private final KeptEntries infos = new KeptEntries(CommandInfo::write);
-  private final KeptEntries docs = new KeptEntries(CommandDocs::write);
+  private final KeptEntries<Command> infos = new KeptEntries<>(CommandInfo::write);
+  private final KeptEntries<Command> docs = new KeptEntries<>(CommandDocs::write);
+
+  /** Some clients ask for all on each connection, and one copy is quicker than hundreds. */
+  private final KeptEntries<CommandTable> allInfos =
+      new KeptEntries<>((reply, table) -> writeInfos(reply, table.all()));
 
   private CommandListing() {}
 
@@ -39,9 +43,9 @@ final class CommandListing {
         .command("COMMAND", "Gives the arity, flags and keys of every command.")
         .flags(LOADING, STALE)
         .arity(-1)
-        .runs(listing::info);
+        .runs(call -> listing.allInfos.write(call.reply(), table));
     subcommand(family, "INFO [command-name...]", "Gives the arity, flags and keys of commands.")
-        .runs(listing::info);
+        .runs(call -> listing.writeInfos(call.reply(), asked(call)));
     subcommand(family, "DOCS [command-name...]", "Gives the summaries and arguments of commands.")
         .runs(listing::docs);
     subcommand(family, "COUNT", "Counts the commands.")
@@ -79,14 +83,13 @@ final class CommandListing {
     return named;
   }
 
-  private void info(Call call) {
-    var commands = asked(call);
-    call.reply().array(commands.size());
+  private void writeInfos(Reply reply, List<? extends @Nullable Command> commands) {
+    reply.array(commands.size());
     for (Command command : commands) {
       if (command == null) {
-        call.reply().nil();
+        reply.nil();
       } else {
-        infos.write(call.reply(), command);
+        infos.write(reply, command);
       }
     }
   }
