@@ -16,8 +16,7 @@ import java.util.Map;
 
 /** {@code MEMORY}. Its figures are of the data, which lies outside the Java heap. */
 final class MemoryCommands {
-  /** Looking at this many members takes microseconds, and makes most answers exact. */
-  private static final int FEWEST_SAMPLES = 1024;
+  private static final int DEFAULT_SAMPLES = 5;
 
   private static final long NOTABLE_BYTES = 64L << 20;
 
@@ -46,13 +45,13 @@ final class MemoryCommands {
   }
 
   private static void usage(Call call) {
-    long samples = FEWEST_SAMPLES;
+    long samples = DEFAULT_SAMPLES;
     for (int i = 3; i < call.count(); i += 2) {
       if (!call.arg(i).is("SAMPLES") || call.integer(i + 1) < 0) {
         throw CommandException.syntax();
       }
       long asked = call.integer(i + 1);
-      samples = asked == 0 ? Long.MAX_VALUE : Math.max(asked, FEWEST_SAMPLES);
+      samples = asked == 0 ? Long.MAX_VALUE : asked;
     }
     Entry entry = call.database().open(call.arg(2));
     if (entry.exists()) {

@@ -70,7 +70,7 @@ final class IndexedSortedSet implements SortedSetForm {
         @Override
         public long footprintBytes(long header, long samples) {
           return HashTable.footprintBytes(header, samples, Element::size)
-              + ScoreTree.footprintBytes(header + TREE);
+              + ScoreTree.footprintBytes(header + TREE, samples);
         }
 
         @Override
@@ -216,16 +216,24 @@ final class IndexedSortedSet implements SortedSetForm {
     Slice member = name(element, stored);
     entry.beforeChange(member);
     ScoreTree.remove(allocator, tree(), element, member);
-    tables.remove(table(), member.hash(), element);
-    free(allocator, element);
+    discard(element, member);
   }
 
   @Override
   public void removeRange(int from, int to) {
-    for (int left = to - from; left > 0; left--) {
-      rewind();
-      remove(elementAt(from));
+    rewind();
+    for (int rank = from; rank < to; rank++) {
+      long element = elementAt(rank);
+      Slice member = name(element, stored);
+      entry.beforeChange(member);
+      discard(element, member);
     }
+    ScoreTree.removeRange(allocator, tree(), from, to);
+  }
+
+  private void discard(long element, Slice member) {
+    tables.remove(table(), member.hash(), element);
+    free(allocator, element);
   }
 
   private long newElement(Slice member, double score) {

@@ -27,7 +27,8 @@ final class PiecewiseSaves {
 
   boolean isNeededFor(Entry entry) {
     long limit = heap.limits().wholeSaveBytes;
-    if (entry.encoding().structure == null) {
+    Structure structure = entry.encoding().structure;
+    if (structure == null) {
       return false;
     }
     if (entry.type() == ValueType.STRING) {
@@ -40,8 +41,10 @@ final class PiecewiseSaves {
           case STREAM -> entry.asStream().pages() > 1 ? entry.asStream().length() : 0;
           case STRING, BLOOM -> 0;
         };
+    // A table's first members are a fair sample. The first pages of a list or a stream are not.
+    long samples = structure.beginsWithTable() ? SIZE_SAMPLES : Long.MAX_VALUE;
     return elements > limit / BYTES_PER_ELEMENT
-        || (elements > 0 && entry.footprintBytes(SIZE_SAMPLES) > limit);
+        || (elements > 0 && entry.footprintBytes(samples) > limit);
   }
 
   void begin(Entry value, Pieces pieces) {

@@ -28,7 +28,7 @@ record StreamAnchor(Entry entry) implements Anchor {
 
         @Override
         public long footprintBytes(long header, long samples) {
-          return StreamValue.footprintBytes(header);
+          return StreamValue.footprintBytes(header, samples);
         }
 
         @Override

@@ -20,8 +20,8 @@ interface Structure {
   boolean relocate(Heap heap, long header, Relocation relocation);
 
   /**
-   * What its blocks take, each rounded up by {@code SizeClasses}. Where each member has a block, it
-   * may judge them all by {@code samples}.
+   * What its blocks take, each rounded up by {@code SizeClasses}. It may judge all blocks of a kind
+   * by {@code samples} of them.
    */
   long footprintBytes(long header, long samples);
 

@@ -55,7 +55,7 @@ class MemoryTest {
             long taken = figure("total.allocated") - empty;
             assertThat(node.ask("MEMORY USAGE k SAMPLES 0")).isEqualTo("" + taken);
             assertThat(node.call("MEMORY", "USAGE", "k").number())
-                .isCloseTo(taken, withinPercentage(5));
+                .isCloseTo(taken, withinPercentage(15));
           });
     }
   }

@@ -7,6 +7,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Estimate;
 import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 
@@ -170,14 +171,15 @@ public final class PageChain {
     return removed;
   }
 
-  public static long footprintBytes(long chain) {
-    long bytes = 0;
+  /** The memory of the pages, judged by the first {@code samples}. */
+  public static long footprintBytes(long chain, long samples) {
+    Estimate estimate = new Estimate(samples);
     for (long page = Pages.outermost(chain, HEAD);
-        page != 0;
-        page = Page.neighbour(page, End.TAIL)) {
-      bytes += SizeClasses.roundUp(Page.bytes(page));
+        page != 0 && estimate.wantsMore();
+        page = Page.neighbour(page, TAIL)) {
+      estimate.add(SizeClasses.roundUp(Page.bytes(page)), Page.count(page));
     }
-    return bytes;
+    return estimate.bytesOf(size(chain));
   }
 
   /** Turns a byte-for-byte copy of a header into a chain of its own. */

@@ -232,14 +232,15 @@ public final class Group {
     return moved;
   }
 
-  static long footprintBytes(long group) {
+  static long footprintBytes(long group, long samples) {
     return Index.footprintOfNamed(NAME, group)
-        + Index.footprintBytes(group + BY_ID)
-        + Index.footprintBytes(group + BY_AGE)
+        + Index.footprintBytes(group + BY_ID, samples)
+        + Index.footprintBytes(group + BY_AGE, samples)
         + Index.size(group + BY_ID) * SizeClasses.roundUp(Pending.BYTES)
         + Index.footprintBytes(
             group + CONSUMERS,
-            key -> new StreamConsumer(key - StreamConsumer.NAME).footprintBytes());
+            Long.MAX_VALUE,
+            key -> new StreamConsumer(key - StreamConsumer.NAME).footprintBytes(samples));
   }
 
   /** Gives a new group the consumers and pending entries of another. */

@@ -4,6 +4,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Estimate;
 import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 import dev.redoubt.server.storage.tree.Element;
@@ -87,19 +88,19 @@ public final class Index {
   }
 
   /** The memory of the tree alone. */
-  static long footprintBytes(long index) {
-    return size(index) == 0 ? 0 : ScoreTree.footprintBytes(index);
+  static long footprintBytes(long index, long samples) {
+    return size(index) == 0 ? 0 : ScoreTree.footprintBytes(index, samples);
   }
 
   /** With what each key stands for. */
-  static long footprintBytes(long index, LongUnaryOperator bytesOfKey) {
-    TreeCursor keys = new TreeCursor();
-    keys.open(index);
-    long bytes = footprintBytes(index);
-    for (int rank = 0; rank < size(index); rank++) {
-      bytes += bytesOfKey.applyAsLong(keys.elementAt(rank));
+  static long footprintBytes(long index, long samples, LongUnaryOperator bytesOfKey) {
+    TreeCursor cursor = new TreeCursor();
+    cursor.open(index);
+    Estimate keys = new Estimate(samples);
+    for (int rank = 0; rank < size(index) && keys.wantsMore(); rank++) {
+      keys.add(bytesOfKey.applyAsLong(cursor.elementAt(rank)), 1);
     }
-    return bytes;
+    return footprintBytes(index, samples) + keys.bytesOf(size(index));
   }
 
   // Keys that are IDs.

@@ -48,8 +48,8 @@ public final class StreamConsumer {
     Memory.putLong(address + ACTIVE_AT, time);
   }
 
-  long footprintBytes() {
-    return Index.footprintOfNamed(NAME, address) + Index.footprintBytes(pendingIndex());
+  long footprintBytes(long samples) {
+    return Index.footprintOfNamed(NAME, address) + Index.footprintBytes(pendingIndex(), samples);
   }
 
   long pendingIndex() {

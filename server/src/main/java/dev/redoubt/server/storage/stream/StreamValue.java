@@ -221,9 +221,13 @@ public final class StreamValue {
   }
 
   /** The memory that a stream owns beyond its header. */
-  public static long footprintBytes(long header) {
-    return Index.footprintBytes(header, Page::footprintBytes)
-        + Index.footprintBytes(header + GROUPS, key -> Group.footprintBytes(key - Group.NAME));
+  /** Pages are alike enough to be sampled. Groups and consumers are not. */
+  public static long footprintBytes(long header, long samples) {
+    return Index.footprintBytes(header, samples, Page::footprintBytes)
+        + Index.footprintBytes(
+            header + GROUPS,
+            Long.MAX_VALUE,
+            key -> Group.footprintBytes(key - Group.NAME, samples));
   }
 
   long header() {

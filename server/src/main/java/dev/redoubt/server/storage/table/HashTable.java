@@ -7,9 +7,9 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
+import dev.redoubt.server.storage.memory.Estimate;
 import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
-import java.util.LongSummaryStatistics;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.random.RandomGenerator;
@@ -178,23 +178,20 @@ public final class HashTable {
     return Segment.recordOf(slot);
   }
 
-  /** The memory of the table and its records, whose sizes are judged by about {@code samples}. */
+  /** The memory of the table and its records, judged by about {@code samples} of each. */
   public static long footprintBytes(long table, long samples, LongUnaryOperator recordBytes) {
-    long bytes = Directory.footprintBytes(table);
+    Estimate segments = new Estimate(samples);
     long hash = 0;
     do {
       long segment = Directory.segmentFor(table, hash);
-      bytes += SizeClasses.roundUp(Segment.bytes(segment));
+      segments.add(SizeClasses.roundUp(Segment.bytes(segment)), END >>> Segment.depth(segment));
       hash = Directory.hashAfter(hash, segment);
-    } while (hash != 0);
-    LongSummaryStatistics sizes = new LongSummaryStatistics();
-    scan(
-        table,
-        0,
-        END,
-        samples,
-        record -> sizes.accept(SizeClasses.roundUp(recordBytes.applyAsLong(record))));
-    return bytes + Math.round(sizes.getAverage() * size(table));
+    } while (hash != 0 && segments.wantsMore());
+    Estimate records = new Estimate(samples);
+    LongConsumer measure =
+        record -> records.add(SizeClasses.roundUp(recordBytes.applyAsLong(record)), 1);
+    scan(table, 0, END, samples, measure);
+    return Directory.footprintBytes(table) + segments.bytesOf(END) + records.bytesOf(size(table));
   }
 
   /** Turns a byte-for-byte copy of a header into a table of its own, with copied records. */

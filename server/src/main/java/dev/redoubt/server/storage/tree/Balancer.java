@@ -42,7 +42,7 @@ final class Balancer {
     level(parent, index);
   }
 
-  /** Merges a sparse child with a neighbour, or tops it up from there. */
+  /** Merges a sparse or empty child with a neighbour, or tops it up from there. */
   static void replenish(Allocator allocator, long parent, int index) {
     int first = Math.max(index - 1, 0);
     long left = Node.child(parent, first);

@@ -4,6 +4,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Ranking;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
+import dev.redoubt.server.storage.memory.Estimate;
 import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 import java.util.function.LongUnaryOperator;
@@ -100,12 +101,8 @@ public final class ScoreTree {
 
   /** Forgets an element that is in the tree, with the score that it was inserted with. */
   public static void remove(Allocator allocator, long tree, long element, Slice member) {
-    long root = root(tree);
-    removeUnder(allocator, root, keyOf(element), element, member);
-    if (!Node.isLeaf(root) && Node.count(root) == 1) {
-      setRoot(tree, Node.child(root, 0));
-      Node.free(allocator, root);
-    }
+    removeUnder(allocator, root(tree), keyOf(element), element, member);
+    dropRootIfIdle(allocator, tree);
   }
 
   private static void removeUnder(
@@ -115,12 +112,50 @@ public final class ScoreTree {
       return;
     }
     int index = lastOf(Node.slotsUpTo(node, key, member));
-    long slot = Node.branchSlot(node, index);
+    removeUnder(allocator, Node.child(node, index), key, element, member);
+    noteLoss(allocator, node, index, 1);
+  }
+
+  /** Forgets the elements from one rank up to another, without reading any. */
+  public static void removeRange(Allocator allocator, long tree, int from, int to) {
+    for (int left = to - from; left > 0; ) {
+      left -= cutUnder(allocator, root(tree), from, left);
+      dropRootIfIdle(allocator, tree);
+    }
+  }
+
+  /** Takes as many as lie in one leaf, and counts them. */
+  private static int cutUnder(Allocator allocator, long node, int rank, int wanted) {
+    if (Node.isLeaf(node)) {
+      int taken = Math.min(wanted, Node.count(node) - rank);
+      Node.splice(node, rank, taken, 0);
+      return taken;
+    }
+    int index = 0;
+    int ahead = rank;
+    for (int weight; ahead >= (weight = Node.weight(Node.branchSlot(node, index))); index++) {
+      ahead -= weight;
+    }
+    int taken = cutUnder(allocator, Node.child(node, index), ahead, wanted);
+    noteLoss(allocator, node, index, taken);
+    return taken;
+  }
+
+  private static void noteLoss(Allocator allocator, long branch, int index, int elements) {
+    long slot = Node.branchSlot(branch, index);
     long child = Node.child(slot);
-    removeUnder(allocator, child, key, element, member);
-    Node.describe(slot, child, Node.weight(slot) - 1);
     if (Balancer.isSparse(child)) {
-      Balancer.replenish(allocator, node, index);
+      Balancer.replenish(allocator, branch, index);
+    } else {
+      Node.describe(slot, child, Node.weight(slot) - elements);
+    }
+  }
+
+  private static void dropRootIfIdle(Allocator allocator, long tree) {
+    long root = root(tree);
+    if (!Node.isLeaf(root) && Node.count(root) == 1) {
+      setRoot(tree, Node.child(root, 0));
+      Node.free(allocator, root);
     }
   }
 
@@ -164,17 +199,26 @@ public final class ScoreTree {
     }
   }
 
-  /** The memory of the nodes, without the elements. */
-  public static long footprintBytes(long tree) {
-    return bytesFrom(root(tree));
+  /** The memory of the nodes, without the elements, judged by about {@code samples} branches. */
+  public static long footprintBytes(long tree, long samples) {
+    return bytesFrom(root(tree), samples);
   }
 
-  private static long bytesFrom(long node) {
+  private static long bytesFrom(long node, long samples) {
     long bytes = SizeClasses.roundUp(Node.bytes(node));
-    for (int i = 0; !Node.isLeaf(node) && i < Node.count(node); i++) {
-      bytes += bytesFrom(Node.child(node, i));
+    if (Node.isLeaf(node)) {
+      return bytes;
     }
-    return bytes;
+    int count = Node.count(node);
+    if (Node.isLeaf(Node.child(node, 0))) {
+      return bytes + count * bytes; // A tree's nodes all have one size.
+    }
+    Estimate children = new Estimate(samples);
+    for (int i = 0; i < count && children.wantsMore(); i++) {
+      long slot = Node.branchSlot(node, i);
+      children.add(bytesFrom(Node.child(slot), Math.ceilDiv(samples, count)), Node.weight(slot));
+    }
+    return bytes + children.bytesOf(Node.weightBefore(node, count));
   }
 
   /** How many elements come no later than this score and member, which need not be in the tree. */

@@ -57,6 +57,29 @@ class ScoreTreeTest {
     assertThat(allocator.usedBytes()).isEqualTo(ScoreTree.HEADER_BYTES + nodeBytes);
   }
 
+  @ParameterizedTest(name = "seed {0}, nodes of {1} bytes")
+  @CsvSource({"1,104", "2,160", "3,1024"})
+  void losesRangesOfAnyLength(long seed, int nodeBytes) {
+    Random random = new Random(seed);
+    ScoreTree.create(allocator, tree, nodeBytes);
+    for (int i = 0; i < 3000; i++) {
+      insert("m" + i, random.nextInt(100));
+    }
+    while (!model.isEmpty()) {
+      int count = 1 + random.nextInt(Math.min(model.size(), 300));
+      int last = model.size() - count;
+      int from = Math.clamp(random.nextInt(-300, last + 300), 0, last);
+      for (Scored gone : List.copyOf(model).subList(from, from + count)) {
+        model.remove(gone);
+        long element = elements.remove(gone.member());
+        allocator.free(element, Element.size(element));
+      }
+      ScoreTree.removeRange(allocator, tree, from, from + count);
+      checkOrder();
+    }
+    assertThat(allocator.usedBytes()).isEqualTo(ScoreTree.HEADER_BYTES + nodeBytes);
+  }
+
   @Test
   void bothZerosAreOneScore() {
     ScoreTree.create(allocator, tree, ScoreTree.MIN_NODE_BYTES);
