@@ -31,8 +31,13 @@ public final class MemberScan {
     return wanted;
   }
 
+  /** As {@link #offer(Slice)}, but says whether the caller must now {@link #write} the value. */
+  public boolean offerPair(Slice name) {
+    return offer(name) && !options.noValues();
+  }
+
   public void offer(Slice name, Slice value) {
-    if (offer(name) && !options.noValues()) {
+    if (offerPair(name)) {
       write(value);
     }
   }
@@ -41,7 +46,7 @@ public final class MemberScan {
     ScanOptions.finish(reply, mark, elements, nextCursor);
   }
 
-  private void write(Slice element) {
+  public void write(Slice element) {
     reply.bulk(element);
     elements++;
   }

@@ -18,24 +18,28 @@ import dev.redoubt.server.engine.CommandFamily;
 import dev.redoubt.server.engine.CommandTable;
 import dev.redoubt.server.storage.SortedSetValue;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ObjDoubleConsumer;
 
 /** Looking up, removing, scanning and picking the members of a sorted set. */
 public final class SortedSetCommands {
+  private final MemorySegment digits = Arena.ofAuto().allocate(Doubles.MAX_LENGTH);
+  private final Slice spelling = new Slice();
+
   private SortedSetCommands() {}
 
   /** Declares every sorted-set command. */
   public static void declare(CommandTable table) {
     CommandFamily sortedSets = table.family("sorted-set", Category.SORTEDSET);
     SortedSetAddCommands.declare(sortedSets);
-    declareLookups(sortedSets);
+    new SortedSetCommands().declareLookups(sortedSets);
     SortedSetRangeCommands.declare(sortedSets);
     SortedSetPopCommands.declare(sortedSets);
     SortedSetAlgebraCommands.declare(sortedSets);
   }
 
-  private static void declareLookups(CommandFamily sortedSets) {
+  private void declareLookups(CommandFamily sortedSets) {
     sortedSets
         .read("ZCARD key", "Counts the members of a sorted set.")
         .flags(FAST)
@@ -74,7 +78,7 @@ public final class SortedSetCommands {
     sortedSets
         .read("ZSCAN key " + ScanOptions.SYNTAX, "Lists members and scores a few at a time.")
         .key(READ)
-        .runs(SortedSetCommands::zscan);
+        .runs(this::zscan);
     sortedSets
         .read("ZRANDMEMBER key [count [WITHSCORES]]", "Picks members of a sorted set at random.")
         .key(READ)
@@ -133,21 +137,20 @@ public final class SortedSetCommands {
   }
 
   /** Scores are strings here even in RESP3, and Redis spells those of a large set in full. */
-  private static void zscan(Call call) {
+  private void zscan(Call call) {
     long cursor = ScanOptions.cursor(call, 2);
     SortedSetValue set = call.key(1).asSortedSet();
     MemberScan scan = new MemberScan(call, set.size());
-    try (Arena arena = Arena.ofConfined()) {
-      long room = arena.allocate(Doubles.MAX_LENGTH).address();
-      Slice text = new Slice();
-      ObjDoubleConsumer<Slice> writer =
-          (member, score) -> {
+    ObjDoubleConsumer<Slice> writer =
+        (member, score) -> {
+          if (scan.offerPair(member)) {
+            long room = digits.address();
             int length =
                 set.isPacked() ? Doubles.write(score, room) : Doubles.writeAllDigits(score, room);
-            scan.offer(member, text.set(room, length));
-          };
-      scan.finish(set.scan(cursor, scan.count(), writer));
-    }
+            scan.write(spelling.set(room, length));
+          }
+        };
+    scan.finish(set.scan(cursor, scan.count(), writer));
   }
 
   private static void zrandmember(Call call) {
