@@ -21,6 +21,15 @@ final class IntsetReader extends PackedReader {
     require(members * width == remaining());
   }
 
+  /** Of the members that are left. */
+  int size() {
+    return (int) (remaining() / width);
+  }
+
+  long at(int index) {
+    return peekSigned((long) index * width, width);
+  }
+
   @Override
   boolean hasNext() {
     return remaining() > 0;

@@ -14,6 +14,8 @@ abstract class PackedReader {
   /** A count of 16 bits that stands for any larger one too. */
   static final int UNCOUNTED = 0xFFFF;
 
+  private static final int USUAL_ELEMENT_BYTES = 8;
+
   private final long end;
   private long position;
 
@@ -38,6 +40,11 @@ abstract class PackedReader {
     return false;
   }
 
+  /** Of the elements that are left. */
+  final long guessCount() {
+    return remaining() / USUAL_ELEMENT_BYTES;
+  }
+
   final long remaining() {
     return end - position;
   }
@@ -48,7 +55,17 @@ abstract class PackedReader {
 
   /** Little-endian. */
   final long readUnsigned(int bytes) {
-    return bytes == Long.BYTES ? Memory.getLong(take(bytes)) : Memory.getUpTo7(take(bytes), bytes);
+    return unsignedAt(take(bytes), bytes);
+  }
+
+  /** Reads what lies {@code offset} bytes ahead, and stays where it is. */
+  final long peekSigned(long offset, int bytes) {
+    require(offset + bytes <= remaining());
+    return extendSign(unsignedAt(position + offset, bytes), Byte.SIZE * bytes);
+  }
+
+  private static long unsignedAt(long address, int bytes) {
+    return bytes == Long.BYTES ? Memory.getLong(address) : Memory.getUpTo7(address, bytes);
   }
 
   final long readSigned(int bytes) {

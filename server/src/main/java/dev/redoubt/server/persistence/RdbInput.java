@@ -95,6 +95,10 @@ final class RdbInput {
     return bytes.size() - committed;
   }
 
+  long unreadBytes() {
+    return bytes.size() - position;
+  }
+
   boolean hasUnreadBytes() {
     return position < bytes.size();
   }

@@ -71,6 +71,7 @@ final class TimedHashFormat {
   boolean readPacked(Entry entry) throws Starved {
     readEarliest();
     ListpackReader triples = new ListpackReader(input.readString(scratch));
+    entry.expectNames(triples.guessCount() / 3);
     Word digits = new Word();
     try {
       boolean allNew = true;

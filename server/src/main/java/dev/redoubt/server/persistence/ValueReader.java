@@ -6,6 +6,7 @@ import dev.redoubt.server.persistence.RdbInput.Starved;
 import dev.redoubt.server.persistence.RdbInput.Word;
 import dev.redoubt.server.storage.Entry;
 import dev.redoubt.server.storage.list.End;
+import java.util.function.IntConsumer;
 
 /** Reads values into keys, a collection an element at a time. */
 final class ValueReader {
@@ -16,6 +17,9 @@ final class ValueReader {
   private static final int SCORE_NAN = 253;
   private static final int SCORE_INFINITY = 254;
   private static final int SCORE_MINUS_INFINITY = 255;
+
+  /** A count makes room for no more elements than this, since it may be untrue. */
+  private static final int MOST_EXPECTED = 1 << 20;
 
   private final RdbInput input;
   private final BloomCodec blooms;
@@ -59,18 +63,18 @@ final class ValueReader {
     switch (type) {
       case Rdb.TYPE_STRING -> entry.setString(input.readString(first), deadline);
       case Rdb.TYPE_LIST -> readCollection(entry, deadline, this::readListElement);
-      case Rdb.TYPE_SET -> readCollection(entry, deadline, this::readMember);
-      case Rdb.TYPE_HASH -> readCollection(entry, deadline, this::readField);
-      case Rdb.TYPE_ZSET -> readCollection(entry, deadline, this::readScored);
+      case Rdb.TYPE_SET ->
+          readCollection(entry, deadline, entry.asSet()::expectDistinct, this::readMember);
+      case Rdb.TYPE_HASH -> readHash(entry, deadline, this::readField);
+      case Rdb.TYPE_ZSET -> readSortedSet(entry, deadline, this::readScored);
       case Rdb.TYPE_TIMED_HASH -> {
         if (missingElements == 0) {
           timedHashes.readEarliest();
         }
-        readCollection(entry, deadline, timedHashes::readField);
+        readHash(entry, deadline, timedHashes::readField);
       }
-      case Rdb.TYPE_VALKEY_TIMED_HASH ->
-          readCollection(entry, deadline, timedHashes::readValkeyField);
-      case Rdb.TYPE_ZSET_WITH_TEXT_SCORES -> readCollection(entry, deadline, this::readTextScored);
+      case Rdb.TYPE_VALKEY_TIMED_HASH -> readHash(entry, deadline, timedHashes::readValkeyField);
+      case Rdb.TYPE_ZSET_WITH_TEXT_SCORES -> readSortedSet(entry, deadline, this::readTextScored);
       case Rdb.TYPE_LIST_OF_ZIPLISTS -> readCollection(entry, deadline, this::readZiplistNode);
       case Rdb.TYPE_LIST_OF_LISTPACKS -> readCollection(entry, deadline, this::readListNode);
       case Rdb.TYPE_MODULE -> readBloom(entry, deadline);
@@ -92,9 +96,24 @@ final class ValueReader {
     packed.release();
   }
 
+  private void readHash(Entry entry, long deadline, ElementReader field) throws Starved {
+    readCollection(entry, deadline, entry.asHash()::expectDistinct, field);
+  }
+
+  private void readSortedSet(Entry entry, long deadline, ElementReader scored) throws Starved {
+    readCollection(entry, deadline, entry.asSortedSet()::expect, scored);
+  }
+
   private void readCollection(Entry entry, long deadline, ElementReader element) throws Starved {
+    readCollection(entry, deadline, _ -> {}, element);
+  }
+
+  /** {@code expect} is first told how many elements will come at least, unless the data is bad. */
+  private void readCollection(Entry entry, long deadline, IntConsumer expect, ElementReader element)
+      throws Starved {
     if (missingElements == 0) {
       missingElements = input.readLength();
+      expect.accept((int) Math.min(missingElements, Math.min(input.unreadBytes(), MOST_EXPECTED)));
     }
     for (; missingElements > 0; missingElements--) {
       input.commit();
@@ -175,7 +194,7 @@ final class ValueReader {
   private void readPacked(int type, Entry entry) throws Starved {
     switch (type) {
       case Rdb.TYPE_LIST_ZIPLIST -> readZiplistNode(entry);
-      case Rdb.TYPE_SET_INTSET -> addAll(new IntsetReader(input.readString(packed)), entry);
+      case Rdb.TYPE_SET_INTSET -> addIntegers(new IntsetReader(input.readString(packed)), entry);
       case Rdb.TYPE_SET_LISTPACK -> addAll(new ListpackReader(input.readString(packed)), entry);
       case Rdb.TYPE_HASH_ZIPMAP -> putFields(new ZipmapReader(input.readString(packed)), entry);
       case Rdb.TYPE_HASH_ZIPLIST -> putFields(new ZiplistReader(input.readString(packed)), entry);
@@ -197,19 +216,28 @@ final class ValueReader {
     }
   }
 
+  private void addIntegers(IntsetReader numbers, Entry entry) {
+    if (!entry.asSet().fillWithIntegers(numbers.size(), numbers::at)) {
+      addAll(numbers, entry);
+    }
+  }
+
   private void addAll(PackedReader members, Entry entry) {
+    entry.expectNames(members.guessCount());
     while (members.hasNext()) {
       requireNew(entry.asSet().add(members.next(first)));
     }
   }
 
   private void putFields(PackedReader pairs, Entry entry) {
+    entry.expectNames(pairs.guessCount() / 2);
     while (pairs.hasNext()) {
       requireNew(entry.asHash().put(pairs.next(first), pairs.next(second)));
     }
   }
 
   private void putScores(PackedReader pairs, Entry entry) {
+    entry.expectNames(pairs.guessCount() / 2);
     while (pairs.hasNext()) {
       requireNew(putScored(entry, pairs.next(first), Doubles.parse(pairs.next(second))));
     }

@@ -38,6 +38,9 @@ public final class Entry extends RecordCursor {
   private @Nullable StreamValue stream;
   private @Nullable BloomValue bloom;
 
+  /** Has every packed name of the key, or is null. */
+  @Nullable NameFilter names;
+
   private int database;
   private boolean changed;
 
@@ -52,6 +55,7 @@ public final class Entry extends RecordCursor {
   @Override
   void open(@Nullable KeyTable table, Slice key, long record) {
     changed = false;
+    names = null;
     super.open(table, key, record);
   }
 
@@ -167,6 +171,7 @@ public final class Entry extends RecordCursor {
   }
 
   private void copyBytes(Entry source) {
+    names = null;
     long target = overwrite(source.encoding(), source.valueLength(), source.deadline);
     Memory.copy(source.value(), target, source.valueLength());
     noteFieldDeadlines(NEVER);
@@ -226,6 +231,24 @@ public final class Entry extends RecordCursor {
       stream = StreamAnchor.view(this);
     }
     return stream;
+  }
+
+  /** Announces about this many members or fields, which makes a missing key quicker to fill. */
+  public void expectNames(long count) {
+    if (count >= NameFilter.FEWEST_NAMES && !exists()) {
+      names = new NameFilter();
+    }
+  }
+
+  /** Follows the writing of a packed name. */
+  void noteName(Slice name) {
+    if (names != null) {
+      names.add(name);
+    }
+  }
+
+  boolean rulesOut(Slice name) {
+    return names != null && names.rulesOut(name);
   }
 
   private void require(ValueType wanted) {

@@ -44,20 +44,39 @@ public final class HashValue {
     return rows().size();
   }
 
+  /** A bookmark that stands for the field until the next write, or 0 if it is missing. */
+  public long find(Slice field) {
+    return rows().find(field);
+  }
+
   /** The value lasts until the next call on this hash. */
   public @Nullable Slice get(Slice field) {
-    long row = rows().find(field);
-    if (row == 0) {
+    return valueAt(find(field));
+  }
+
+  /** As {@link #get}, given what {@link #find} gave. */
+  public @Nullable Slice valueAt(long bookmark) {
+    if (bookmark == 0) {
       return null;
     }
     return entry.timesFields()
-        ? timed().form().value(row, valueView)
-        : Blob.read(row + Blob.size(field.length()), valueView);
+        ? timed().form().value(bookmark, valueView)
+        : Blob.read(Blob.end(bookmark), valueView);
+  }
+
+  /** Announces to a missing hash that {@code fields} different fields are about to be put. */
+  public void expectDistinct(long fields) {
+    if (fields > limits.hashMaxListpackEntries) {
+      table.clearFor(fields);
+    } else {
+      entry.expectNames(fields);
+    }
   }
 
   /** Announces that {@code fields} fields, at least one, are about to be put. */
   public void expect(long fields) {
     if (fields <= limits.hashMaxListpackEntries || table.isInUse()) {
+      entry.expectNames(fields);
       return;
     }
     if (entry.timesFields()) {
@@ -124,11 +143,15 @@ public final class HashValue {
 
   /** In Unix milliseconds, or {@link Entry#NEVER} or {@link #NO_FIELD}. */
   public long deadline(Slice field) {
-    long row = rows().find(field);
-    if (row == 0) {
+    return deadlineAt(find(field));
+  }
+
+  /** The same, given what {@link #find} gave. */
+  public long deadlineAt(long bookmark) {
+    if (bookmark == 0) {
       return NO_FIELD;
     }
-    return entry.timesFields() ? timed().form().deadline(row) : Entry.NEVER;
+    return entry.timesFields() ? timed().form().deadline(bookmark) : Entry.NEVER;
   }
 
   /**
@@ -136,7 +159,12 @@ public final class HashValue {
    */
   public void setDeadline(Slice field, long deadline) {
     expectDeadlines();
-    timed().setDeadline(timed().find(field), field, deadline);
+    setDeadlineAt(find(field), field, deadline);
+  }
+
+  /** The same for a field that was found after {@link #expectDeadlines}. */
+  public void setDeadlineAt(long bookmark, Slice field, long deadline) {
+    timed().setDeadline(bookmark, field, deadline);
   }
 
   /** Changes to the form that can hold deadlines, which is not a change to the data. */

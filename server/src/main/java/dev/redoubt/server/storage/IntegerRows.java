@@ -167,8 +167,6 @@ final class IntegerRows implements MemberRows {
   }
 
   private static void write(long row, int width, long number) {
-    for (int i = 0; i < width; i++) {
-      Memory.putByte(row + i, (int) (number >> (i * Byte.SIZE)));
-    }
+    Memory.putUpTo8(row, width, number);
   }
 }

@@ -4,6 +4,7 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import dev.redoubt.server.storage.memory.Row;
+import java.util.BitSet;
 import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
@@ -59,7 +60,7 @@ final class PackedRows implements MemberRows {
 
   @Override
   public long find(Slice name) {
-    return Row.find(first(), end(), width, name);
+    return entry.rulesOut(name) ? 0 : Row.find(first(), end(), width, name);
   }
 
   @Override
@@ -101,6 +102,32 @@ final class PackedRows implements MemberRows {
     }
   }
 
+  /** To draw a single row would take a walk too. */
+  @Override
+  public void sample(long count, RandomGenerator random, LongConsumer visitor) {
+    Sampling.sift(this, count, random, visitor);
+  }
+
+  /** The other rows close up in the same walk. */
+  @Override
+  public void take(long count, RandomGenerator random, LongConsumer visitor) {
+    BitSet picks = Sampling.indexes((int) count, count(), random);
+    entry.beforeChange();
+    long row = first();
+    long gap = row;
+    for (int i = 0, passed = picks.length(); i < passed; i++) {
+      long bytes = next(row) - row;
+      if (picks.get(i)) {
+        visitor.accept(row);
+      } else {
+        Memory.copy(row, gap, bytes);
+        gap += bytes;
+      }
+      row += bytes;
+    }
+    remove(gap, row, (int) count);
+  }
+
   boolean hasRoomFor(long bytes) {
     return entry.valueLength() + bytes < MAX_BYTES;
   }
@@ -131,6 +158,7 @@ final class PackedRows implements MemberRows {
       long start = entry.recode(encoding, Blob.prefixBytes(1) + bytes);
       Row.write(Blob.writePrefix(start, 1), name, value);
     }
+    entry.noteName(name);
   }
 
   void setValue(long row, Slice value) {
@@ -180,7 +208,10 @@ final class PackedRows implements MemberRows {
   private void addToCount(int change) {
     int old = count();
     int count = old + change;
-    Blob.writePrefix(entry.splice(0, Blob.prefixBytes(old), Blob.prefixBytes(count)), count);
+    if (Blob.prefixBytes(count) != Blob.prefixBytes(old)) {
+      entry.splice(0, Blob.prefixBytes(old), Blob.prefixBytes(count));
+    }
+    Blob.writePrefix(entry.value(), count);
   }
 
   private int offsetOf(long address) {

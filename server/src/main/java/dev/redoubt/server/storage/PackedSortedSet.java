@@ -27,6 +27,9 @@ final class PackedSortedSet implements SortedSetForm {
 
   private int lastKnownRank;
 
+  /** The offset of the element that was inserted by the last write through this object, or 0. */
+  private int newest;
+
   PackedSortedSet(Entry entry) {
     this.entry = entry;
   }
@@ -38,6 +41,9 @@ final class PackedSortedSet implements SortedSetForm {
 
   @Override
   public long find(Slice member) {
+    if (entry.rulesOut(member)) {
+      return 0;
+    }
     for (long at = first(), end = end(); at < end; at += Element.size(at)) {
       if (Blob.holds(at, member)) {
         return at;
@@ -105,14 +111,19 @@ final class PackedSortedSet implements SortedSetForm {
   }
 
   private long placeFor(Slice member, double score) {
-    long at = first();
-    for (long end = end(); at < end; at += Element.size(at)) {
-      double seen = Element.score(at);
-      if (seen > score || (seen == score && !Element.isBelow(at, member, false))) {
-        break;
-      }
+    // A set that is filled from nothing often gets its elements in order.
+    long previous = entry.value() + newest;
+    boolean follows = entry.names != null && newest != 0 && precedes(previous, member, score);
+    long at = follows ? previous + Element.size(previous) : first();
+    for (long end = end(); at < end && precedes(at, member, score); ) {
+      at += Element.size(at);
     }
     return at;
+  }
+
+  private static boolean precedes(long element, Slice member, double score) {
+    double seen = Element.score(element);
+    return seen < score || (seen == score && Element.isBelow(element, member, false));
   }
 
   @Override
@@ -150,17 +161,22 @@ final class PackedSortedSet implements SortedSetForm {
   private void createIfMissing() {
     if (!entry.exists()) {
       Memory.putInt(entry.recode(Encoding.PACKED_ZSET, HEADER_BYTES), 0);
+      newest = 0;
     }
   }
 
   private void insertAt(long at, Slice member, double score) {
     double unsigned = score + 0.0;
-    Element.write(splice(at, 0, Element.size(member, unsigned), 1), member, unsigned);
+    long element = splice(at, 0, Element.size(member, unsigned), 1);
+    Element.write(element, member, unsigned);
+    newest = (int) (element - entry.value());
+    entry.noteName(member);
   }
 
   private long splice(long at, int removedBytes, int insertedBytes, int addedElements) {
     long room = entry.splice((int) (at - entry.value()), removedBytes, insertedBytes);
     Memory.putInt(entry.value(), (int) size() + addedElements);
+    newest = 0;
     return room;
   }
 

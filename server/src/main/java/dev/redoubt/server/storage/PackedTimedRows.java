@@ -137,16 +137,25 @@ final class PackedTimedRows implements TimedRows {
   }
 
   private long placeFor(long deadline, long from) {
-    long row = deadline == Entry.NEVER ? rows.end() : from;
-    while (isBefore(row, deadline)) {
-      row = rows.next(row);
+    long end = rows.end();
+    // A new deadline is most often the latest.
+    if (deadline == Entry.NEVER || from == end || endsBefore(end, deadline)) {
+      return end;
+    }
+    long row = from;
+    for (long next; row < end && endsBefore(next = rows.next(row), deadline); ) {
+      row = next;
     }
     return row;
   }
 
-  /** Compared as unsigned, no deadline is later than any. */
   private boolean isBefore(long row, long time) {
-    return row < rows.end() && Long.compareUnsigned(deadlineOf(row), time) < 0;
+    return row < rows.end() && endsBefore(rows.next(row), time);
+  }
+
+  /** Of the row that ends at an address. Compared as unsigned, no deadline is later than any. */
+  private static boolean endsBefore(long rowEnd, long time) {
+    return Long.compareUnsigned(getDeadline(rowEnd), time) < 0;
   }
 
   private static void putDeadline(long rowEnd, long deadline) {
@@ -154,6 +163,10 @@ final class PackedTimedRows implements TimedRows {
   }
 
   private static long deadlineOf(long row) {
-    return Memory.getUpTo7(Row.end(row, Row.NAME_AND_VALUE) - DEADLINE_BYTES, DEADLINE_BYTES) - 1;
+    return getDeadline(Row.end(row, Row.NAME_AND_VALUE));
+  }
+
+  private static long getDeadline(long rowEnd) {
+    return Memory.getUpTo7(rowEnd - DEADLINE_BYTES, DEADLINE_BYTES) - 1;
   }
 }

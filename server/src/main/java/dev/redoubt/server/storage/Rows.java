@@ -4,7 +4,6 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
 import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
-import java.util.stream.LongStream;
 
 /**
  * One way to keep the uniquely named items of a collection in an entry. A row is an address, good
@@ -12,7 +11,7 @@ import java.util.stream.LongStream;
  */
 interface Rows {
   /** A sample of less than one row in this many is cheaper to draw than to sift out. */
-  int SPARSE_SAMPLE = 32;
+  int SPARSE_SAMPLE = 12;
 
   long size();
 
@@ -47,21 +46,18 @@ interface Rows {
   /** Visits {@code count} different random rows, or all if there are no more than that. */
   default void sample(long count, RandomGenerator random, LongConsumer visitor) {
     if (count < size() / SPARSE_SAMPLE) {
-      LongStream.generate(() -> random(random)).distinct().limit(count).forEach(visitor);
-      return;
+      Sampling.draw(this, count, random, visitor);
+    } else {
+      Sampling.sift(this, count, random, visitor);
     }
-    forEach(
-        new LongConsumer() {
-          private long wanted = count;
-          private long unseen = size();
+  }
 
-          @Override
-          public void accept(long row) {
-            if (random.nextLong(unseen--) < wanted) {
-              wanted--;
-              visitor.accept(row);
-            }
-          }
-        });
+  /** Visits {@code count} random rows, at least one and not all, and removes them. */
+  default void take(long count, RandomGenerator random, LongConsumer visitor) {
+    for (long i = 0; i < count; i++) {
+      long row = random(random);
+      visitor.accept(row);
+      remove(row);
+    }
   }
 }

@@ -5,6 +5,7 @@ import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Row;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
 import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
@@ -44,6 +45,7 @@ public final class SetValue {
     if (table.isInUse()) {
       return;
     }
+    entry.expectNames(count);
     if (!entry.exists() && count <= maxIntegers() && Integers.isValid(first)) {
       integers.fill();
     } else if (count > (integers.isInUse() ? maxIntegers() : limits.setMaxListpackEntries)) {
@@ -51,6 +53,15 @@ public final class SetValue {
       table.expect(count);
     } else if (!entry.exists()) {
       packed.clear();
+    }
+  }
+
+  /** Announces to a missing set that {@code count} different members are about to be added. */
+  public void expectDistinct(long count) {
+    if (mayBeSmall(count)) {
+      entry.expectNames(count);
+    } else {
+      table.clearFor(count);
     }
   }
 
@@ -110,18 +121,54 @@ public final class SetValue {
     rows().draw(count, random, showingRowsTo(visitor));
   }
 
-  /** Whether a set with this many members could be kept otherwise than as a table. */
-  public boolean mayBeSmall(long members) {
-    return members <= Math.max(maxIntegers(), limits.setMaxListpackEntries);
+  /** Visits {@code count} random members, at least one and not all, and removes them. */
+  public void take(long count, RandomGenerator random, Consumer<Slice> visitor) {
+    rows().take(count, random, showingRowsTo(visitor));
   }
 
-  /** Gives a missing set its members. */
+  /** Whether {@link #fill} could give these members an order that clients know, and not theirs. */
+  public boolean mayReorder(MemberPool members) {
+    return members.size() > 0 && mayBeSmall(members.size()) && Integers.isValid(members.member(0));
+  }
+
+  /** Gives a missing set its members, as if they were added in turn. */
   public void fill(MemberPool members) {
-    if (mayBeSmall(members.size())) {
-      members.forEachMember(this::add);
-    } else {
-      table.fill(members);
+    int size = members.size();
+    int numbers = 0;
+    while (numbers < size
+        && numbers <= maxIntegers()
+        && Integers.isValid(members.member(numbers))) {
+      numbers++;
     }
+    if (numbers > maxIntegers() || (numbers < size && size > limits.setMaxListpackEntries)) {
+      table.fill(members);
+      return;
+    }
+    entry.expectNames(size - numbers);
+    fillWithIntegers(numbers, i -> Integers.parse(members.member(i)));
+    for (int i = numbers; i < size; i++) {
+      add(members.member(i));
+    }
+  }
+
+  /**
+   * Gives a missing set the numbers at {@code count} indexes. It says no and does nothing if there
+   * are none, too many to keep as numbers, or repeats.
+   */
+  public boolean fillWithIntegers(int count, IntToLongFunction numberAt) {
+    if (count == 0 || count > maxIntegers()) {
+      return false;
+    }
+    long[] numbers = new long[count];
+    Arrays.setAll(numbers, numberAt);
+    Arrays.sort(numbers);
+    for (int i = 1; i < count; i++) {
+      if (numbers[i] == numbers[i - 1]) {
+        return false;
+      }
+    }
+    integers.fill(numbers);
+    return true;
   }
 
   /** As {@link #fill}, but integers keep their places in a small set that has other members too. */
@@ -211,6 +258,11 @@ public final class SetValue {
     return members <= limits.setMaxListpackEntries
         && length <= limits.setMaxListpackValue
         && packed.hasRoomFor(length);
+  }
+
+  /** Whether a set with this many members could be kept otherwise than as a table. */
+  private boolean mayBeSmall(long members) {
+    return members <= Math.max(maxIntegers(), limits.setMaxListpackEntries);
   }
 
   private long maxIntegers() {

@@ -108,6 +108,8 @@ public final class SortedSetValue {
     if (members > entry.heap.limits().zsetMaxListpackEntries && isPacked()) {
       entry.reencode(() -> indexed.convert(packed));
       indexed.reserve(members);
+    } else {
+      entry.expectNames(members);
     }
   }
 

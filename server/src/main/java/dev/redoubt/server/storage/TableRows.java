@@ -80,6 +80,13 @@ final class TableRows implements MemberRows {
     heap.tables().create(entry.recode(encoding, HashTable.HEADER_BYTES));
   }
 
+  /** The same, with room for this many rows, which are sure to differ. */
+  void clearFor(long rows) {
+    clear();
+    entry.keyspace.reclaimer.makeWayFor(rows);
+    heap.tables().reserve(entry.value(), rows);
+  }
+
   /** For rows that may turn out to be repeats, and must then not leave most of a table empty. */
   void expect(long rows) {
     heap.tables().reserve(entry.value(), Math.min(rows, HashTable.RECORDS_IN_ONE_PIECE));
@@ -87,11 +94,8 @@ final class TableRows implements MemberRows {
 
   /** Starts again as {@link #clear} does, with a row of only a name for each member. */
   void fill(MemberPool members) {
-    clear();
-    long table = entry.value();
-    entry.keyspace.reclaimer.makeWayFor(members.size());
-    heap.tables().reserve(table, members.size());
-    BatchInsert inserts = heap.inserts().into(table);
+    clearFor(members.size());
+    BatchInsert inserts = heap.inserts().into(entry.value());
     for (int i = 0; i < members.size(); i++) {
       Slice name = members.member(i);
       inserts.add(name.hash(), newRow(name, null));

@@ -161,6 +161,15 @@ final class TimedHash implements Rows {
     }
   }
 
+  @Override
+  public void sample(long count, RandomGenerator random, LongConsumer visitor) {
+    if (isPacked()) {
+      Sampling.sift(this, count, random, visitor);
+    } else {
+      Rows.super.sample(count, random, visitor);
+    }
+  }
+
   private boolean hasExpiredRows() {
     return entry.hasPassed(entry.earliestFieldDeadline());
   }

@@ -18,8 +18,11 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PayloadTest {
   /** Values as Redis 8.8 wrote them, then in older encodings, with what Redis reads in each. */
@@ -76,10 +79,41 @@ class PayloadTest {
           List.of("0100", "01020161", "020201610161", "00016100", "63", "00c301801000000000")) {
         assertThat(restore(client, sealed(bad))).as(bad).isEqualTo("ERR Bad data format");
       }
+      String sevenTwice = "0b0c" + "02000000" + "02000000" + "0700" + "0700";
+      assertThat(restore(client, sealed(sevenTwice))).isEqualTo("ERR Bad data format");
       byte[] damaged = sealed("000161");
       damaged[2]++;
       assertThat(restore(client, damaged)).contains("checksum");
       assertThat(node.ask("GET k")).isEqualTo("old");
+    }
+  }
+
+  /** Sets, hashes and sorted sets, packed or not. The first of the names are integers. */
+  @ParameterizedTest
+  @CsvSource({
+    "02, '', 100, listpack",
+    "02, '', 1000, hashtable",
+    "04, 0176, 100, listpack",
+    "04, 0176, 1000, hashtable",
+    "05, 000000000000f03f, 100, listpack",
+    "05, 000000000000f03f, 1000, skiplist"
+  })
+  void aRepeatAmongManyIsRefused(String type, String value, int size, String encoding)
+      throws IOException {
+    List<String> elements =
+        IntStream.range(0, size)
+            .mapToObj(i -> ((i < 10 ? "1" : "m") + "%03d".formatted(i)).getBytes(ISO_8859_1))
+            .map(name -> "04" + HexFormat.of().formatHex(name) + value)
+            .toList();
+    String all = String.join("", elements);
+    try (TestNode node = new TestNode()) {
+      RespClient client = node.connect();
+      assertThat(restore(client, sealed(type + "80%08x".formatted(size) + all))).isEqualTo("OK");
+      assertThat(node.ask("OBJECT ENCODING k")).isEqualTo(encoding);
+      for (int repeat : List.of(0, 10, size - 1)) {
+        String payload = type + "80%08x".formatted(size + 1) + all + elements.get(repeat);
+        assertThat(restore(client, sealed(payload))).isEqualTo("ERR Bad data format");
+      }
     }
   }
 

@@ -67,6 +67,26 @@ class SetValueTest extends CollectionModel {
   }
 
   @ParameterizedTest
+  @CsvSource({"'', 100", "m, 100", "m, 300", "m, 2000"})
+  void whatIsTakenLeavesAndTheRestStays(String prefix, int size) {
+    random.setSeed(size);
+    try (TestKeyspace keys = new TestKeyspace()) {
+      keys.keyspace.limits().setMaxListpackEntries = 300;
+      Entry entry = keys.open("key");
+      SetValue set = entry.asSet();
+      IntStream.range(0, size).forEach(i -> model.add(prefix + i));
+      model.forEach(member -> set.add(slice(member)));
+      while (model.size() > 1) {
+        int count = random.nextInt(1, model.size() / 2 + 1);
+        int left = model.size() - count;
+        set.take(count, random, member -> assertThat(model.remove(member.toString())).isTrue());
+        assertThat(set.size()).isEqualTo(left);
+        assertThat(actual(entry)).isEqualTo(expected(entry));
+      }
+    }
+  }
+
+  @ParameterizedTest
   @CsvSource({"7, intset", "x, listpack"})
   void tableThatHasShrunkCanBeLaidOutAnew(String member, String encoding) {
     try (TestKeyspace keys = new TestKeyspace()) {

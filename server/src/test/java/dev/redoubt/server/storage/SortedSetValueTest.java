@@ -54,6 +54,19 @@ class SortedSetValueTest {
     }
   }
 
+  @ParameterizedTest(name = "seed {0}, equal scores: {1}")
+  @CsvSource({"1,false", "2,true"})
+  void agreesWithAMapWhileItIsFilledFromNothing(long seed, boolean equalScores) {
+    Random random = new Random(seed);
+    SortedSetValue set = keys.open("z").asSortedSet();
+    set.expect(100);
+    for (int step = 0; step < 1000; step++) {
+      String member = Scored.randomMember(random, 60);
+      change(set, random, member, equalScores ? 1 : Scored.randomScore(random));
+      assertThat(contents(set)).isEqualTo(sorted());
+    }
+  }
+
   private void change(SortedSetValue set, Random random, String member, double score) {
     int choice = random.nextInt(200);
     if (choice < 140) {

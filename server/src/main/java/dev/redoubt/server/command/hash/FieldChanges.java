@@ -35,12 +35,12 @@ final class FieldChanges {
     return deletes;
   }
 
-  /** Changes the field that this argument names, which exists. */
-  void apply(Call call, HashValue hash, int index) {
+  /** Changes the field that this argument names, which has been found at {@code bookmark}. */
+  void apply(Call call, HashValue hash, int index, long bookmark) {
     if (deletes) {
       hash.remove(call.arg(index));
     } else {
-      hash.setDeadline(call.arg(index), deadline);
+      hash.setDeadlineAt(bookmark, call.arg(index), deadline);
     }
     changed.set(index);
     call.events().field(call.arg(index));

@@ -109,11 +109,12 @@ public final class FieldExpiryCommands {
     changes.begin(call, request.deadline);
     call.reply().array(request.end - request.first);
     for (int i = request.first; i < request.end; i++) {
-      long old = hash.deadline(call.arg(i));
+      long field = hash.find(call.arg(i));
+      long old = hash.deadlineAt(field);
       if (old == HashValue.NO_FIELD) {
         call.reply().integer(old);
       } else if (allows(old)) {
-        changes.apply(call, hash, i);
+        changes.apply(call, hash, i, field);
         call.reply().integer(changes.deletes() ? DELETED : CHANGED);
       } else {
         call.reply().integer(REFUSED);
@@ -137,9 +138,10 @@ public final class FieldExpiryCommands {
     call.reply().array(FieldRequest.countPlainFields(call));
     changes.begin(call, Entry.NEVER);
     for (int i = 4; i < call.count(); i++) {
-      long old = hash.deadline(call.arg(i));
+      long field = hash.find(call.arg(i));
+      long old = hash.deadlineAt(field);
       if (old >= 0) {
-        changes.apply(call, hash, i);
+        changes.apply(call, hash, i, field);
       }
       call.reply().integer(old < 0 ? old : CHANGED);
     }
@@ -156,10 +158,11 @@ public final class FieldExpiryCommands {
     changes.begin(call, request.deadline);
     call.reply().array(request.end - request.first);
     for (int i = request.first; i < request.end; i++) {
-      Slice value = hash.get(call.arg(i));
+      long field = hash.find(call.arg(i));
+      Slice value = hash.valueAt(field);
       call.reply().bulkOrNil(value);
-      if (value != null && retimes && (request.deadline >= 0 || hash.deadline(call.arg(i)) >= 0)) {
-        changes.apply(call, hash, i);
+      if (value != null && retimes && (request.deadline >= 0 || hash.deadlineAt(field) >= 0)) {
+        changes.apply(call, hash, i, field);
       }
     }
     changes.finish(call);
@@ -187,7 +190,7 @@ public final class FieldExpiryCommands {
       hash.expectDeadlines();
       call.events().add(entry, FieldChanges.DELETE);
       for (int i = request.first; i < request.end; i += 2) {
-        changes.apply(call, hash, i);
+        changes.apply(call, hash, i, hash.find(call.arg(i)));
       }
       changes.finish(call);
       return;

@@ -78,7 +78,7 @@ public final class SetAlgebraCommands {
     try (MemberPool members = algebra.result()) {
       operation.gather(open(call, 1, call.count()), members);
       SetValue small = call.database().draft().asSet();
-      if (small.mayBeSmall(members.size())) {
+      if (small.mayReorder(members)) {
         small.fill(members); // So that a few integers come in ascending order, as from Redis.
         replies.list(call.reply(), small);
       } else {

@@ -164,7 +164,7 @@ public final class SetCommands {
 
   private void spop(Call call) {
     if (!hasCount(call)) {
-      pop(call, call.key(1).asSet(), 1);
+      popOne(call, call.key(1).asSet());
       return;
     }
     long count = Counts.notNegative(call, 2);
@@ -186,18 +186,25 @@ public final class SetCommands {
     }
   }
 
+  private static void popOne(Call call, SetValue set) {
+    Slice member = set.randomMember(ThreadLocalRandom.current());
+    call.reply().bulkOrNil(member);
+    if (member != null) {
+      call.logAs(SREM).add(call.arg(1)).add(member);
+      set.remove(member);
+    }
+  }
+
   private static void pop(Call call, SetValue set, long count) {
-    Effect removal = call.logAs(SREM).add(call.arg(1));
-    for (long i = 0; i < count; i++) {
-      if (i > 0 && i % MEMBERS_PER_REMOVAL == 0) {
-        removal = call.logAs(SREM).add(call.arg(1));
-      }
-      Slice member = set.randomMember(ThreadLocalRandom.current());
-      call.reply().bulkOrNil(member);
-      if (member != null) {
-        removal.add(member);
-        set.remove(member);
-      }
+    for (long left = count; left > 0; left -= MEMBERS_PER_REMOVAL) {
+      Effect removal = call.logAs(SREM).add(call.arg(1));
+      set.take(
+          Math.min(left, MEMBERS_PER_REMOVAL),
+          ThreadLocalRandom.current(),
+          member -> {
+            call.reply().bulk(member);
+            removal.add(member);
+          });
     }
   }
 

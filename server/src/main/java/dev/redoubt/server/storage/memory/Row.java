@@ -32,17 +32,36 @@ public final class Row {
     return width == NAME_ONLY ? next : Blob.end(next);
   }
 
-  /** Among the rows that lie between two addresses, the one with this name, or 0. */
+  /**
+   * Among the rows that lie between two addresses, the one with this name, or 0.
+   *
+   * <p>Each step waits for the lengths that it loads. Names are often equally long, and then the
+   * step does not depend on that one. They tend to begin alike too, so their ends are tried first.
+   */
   public static long find(long first, long end, int width, Slice name) {
     int wanted = name.length();
+    int size = Blob.size(wanted);
+    int tailOffset = Math.max(size - Long.BYTES, 0);
+    long tailMask = -1L >>> (Byte.SIZE * Math.max(Long.BYTES - size, 0));
+    long tail = tailOfBlob(name);
     for (long row = first; row < end; ) {
-      int length = Blob.length(row);
-      long text = row + Blob.prefixBytes(length);
-      if (length == wanted && Memory.equal(text, name.address(), length)) {
+      if (Blob.length(row) != wanted) {
+        row = end(row, width);
+      } else if ((Memory.getLongAndExcess(row + tailOffset) & tailMask) == tail
+          && Blob.holds(row, name)) {
         return row;
+      } else {
+        row = width == NAME_ONLY ? row + size : Blob.end(row + size);
       }
-      row = width == NAME_ONLY ? text + length : Blob.end(text + length);
     }
     return 0;
+  }
+
+  /** The last eight bytes of the blob that would hold a name, or all if it has fewer. */
+  private static long tailOfBlob(Slice name) {
+    int length = name.length();
+    return length < Long.BYTES
+        ? Memory.getUpTo7(name.address(), length) << Byte.SIZE | length
+        : Memory.getLong(name.address() + length - Long.BYTES);
   }
 }
