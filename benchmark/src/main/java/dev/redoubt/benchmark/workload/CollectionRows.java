@@ -42,6 +42,10 @@ final class CollectionRows {
               "RPUSH ids {item}; RPUSH numbers " + SCORE,
               "SET weight:{item} " + SCORE + "; SET name:{item} {16B}");
 
+  private static final DataSet MEDIUM_SETS =
+      DataSet.over("item", 100)
+          .fill("SADD s:a both{item} a{item}; SADD s:b both{item} b{item}; SADD s:both both{item}");
+
   static final List<Workload> ALL =
       List.of(
           SMALL_HASHES.row(
@@ -100,8 +104,11 @@ final class CollectionRows {
                   "ZCOUNT z " + SCORE + " +inf")
               .depth(16),
           LARGE_BOARD.row("zset-large-scan-100", "ZSCAN z " + ANY_CURSOR + " COUNT 100").depth(4),
+          LARGE_BOARD.row("zset-large-memory-usage", "MEMORY USAGE z"),
           WORDS.row("zset-large-by-lex", "ZRANGEBYLEX words [w{item} + LIMIT 0 10").depth(16),
           SCHEDULE.row("zset-large-add-pop", "ZADD due 1{next} job:{=next}; ZPOPMIN due"),
+          MEDIUM_SETS.row("sunion-200", "SUNION s:a s:b").depth(8),
+          MEDIUM_SETS.row("set-packed-pop-80", "COPY s:both out REPLACE; SPOP out 80").depth(8),
           PAIRS.row("sinter-10k", "SINTER s:a s:b", "SINTERCARD 2 s:a s:b").heavy(),
           PAIRS.row("sunion-sdiff-10k", "SUNIONSTORE out s:a s:b", "SDIFF s:a s:b").heavy(),
           PAIRS.row("smembers-10k", "SMEMBERS s:a").heavy(),
