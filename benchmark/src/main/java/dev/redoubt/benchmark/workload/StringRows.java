@@ -57,6 +57,18 @@ final class StringRows {
           KILOBYTE.row("keys-100k", "KEYS key:*77").heavy(),
           LARGE.row("get-100kb", GET).depth(1),
           LARGE.row("set-100kb", "SET key:{key} {100KB}").depth(1),
+          LARGE.row("mget-100kb", "MGET" + " key:{key}".repeat(4)).heavy(),
+          DataSet.EMPTY
+              .row(
+                  "append-16kb",
+                  "APPEND log:{next} {16KB}; "
+                      + "APPEND log:{=next} {16KB}; ".repeat(63)
+                      + "DEL log:{=next}")
+              .heavy(),
+          MEGABYTE.row("expire-persist-1mb", "EXPIRE key:{key} 3600; PERSIST key:{=key}"),
+          MEGABYTE
+              .row("rename-1mb", "RENAME key:{key} spare; RENAME spare key:{=key}")
+              .connections(1),
           MEGABYTE.row("set-1mb", "SET key:{key} {1MB}").heavy(),
           HUGE.row("get-10mb", GET).heavy(),
           HUGE.row("set-10mb", "SET key:{key} {10MB}").heavy(),
