@@ -23,6 +23,8 @@ public final class Algebra {
   /** Pooling a member costs about as much as this many searches. */
   private static final int POOLED_FRACTION = 4;
 
+  private static final int FEW_MEMBERS = 1000;
+
   private final MemberBatch batch = new MemberBatch();
   private final MemberPool result = new MemberPool();
   private final MemberPool smallTerms = new MemberPool();
@@ -46,10 +48,13 @@ public final class Algebra {
   /** Takes the terms in the order given. */
   public void unite(List<Term> terms, Aggregate aggregate, MemberPool union) {
     long largest = 0;
+    long total = 0;
     for (Term term : terms) {
       largest = Math.max(largest, term.members.size());
+      total += term.members.size();
     }
-    union.expect(largest);
+    // Room that goes unused is cheaper than growing, as long as it is little.
+    union.expect(Math.max(largest, Math.min(total, FEW_MEMBERS)));
     for (Term term : terms) {
       for (batch.open(term.members); batch.next(); ) {
         weigh(aggregate, term.weight);

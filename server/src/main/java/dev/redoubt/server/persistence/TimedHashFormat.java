@@ -74,13 +74,18 @@ final class TimedHashFormat {
     entry.expectNames(triples.guessCount() / 3);
     Word digits = new Word();
     try {
+      HashValue hash = entry.asHash();
       boolean allNew = true;
+      long latest = Entry.NEVER;
       while (triples.hasNext()) {
         Slice name = triples.next(field);
         Slice text = triples.next(value);
-        long deadline = triples.nextInteger(digits);
+        long stored = triples.nextInteger(digits);
+        long deadline = stored == 0 ? Entry.NEVER : checked(stored);
+        // Only a field that has equals needs the walk that puts it behind them.
         allNew &=
-            entry.asHash().append(name, text, deadline == 0 ? Entry.NEVER : checked(deadline));
+            deadline > latest ? hash.put(name, text, deadline) : hash.append(name, text, deadline);
+        latest = Math.max(latest, deadline);
       }
       return allNew;
     } finally {

@@ -1,10 +1,12 @@
 package dev.redoubt.server.storage;
 
+import dev.redoubt.bytes.Integers;
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.NativeBuffer;
 import dev.redoubt.bytes.Ranking;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Blob;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
@@ -150,6 +152,19 @@ public final class MemberPool implements AutoCloseable {
     }
     order.sort(0, size());
     sortTies(0, size(), 0);
+  }
+
+  /** Up to {@code limit} members, until the first that is not an integer. */
+  long[] leadingIntegers(int limit) {
+    long[] numbers = new long[Math.min(size(), limit)];
+    for (int i = 0; i < numbers.length; i++) {
+      Slice member = member(i);
+      numbers[i] = Integers.parse(member);
+      if (!Integers.isValid(member, numbers[i])) {
+        return Arrays.copyOf(numbers, i);
+      }
+    }
+    return numbers;
   }
 
   void forEachMember(Consumer<Slice> visitor) {

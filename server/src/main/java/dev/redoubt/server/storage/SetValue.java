@@ -134,19 +134,15 @@ public final class SetValue {
   /** Gives a missing set its members, as if they were added in turn. */
   public void fill(MemberPool members) {
     int size = members.size();
-    int numbers = 0;
-    while (numbers < size
-        && numbers <= maxIntegers()
-        && Integers.isValid(members.member(numbers))) {
-      numbers++;
-    }
-    if (numbers > maxIntegers() || (numbers < size && size > limits.setMaxListpackEntries)) {
+    long[] numbers = members.leadingIntegers((int) maxIntegers() + 1);
+    if (numbers.length > maxIntegers()
+        || (numbers.length < size && size > limits.setMaxListpackEntries)) {
       table.fill(members);
       return;
     }
-    entry.expectNames(size - numbers);
-    fillWithIntegers(numbers, i -> Integers.parse(members.member(i)));
-    for (int i = numbers; i < size; i++) {
+    entry.expectNames(size - numbers.length);
+    fillWithIntegers(numbers.length, i -> numbers[i]);
+    for (int i = numbers.length; i < size; i++) {
       add(members.member(i));
     }
   }
