@@ -220,8 +220,10 @@ public final class StreamValue {
         () -> Entries.relocate(header(), relocation), () -> groups.relocate(relocation));
   }
 
-  /** The memory that a stream owns beyond its header. */
-  /** Pages are alike enough to be sampled. Groups and consumers are not. */
+  /**
+   * The memory that a stream owns beyond its header. Groups and consumers differ too much to be
+   * sampled.
+   */
   public static long footprintBytes(long header, long samples) {
     return Index.footprintBytes(header, samples, Page::footprintBytes)
         + Index.footprintBytes(
