@@ -215,15 +215,19 @@ public final class Database {
   private int findDue(Deadlines deadlines, int range, LongUnaryOperator deadlineOf) {
     gatherer.scan(
         table.header, deadlines.cursor(range), deadlines.cursor(range + 1), Long.MAX_VALUE);
-    return gatherer.retain(
-        record -> {
-          long deadline = deadlineOf.applyAsLong(record);
-          boolean isDue = keyspace.hasExpired(deadline);
-          if (!isDue && deadline != Entry.NEVER) {
-            deadlines.note(range, deadline);
-          }
-          return isDue;
-        });
+    int keys = gatherer.size();
+    int due =
+        gatherer.retain(
+            record -> {
+              long deadline = deadlineOf.applyAsLong(record);
+              boolean isDue = keyspace.hasExpired(deadline);
+              if (!isDue && deadline != Entry.NEVER) {
+                deadlines.note(range, deadline);
+              }
+              return isDue;
+            });
+    deadlines.noteLook(keys, due);
+    return due;
   }
 
   /** Says whether the key was deleted, or must merely be hidden. */

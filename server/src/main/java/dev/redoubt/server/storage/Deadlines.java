@@ -9,14 +9,25 @@ import java.util.Arrays;
  *
  * <p>The hashes are cut into ranges of about a hundred keys, and each range has a time before which
  * none of its keys expires. Unlike a queue of keys, this costs a fraction of a bit per key and one
- * comparison per write; unlike sampling, it finds every key promptly. A time that has become too
- * early costs one needless look, which corrects it.
+ * comparison per write; unlike sampling, it finds every key. A time that has become too early costs
+ * one needless look, which corrects it.
+ *
+ * <p>Looking at a hundred keys for each that expires would be dear if many did. So a pass that
+ * finds few is followed by a rest, after which each range has more.
  */
 final class Deadlines {
   static final int NO_RANGE = -1;
 
   private static final int KEYS_PER_RANGE_BITS = 7;
   private static final long NONE_DUE = Long.MAX_VALUE;
+
+  /** A pass that finds one key in so many has paid its way. */
+  private static final int FAIR_LOOKS_PER_KEY = 8;
+
+  /** Each millisecond of rest makes up for this many looks, which take about a tenth as long. */
+  private static final int LOOKS_PER_REST_MILLI = 8 * 1024;
+
+  private static final long MAX_REST_MILLIS = 1000;
 
   private long[] earliest = {NONE_DUE};
   private int rangeBits;
@@ -30,6 +41,10 @@ final class Deadlines {
 
   /** 0 between passes. */
   private int nextRange;
+
+  // Of the latest pass.
+  private long needlessLooks;
+  private long endedAt;
 
   long count() {
     return count;
@@ -69,6 +84,7 @@ final class Deadlines {
       }
       fitTo(keys);
       earliestOfAll = NONE_DUE;
+      needlessLooks = 0;
     }
     while (nextRange < earliest.length) {
       int range = nextRange++;
@@ -79,12 +95,19 @@ final class Deadlines {
       earliestOfAll = Math.min(earliestOfAll, earliest[range]);
     }
     nextRange = 0;
+    endedAt = now;
     return NO_RANGE;
   }
 
-  /** Between passes: whether another would have something to look at. */
+  /** Tells what the range that was due held. */
+  void noteLook(int keys, int dueKeys) {
+    needlessLooks += keys - (long) dueKeys * FAIR_LOOKS_PER_KEY;
+  }
+
+  /** Between passes: whether it is time for another. */
   boolean isDue(long now) {
-    return earliestOfAll < now;
+    long restMillis = Math.min(needlessLooks / LOOKS_PER_REST_MILLI, MAX_REST_MILLIS);
+    return earliestOfAll < now && Math.abs(now - endedAt) >= restMillis;
   }
 
   /** The table's cursor at which {@code range} begins. */

@@ -24,7 +24,9 @@ public final class Evictor {
     CHANCE
   }
 
-  private static final int VICTIMS_PER_SAMPLE = 32;
+  // A sample serves as many evictions as are due, within these bounds. A larger one chooses better.
+  private static final int MIN_VICTIMS = 4;
+  private static final int MAX_VICTIMS = 32;
 
   /** Bounds a step where few keys have deadlines. */
   private static final int MAX_RANGES_PER_SAMPLE = 32;
@@ -39,7 +41,7 @@ public final class Evictor {
   private final List<Database> databases;
   private final Gatherer sample = new Gatherer();
   private final long[] cursors;
-  private final long[] evicted = new long[2 * VICTIMS_PER_SAMPLE];
+  private final long[] evicted = new long[2 * MAX_VICTIMS];
 
   private Order order = Order.USAGE;
   private boolean onlyTimed;
@@ -70,15 +72,21 @@ public final class Evictor {
    * left to be freed. It says no if there is no key that it may evict. No entry may be open.
    */
   public boolean evictSome(long goalBytes) {
+    long keys = 0;
     long eligible = 0;
     for (Database database : databases) {
+      keys += database.table.size();
       eligible += eligibleIn(database);
     }
     if (eligible == 0) {
       return false;
     }
-    gather(Math.min(1, (double) VICTIMS_PER_SAMPLE * samplesPerVictim / (double) eligible));
-    evictWorst(Math.min(Math.ceilDiv(count, samplesPerVictim), evicted.length), goalBytes);
+    long bytesPerKey = Math.ceilDiv(keyspace.usedBytes(), keys);
+    int victims =
+        Math.clamp((keyspace.usedBytes() - goalBytes) / bytesPerKey + 1, MIN_VICTIMS, MAX_VICTIMS);
+    int samples = order == Order.CHANCE ? 1 : samplesPerVictim;
+    gather(Math.min(1, (double) victims * samples / (double) eligible));
+    evictWorst(Math.min(Math.ceilDiv(count, samples), evicted.length), goalBytes);
     return true;
   }
 
@@ -157,7 +165,7 @@ public final class Evictor {
       return;
     }
     if (count == records.length) {
-      int room = 2 * count + VICTIMS_PER_SAMPLE;
+      int room = 2 * count + MAX_VICTIMS;
       candidates = Arrays.copyOf(candidates, room);
       records = Arrays.copyOf(records, room);
       homes = Arrays.copyOf(homes, room);

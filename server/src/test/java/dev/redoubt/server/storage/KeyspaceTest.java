@@ -51,6 +51,25 @@ class KeyspaceTest {
   }
 
   @Test
+  void expiryRestsAfterLookingAtManyKeysToFindFew() {
+    for (int i = 0; i < 50_000; i++) {
+      long deadline = i < 500 ? 10 : i < 1000 ? 11 : Entry.NEVER;
+      first.open(slice("key" + i)).setString(slice("value"), deadline);
+      keyspace.closeEntries();
+    }
+
+    assertThat(keysLeftAt(11)).isEqualTo(49_500);
+    assertThat(keysLeftAt(12)).isEqualTo(49_500);
+    assertThat(keysLeftAt(20)).isEqualTo(49_000);
+  }
+
+  private long keysLeftAt(long now) {
+    keyspace.setNow(now);
+    while (keyspace.expireSome()) {}
+    return first.size();
+  }
+
+  @Test
   void aCommandThatStoresMuchLeavesAFlushedDatabaseToTheBackground() {
     for (int i = 0; i < 5_000; i++) {
       first.open(slice("key" + i)).setString(slice("value"), Entry.NEVER);
