@@ -153,12 +153,14 @@ class LentStringTest {
     String other = writer.ask("GET other");
     Caller caller =
         hold(
-            "MULTI\r\n"
-                + "MGET k missing other\r\n"
-                + "GETRANGE k 1 -2\r\n"
-                + "GETDEL k\r\n"
-                + "GETSET other x\r\n"
-                + "EXEC");
+            """
+            MULTI
+            MGET k missing other
+            GETRANGE k 1 -2
+            GETDEL k
+            GETSET other x
+            EXEC\
+            """);
     fill("reusing");
     release();
 
