@@ -108,12 +108,23 @@ public final class Access {
 
   private void closeClientsWithLostRights(Call call) {
     engine.observers().keep(review, false);
-    for (Client client : engine.clients().matching(it -> deprived.contains(it.user()))) {
-      if (client.user().isDeleted() || !mayKeepListening(client)) {
+    for (Client client : engine.clients().matching(this::mayHaveLostRights)) {
+      if (!mayStay(client)) {
         client.dismiss(call.client);
       }
     }
     deprived.clear();
+  }
+
+  /** A listener may have begun to listen as another user. */
+  private boolean mayHaveLostRights(Client client) {
+    return deprived.contains(client.user())
+        || client.listening().isListener()
+        || client.isReplica();
+  }
+
+  boolean mayStay(Client client) {
+    return !client.user().isDeleted() && mayKeepListening(client);
   }
 
   /** These get data without asking again, so no later request would be refused. */

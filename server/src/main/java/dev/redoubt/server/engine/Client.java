@@ -432,7 +432,15 @@ public final class Client implements Handshake.Party {
           channel -> {
             engine.clients().listAsReplica(this);
             heir.accept(channel);
+            engine.housekeeping().once(this::abortIfRightsWereLost);
           });
+    }
+  }
+
+  /** No change of users reaches a client while it is handed over. */
+  private void abortIfRightsWereLost() {
+    if (isReplica() && !engine.access().mayStay(this)) {
+      connection.abort();
     }
   }
 

@@ -137,6 +137,19 @@ class AccessTest {
   }
 
   @Test
+  void signingInAgainDoesNotHideAListenerFromTheLossOfItsUser() throws IOException {
+    node.ask("ACL SETUSER other on >pass +@all -monitor");
+    TestClient monitor = signedIn("+@all");
+    monitor.ask("MONITOR");
+    monitor.ask("AUTH other pass");
+    assertThat(node.ask("CLIENT LIST")).containsPattern("flags=O.* user=other");
+
+    node.ask("ACL DELUSER u");
+
+    assertThat(node.ask("CLIENT LIST")).doesNotContain("flags=O");
+  }
+
+  @Test
   void deletingOrKillingAUserClosesItsConnections() throws IOException {
     TestClient killed = signedIn("+@all");
     assertThat(node.ask("CLIENT KILL USER u")).isEqualTo("1");
