@@ -39,7 +39,7 @@ final class Dispatcher {
     outbox = engine.outbox();
     timing = engine.timing();
     reply = new Reply(new NativeBuffer(engine.clientMemory().spares));
-    lent = new LentStrings(reply);
+    lent = new LentStrings(reply, engine.keyspace());
     runner = new Runner(engine, reply);
     call = new Call(engine, reply, this, false);
   }
@@ -117,7 +117,7 @@ final class Dispatcher {
     Transaction committed = transaction != null && isExec(command) ? transaction : null;
     String refusal = refusal(command, args, committed);
     if (client.hasPosts && client.options().replies == Replies.ON) {
-      takePosts(); // What was evicted to admit the request is invalidated before its reply.
+      takePosts(); // A key that it tracks may have been evicted to admit the request.
     }
     if (refusal != null) {
       command.countRejection();

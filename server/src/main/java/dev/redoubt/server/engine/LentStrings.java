@@ -1,6 +1,7 @@
 package dev.redoubt.server.engine;
 
 import dev.redoubt.protocol.resp.Reply;
+import dev.redoubt.server.storage.Keyspace;
 import dev.redoubt.server.storage.StringValue;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,11 +13,13 @@ final class LentStrings {
   private static final int MAX_STRINGS = 4096;
 
   private final Reply reply;
+  private final Keyspace keyspace;
   private final Deque<LentString> strings = new ArrayDeque<>();
   private long bytes;
 
-  LentStrings(Reply reply) {
+  LentStrings(Reply reply, Keyspace keyspace) {
     this.reply = reply;
+    this.keyspace = keyspace;
   }
 
   boolean isEmpty() {
@@ -54,6 +57,8 @@ final class LentStrings {
       LentString last = strings.removeLast();
       bytes -= last.length();
       last.drop();
+      // At once, or each later write would leave behind a copy that no limit counts.
+      keyspace.settleLoans();
     }
   }
 }

@@ -195,7 +195,7 @@ public final class Outbox {
 
   private void sendCopy(Client client, Reply reply, long start, long end, long offset) {
     ByteBufAllocator allocator =
-        end - start > POOLED_BYTES
+        reply.mark() > POOLED_BYTES
             ? UnpooledByteBufAllocator.DEFAULT
             : client.connection().channel().alloc();
     for (long from = start; from < end; from += PIECE_BYTES) {

@@ -27,8 +27,10 @@ final class KeyspaceWalk {
   private final Gatherer found = new Gatherer();
   private final Slice key = new Slice();
 
-  /** The key hashes of collections that have been found and not yet walked. */
-  private final Queue<Long> collections = new ArrayDeque<>();
+  /**
+   * The key hashes of values with blocks of their own, which have been found and not yet walked.
+   */
+  private final Queue<Long> values = new ArrayDeque<>();
 
   private int relocatedTables;
   private int searchedTables;
@@ -47,16 +49,16 @@ final class KeyspaceWalk {
       if (relocatedTables < databases.size()) {
         relocatedTables += databases.get(relocatedTables).table.relocate(relocation) ? 1 : 0;
       } else {
-        advanceInCollections(databases.get(searchedTables).table);
+        advanceInValues(databases.get(searchedTables).table);
       }
     }
     return searchedTables == databases.size();
   }
 
-  private void advanceInCollections(KeyTable table) {
-    if (!collections.isEmpty()) {
-      if (relocateCollection(table, collections.element())) {
-        collections.remove();
+  private void advanceInValues(KeyTable table) {
+    if (!values.isEmpty()) {
+      if (relocateValue(table, values.element())) {
+        values.remove();
         relocation.rewind();
       }
     } else if (searchCursor < HashTable.END) {
@@ -72,13 +74,13 @@ final class KeyspaceWalk {
     relocation.spend((long) found.size() * READ_EFFORT);
     for (int i = 0; i < found.size(); i++) {
       if (structureOf(found.record(i)) != null) {
-        collections.add(hashOf(found.record(i)));
+        values.add(hashOf(found.record(i)));
       }
     }
   }
 
   /** The key may have gone, or have a value of another kind by now. */
-  private boolean relocateCollection(KeyTable table, long hash) {
+  private boolean relocateValue(KeyTable table, long hash) {
     found.scan(table.header, HashTable.cursorOf(table.header, hash), HashTable.END, 1);
     for (int i = 0; i < found.size(); i++) {
       long record = found.record(i);

@@ -39,11 +39,11 @@ public final class StringValue {
   }
 
   /**
-   * Whether a range of this length can be lent. It must be most of the string, because a loan holds
-   * on to all of it, and has a write copy all of it.
+   * Whether a range of this length can be lent. It must be nearly all of the string, because a loan
+   * holds on to all of it, and has a write copy all of it.
    */
   public boolean canLend(int length) {
-    return isLong() && callsForBlock(length) && length > length() / 2;
+    return isLong() && callsForBlock(length) && length >= length() - length() / 8;
   }
 
   /** A range that it {@link #canLend}. */

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.redoubt.server.BareEngine;
 import dev.redoubt.server.BareEngine.Caller;
 import dev.redoubt.server.storage.Compaction;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -175,6 +177,18 @@ class LentStringTest {
     assertThat(writer.ask("MULTI\r\nGET k\r\nGETEX k EX 0\r\nEXEC"))
         .endsWith(bulk() + "\r\n-ERR invalid expire time in 'getex' command");
     assertAllComesBack();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"GETEX k EX 0", "CLIENT REPLY SKIP\r\nGET k"})
+  void aStringThatIsTakenBackLeavesNoCopyWhenItIsWritten(String discarded) {
+    long before = engine.allocator().usedBytes();
+    List<Long> used = new ArrayList<>();
+    engine.run(() -> engine.observers().keep(_ -> used.add(engine.allocator().usedBytes()), true));
+
+    writer.ask((discarded + "\r\nSETRANGE k 0 x\r\n").repeat(5) + "PING");
+
+    assertThat(used).containsOnly(before);
   }
 
   @Test
