@@ -91,8 +91,12 @@ public final class Footprint {
     return client.heldBytes + client.connection().bufferedBytes() + sentOnLoanBytes.get();
   }
 
+  long keptBytes() {
+    return keptNativeBytes + heapBytes();
+  }
+
   long bytesBesideInput() {
-    return outputBytes() + keptNativeBytes + heapBytes();
+    return outputBytes() + keptBytes();
   }
 
   long bytes() {

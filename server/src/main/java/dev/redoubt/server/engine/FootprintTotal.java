@@ -36,9 +36,10 @@ final class FootprintTotal {
     }
 
     private void weigh() {
-      isSettled = footprint.outputBytes() == 0;
+      long outputBytes = footprint.outputBytes();
+      isSettled = outputBytes == 0;
       weighedBytes -= bytes;
-      bytes = footprint.bytesBesideInput();
+      bytes = outputBytes + footprint.keptBytes();
       weighedBytes += bytes;
     }
   }

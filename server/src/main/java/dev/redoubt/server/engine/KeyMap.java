@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KeyMap<V> {
   private static final int FIRST_CHAINS = 16;
+  private static final int MAX_IDLE_CHAINS = 4096;
   private static final int MAX_SPARES = 64;
 
   /** The least room for a name, and the most that a spare item has. */
@@ -111,7 +112,9 @@ public final class KeyMap<V> {
     join(item.older, item.newer);
     item.older = null;
     item.newer = null;
-    size--;
+    if (--size == 0 && chains.length > MAX_IDLE_CHAINS) {
+      chains = newChains(FIRST_CHAINS);
+    }
     if (spares.size() < MAX_SPARES && item.name.length() <= USUAL_NAME_BYTES) {
       spares.add(item);
     } else {

@@ -83,12 +83,6 @@ final class MemoryCommands {
         });
   }
 
-  private static long clientBytes(Engine engine) {
-    return engine.clients().all().stream()
-        .mapToLong(client -> client.unreadBytes() + client.unsentBytes())
-        .sum();
-  }
-
   private static String describeAllocator(Keyspace keyspace) {
     Runtime java = Runtime.getRuntime();
     return String.format(
@@ -107,7 +101,7 @@ final class MemoryCommands {
   private static String advice(Engine engine) {
     long used = engine.keyspace().usedBytes();
     long spare = engine.keyspace().heldBytes() - used;
-    long buffered = clientBytes(engine);
+    long buffered = engine.clientMemory().totalBytes();
     StringBuilder advice = new StringBuilder();
     if (spare > Math.max(NOTABLE_BYTES, used / 2)) {
       advice

@@ -34,7 +34,7 @@ public final class ListValue {
 
         @Override
         public long footprintBytes(long header, long samples) {
-          return PageChain.footprintBytes(header, samples);
+          return PageChain.footprintBytes(header);
         }
 
         @Override

@@ -61,6 +61,15 @@ class MemoryTest {
   }
 
   @Test
+  void aFewLongElementsDoNotStandForAWholeList() {
+    node.ask("RPUSH k" + " m".repeat(10_000));
+    for (int i = 0; i < 5; i++) {
+      node.ask("LPUSH k " + "x".repeat(20_000));
+    }
+    assertThat(node.call("MEMORY", "USAGE", "k").number()).isBetween(110_000L, 200_000L);
+  }
+
+  @Test
   void purgingGivesSparePagesBack() {
     // Enough pages that the shrinking key table, whose sizes vary by chance, cannot take most.
     for (int i = 0; i < 400; i++) {

@@ -7,7 +7,6 @@ import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
 import dev.redoubt.server.storage.memory.Allocator;
 import dev.redoubt.server.storage.memory.Blob;
-import dev.redoubt.server.storage.memory.Estimate;
 import dev.redoubt.server.storage.memory.Relocation;
 import dev.redoubt.server.storage.memory.SizeClasses;
 
@@ -171,15 +170,14 @@ public final class PageChain {
     return removed;
   }
 
-  /** The memory of the pages, judged by the first {@code samples}. */
-  public static long footprintBytes(long chain, long samples) {
-    Estimate estimate = new Estimate(samples);
+  public static long footprintBytes(long chain) {
+    long bytes = 0;
     for (long page = Pages.outermost(chain, HEAD);
-        page != 0 && estimate.wantsMore();
-        page = Page.neighbour(page, TAIL)) {
-      estimate.add(SizeClasses.roundUp(Page.bytes(page)), Page.count(page));
+        page != 0;
+        page = Page.neighbour(page, End.TAIL)) {
+      bytes += SizeClasses.roundUp(Page.bytes(page));
     }
-    return estimate.bytesOf(size(chain));
+    return bytes;
   }
 
   /** Turns a byte-for-byte copy of a header into a chain of its own. */
