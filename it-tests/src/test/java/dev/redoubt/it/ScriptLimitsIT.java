@@ -68,6 +68,17 @@ class ScriptLimitsIT {
   }
 
   @Test
+  void aScriptThatFillsTheHeapCanStillRaiseALongError() {
+    String script =
+        """
+        local raised, kept = {err = 'MINE ' .. ('x'):rep(65536)}, {}
+        pcall(function() for i = 1, 1 / 0 do kept[i] = ('x'):rep(60000) end end)
+        error(raised)
+        """;
+    assertThat(node.call("EVAL", script, "0").text()).startsWith("MINE xxx");
+  }
+
+  @Test
   void aScriptThatWantsTooMuchMemoryGetsAnError() {
 
     for (String script : GREEDY) {

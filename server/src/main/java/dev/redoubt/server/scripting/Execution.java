@@ -1,5 +1,6 @@
 package dev.redoubt.server.scripting;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.redoubt.protocol.config.Settings;
@@ -204,8 +205,14 @@ final class Execution {
         place == null ? message : message + " script: " + failed.name() + ", on " + place + ".");
   }
 
+  /**
+   * It avoids the string's own methods, which would fail while the script's data fills the heap.
+   */
   private static String line(LuaString text) {
-    return text.substring(0, Math.min(text.length(), MAX_MESSAGE_BYTES)).beforeZero().toString();
+    String cut =
+        new String(text.bytes(), 0, Math.min(text.length(), MAX_MESSAGE_BYTES), ISO_8859_1);
+    int zero = cut.indexOf(0);
+    return zero < 0 ? cut : cut.substring(0, zero);
   }
 
   /** Not a {@link LuaError}, so that no {@code pcall} can catch it. */
