@@ -93,7 +93,7 @@ public final class Contender {
       CpuTime serverBefore = server.cpuTime();
       Tally tally = traffic.run(plan(row, rate));
       CpuTime serverSpent = server.cpuTime().since(serverBefore);
-      if (row.has(Trait.MESSAGES) && tally.messages() == 0) {
+      if (row.has(Trait.MESSAGES) && tally.messages() == 0 && !traffic.haveExtrasHeard()) {
         throw new IOException("no message arrived");
       }
       return new Measurement(tally, serverSpent, generatorTime().since(generatorBefore));

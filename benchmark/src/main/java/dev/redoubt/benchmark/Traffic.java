@@ -45,6 +45,10 @@ final class Traffic {
     return tally;
   }
 
+  boolean haveExtrasHeard() {
+    return extras.stream().anyMatch(extra -> extra.tally().messages() > 0);
+  }
+
   private void check(Tally tally) throws IOException {
     Contents.checkNoErrors(tally);
     if (tally.misses() > 0 && !row.has(Trait.MISSES)) {

@@ -78,7 +78,8 @@ final class MessagingRows {
           CACHED
               .row("tracking-broadcast-to-100", "SET key:{key} {32B}")
               .depth(16)
-              .amongIdle(100, "HELLO 3; CLIENT TRACKING ON BCAST"),
+              .amongIdle(100, "HELLO 3; CLIENT TRACKING ON BCAST")
+              .with(MESSAGES),
           DataSet.EMPTY.row("info-among-1000", "INFO").heavy().amongIdle(1000, "PING"));
 
   private MessagingRows() {}

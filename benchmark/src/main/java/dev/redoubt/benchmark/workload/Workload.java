@@ -16,7 +16,7 @@ public record Workload(
   public enum Trait {
     /** A nil or empty reply is expected. Elsewhere it means that the data has run out. */
     MISSES,
-    /** The clients must be sent messages. */
+    /** The clients or the extras must be sent messages. */
     MESSAGES,
     /** Each request is a message to each of the extras, and is not done until they have it. */
     HEARD,
