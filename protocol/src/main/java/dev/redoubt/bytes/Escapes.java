@@ -8,7 +8,7 @@ public final class Escapes {
   private static final String SPECIAL = "\\\"\n\r\t\007\b";
   private static final String LETTERS = "\\\"nrtab";
   private static final int MAX_SPELLING_BYTES = 4;
-  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+  private static final long EACH_BYTE = Lanes.filledWith(1);
 
   /** For each byte, the characters that spell it, the first of them lowest. */
   private static final int[] SPELLINGS = IntStream.range(0, 256).map(Escapes::spell).toArray();
@@ -41,7 +41,7 @@ public final class Escapes {
     long belowSpace = bytes - ' ' * EACH_BYTE;
     long quotes = (bytes ^ ('"' * EACH_BYTE)) - EACH_BYTE;
     long backslashes = (bytes ^ ('\\' * EACH_BYTE)) - EACH_BYTE;
-    return ((aboveTilde | belowSpace | quotes | backslashes) & (EACH_BYTE << 7)) == 0;
+    return ((aboveTilde | belowSpace | quotes | backslashes) & Lanes.filledWith(0x80)) == 0;
   }
 
   private static int spell(int value) {

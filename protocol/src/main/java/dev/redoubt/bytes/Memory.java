@@ -5,8 +5,6 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.netty.util.internal.PlatformDependent;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -22,18 +20,15 @@ public final class Memory {
 
   /**
    * A garbage collection waits for an intrinsic to end, with all other threads stopped, so a huge
-   * copy would silence the node towards its group. It does not wait for the C library.
+   * fill would silence the node towards its group. It does not wait for the C library.
    */
-  private static final int LONG_RUN_BYTES = 1024 * 1024;
+  private static final int LONG_FILL_BYTES = 1024 * 1024;
 
   /** From this length the C library copies faster, as it picks its way to suit the processor. */
   private static final int LONG_COPY_BYTES = 16 * 1024;
 
   /** Up to this, a segment's checks cost more than the copy. */
   private static final int SHORT_ARRAY_BYTES = 64;
-
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
   static {
     if (!PlatformDependent.hasUnsafe() || !ByteOrder.nativeOrder().equals(LITTLE_ENDIAN)) {
@@ -132,7 +127,7 @@ public final class Memory {
     }
     int i = 0;
     for (; i <= length - Long.BYTES; i += Long.BYTES) {
-      putLong(to + i, (long) WORDS.get(from, offset + i));
+      putLong(to + i, Lanes.read(from, offset + i));
     }
     for (; i < length; i++) {
       putByte(to + i, from[offset + i]);
@@ -146,7 +141,7 @@ public final class Memory {
     }
     int i = 0;
     for (; i <= length - Long.BYTES; i += Long.BYTES) {
-      WORDS.set(to, offset + i, getLong(from + i));
+      Lanes.write(to, offset + i, getLong(from + i));
     }
     for (; i < length; i++) {
       to[offset + i] = (byte) getByte(from + i);
@@ -162,7 +157,7 @@ public final class Memory {
   }
 
   public static void fill(long address, long length, int value) {
-    if (length < LONG_RUN_BYTES) {
+    if (length < LONG_FILL_BYTES) {
       PlatformDependent.setMemory(checked(address, length), length, (byte) value);
     } else {
       Libc.fill(checked(address, length), length, value);

@@ -21,6 +21,9 @@ final class ValueReader {
   /** A count makes room for no more elements than this, since it may be untrue. */
   private static final int MOST_EXPECTED = 1 << 20;
 
+  /** So that the choice of an encoding does not depend on where a chunk of input ends. */
+  private static final int ALWAYS_CREDIBLE = 4096;
+
   private final RdbInput input;
   private final BloomCodec blooms;
   private final StreamReader streams;
@@ -113,7 +116,8 @@ final class ValueReader {
       throws Starved {
     if (missingElements == 0) {
       missingElements = input.readLength();
-      expect.accept((int) Math.min(missingElements, Math.min(input.unreadBytes(), MOST_EXPECTED)));
+      int credible = Math.clamp(input.unreadBytes(), ALWAYS_CREDIBLE, MOST_EXPECTED);
+      expect.accept((int) Math.min(missingElements, credible));
     }
     for (; missingElements > 0; missingElements--) {
       input.commit();

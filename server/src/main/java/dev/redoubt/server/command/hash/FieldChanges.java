@@ -38,10 +38,19 @@ final class FieldChanges {
   /** Changes the field that this argument names, which has been found at {@code bookmark}. */
   void apply(Call call, HashValue hash, int index, long bookmark) {
     if (deletes) {
-      hash.remove(call.arg(index));
+      delete(call, hash, index);
     } else {
       hash.setDeadlineAt(bookmark, call.arg(index), deadline);
+      note(call, index);
     }
+  }
+
+  void delete(Call call, HashValue hash, int index) {
+    hash.remove(call.arg(index));
+    note(call, index);
+  }
+
+  private void note(Call call, int index) {
     changed.set(index);
     call.events().field(call.arg(index));
   }

@@ -190,7 +190,7 @@ public final class FieldExpiryCommands {
       hash.expectDeadlines();
       call.events().add(entry, FieldChanges.DELETE);
       for (int i = request.first; i < request.end; i += 2) {
-        changes.apply(call, hash, i, hash.find(call.arg(i)));
+        changes.delete(call, hash, i);
       }
       changes.finish(call);
       return;

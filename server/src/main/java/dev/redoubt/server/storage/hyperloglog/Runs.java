@@ -1,5 +1,6 @@
 package dev.redoubt.server.storage.hyperloglog;
 
+import dev.redoubt.bytes.Lanes;
 import dev.redoubt.bytes.Memory;
 
 /**
@@ -21,7 +22,7 @@ final class Runs {
   private static final int MAX_SHORT_ZEROS = 64;
   private static final int LONG_ZEROS = 0x40;
   private static final int VALUE = 0x80;
-  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+  private static final long EACH_BYTE = Lanes.filledWith(1);
   private static final long EACH_SHORT = 0x0001_0001_0001_0001L;
   private static final long EVEN_BYTES = 0xFF * EACH_SHORT;
   private static final int LAST_BYTE_SHIFT = Long.SIZE - Byte.SIZE;
