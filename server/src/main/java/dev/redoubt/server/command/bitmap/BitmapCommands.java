@@ -23,7 +23,7 @@ public final class BitmapCommands {
   private BitmapCommands() {}
 
   public static void declare(CommandTable table) {
-    BitCounter counter = new BitCounter();
+    BitCounter counter = BitCounter.forThisProcessor();
     CommandFamily bitmaps = table.family("bitmap", Category.BITMAP);
     bitmaps
         .write("SETBIT key offset bit", "Sets or clears a bit, and returns what it was.")

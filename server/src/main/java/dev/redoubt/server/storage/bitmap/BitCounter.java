@@ -2,15 +2,20 @@ package dev.redoubt.server.storage.bitmap;
 
 import dev.redoubt.bytes.Memory;
 import dev.redoubt.bytes.Slice;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.Stream;
 
 /**
  * Counts the bits that are set.
  *
- * <p>Without AVX-512 no vector instruction counts bits, so a long string is first added up, block
- * upon block, in loops that the JIT vectorises. Each bit position of a block has a counter of three
- * bits, which lie in the planes of ones, twos and fours. Only what overflows the counters has to be
- * counted word by word, and that is one block for every eight.
+ * <p>Where a vector instruction counts bits, the JIT makes the best of a plain loop. Elsewhere a
+ * long string is first added up, block upon block, in loops that the JIT vectorises. Each bit
+ * position of a block has a counter of three bits, which lie in the planes of ones, twos and fours.
+ * Only what overflows the counters has to be counted word by word, and that is one block for every
+ * eight.
  */
 public final class BitCounter {
   private static final int LINE_BYTES = 8 * Long.BYTES;
@@ -32,20 +37,58 @@ public final class BitCounter {
   private static final int CARRIES = FOURS + BLOCK_WORDS;
 
   private final long[] planes = new long[CARRIES + BLOCK_WORDS];
+  private final boolean countsVectors;
+
+  BitCounter(boolean countsVectors) {
+    this.countsVectors = countsVectors;
+  }
+
+  public static BitCounter forThisProcessor() {
+    try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+      return new BitCounter(
+          lines.takeWhile(line -> !line.isEmpty()).anyMatch(line -> line.contains("vpopcntdq")));
+    } catch (IOException notLinux) {
+      return new BitCounter(false);
+    }
+  }
 
   /** In a range as {@link Bits} has them. */
   public long count(Slice bytes, long first, long last) {
     long from = bytes.address() + (first >> 3);
     long to = bytes.address() + (last >> 3);
     int length = (int) (to - from) + 1;
-    int added = length < MIN_ROUNDS * ROUND_BYTES ? 0 : length - length % ROUND_BYTES;
-    return (added > 0 ? countByAdding(from, added) : 0)
-        + countByWords(from + added, length - added)
+    return (countsVectors ? countByVectors(from, length) : countWithFewWords(from, length))
         - Integer.bitCount(Memory.getByte(from) & ~Bits.between((int) first & 7, 7))
         - Integer.bitCount(Memory.getByte(to) & ~Bits.between(0, (int) last & 7));
   }
 
   /** It reads the four quarters side by side, which the processor fetches faster than one. */
+  private static long countByVectors(long address, int length) {
+    int words = length / (4 * Long.BYTES);
+    int quarter = words * Long.BYTES;
+    long count = 0;
+    for (int i = 0; i < words; i++) {
+      count += countFourWords(address + (long) i * Long.BYTES, quarter);
+    }
+    return count + countRest(address + 4L * quarter, length - 4 * quarter);
+  }
+
+  private static int countRest(long address, int length) {
+    int count = 0;
+    int words = length / Long.BYTES;
+    for (int i = 0; i < words; i++) {
+      count += countWord(address + (long) i * Long.BYTES);
+    }
+    int offset = words * Long.BYTES;
+    return count + Long.bitCount(Memory.getUpTo7(address + offset, length - offset));
+  }
+
+  private long countWithFewWords(long address, int length) {
+    int added = length < MIN_ROUNDS * ROUND_BYTES ? 0 : length - length % ROUND_BYTES;
+    return (added > 0 ? countByAdding(address, added) : 0)
+        + countByWords(address + added, length - added);
+  }
+
   private long countByAdding(long address, int length) {
     Arrays.fill(planes, 0);
     int quarter = length / 4;
@@ -110,26 +153,22 @@ public final class BitCounter {
     return firstHalves + secondHalves;
   }
 
-  private static int countByWords(long address, int length) {
+  private static long countByWords(long address, int length) {
     int firstHalves = 0;
     int secondHalves = 0;
     int lines = length / LINE_BYTES;
     for (int i = 0; i < lines; i++) {
       long line = address + (long) i * LINE_BYTES;
-      firstHalves += countFourWords(line);
-      secondHalves += countFourWords(line + LINE_BYTES / 2);
+      firstHalves += countFourWords(line, Long.BYTES);
+      secondHalves += countFourWords(line + LINE_BYTES / 2, Long.BYTES);
     }
-    int count = firstHalves + secondHalves;
     int offset = lines * LINE_BYTES;
-    for (; length - offset >= Long.BYTES; offset += Long.BYTES) {
-      count += countWord(address + offset);
-    }
-    return count + Long.bitCount(Memory.getUpTo7(address + offset, length - offset));
+    return firstHalves + secondHalves + countRest(address + offset, length - offset);
   }
 
-  private static int countFourWords(long at) {
-    int firstTwo = countWord(at) + countWord(at + Long.BYTES);
-    int lastTwo = countWord(at + 2 * Long.BYTES) + countWord(at + 3 * Long.BYTES);
+  private static int countFourWords(long at, long apart) {
+    int firstTwo = countWord(at) + countWord(at + apart);
+    int lastTwo = countWord(at + 2 * apart) + countWord(at + 3 * apart);
     return firstTwo + lastTwo;
   }
 

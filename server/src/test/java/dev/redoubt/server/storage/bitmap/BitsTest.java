@@ -23,7 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compares with taking one bit at a time. */
 class BitsTest {
-  private final BitCounter counter = new BitCounter();
+  private final BitCounter plain = new BitCounter(true);
+  private final BitCounter adding = new BitCounter(false);
 
   @ParameterizedTest(name = "seed {0}")
   @ValueSource(longs = {1, 2})
@@ -39,7 +40,7 @@ class BitsTest {
       int last = random.nextInt(first, bytes.length * 8);
       Slice view = view(bytes);
 
-      assertThat(counter.count(view, first, last))
+      assertThat(count(view, first, last))
           .isEqualTo(IntStream.rangeClosed(first, last).filter(i -> bit(bytes, i)).count());
       for (boolean wanted : List.of(false, true)) {
         IntStream found = IntStream.rangeClosed(first, last).filter(i -> bit(bytes, i) == wanted);
@@ -122,10 +123,16 @@ class BitsTest {
       assertThat(Bits.find(view, wanted, first, last))
           .as("seed %d", seed)
           .isEqualTo(inside == 1 ? odd : Bits.NOT_FOUND);
-      assertThat(counter.count(view, first, last))
+      assertThat(count(view, first, last))
           .as("seed %d", seed)
           .isEqualTo(wanted ? inside : last - first + 1 - inside);
     }
+  }
+
+  private long count(Slice bytes, long first, long last) {
+    long count = plain.count(bytes, first, last);
+    assertThat(adding.count(bytes, first, last)).isEqualTo(count);
+    return count;
   }
 
   /** Every fourth string has all its bits set. */
@@ -141,7 +148,7 @@ class BitsTest {
       int from = random.nextInt(100);
       int to = bytes.length - random.nextInt(100);
 
-      assertThat(counter.count(view(bytes), 8L * from, 8L * to - 1))
+      assertThat(count(view(bytes), 8L * from, 8L * to - 1))
           .as("seed %d", seed)
           .isEqualTo(BitSet.valueOf(Arrays.copyOfRange(bytes, from, to)).cardinality());
     }
