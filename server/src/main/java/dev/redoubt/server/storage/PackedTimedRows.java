@@ -143,7 +143,11 @@ final class PackedTimedRows implements TimedRows {
       return end;
     }
     long row = from;
-    for (long next; row < end && endsBefore(next = rows.next(row), deadline); ) {
+    while (row < end) {
+      long next = rows.next(row);
+      if (!endsBefore(next, deadline)) {
+        break;
+      }
       row = next;
     }
     return row;

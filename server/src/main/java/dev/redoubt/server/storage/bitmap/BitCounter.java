@@ -163,7 +163,7 @@ public final class BitCounter {
       secondHalves += countFourWords(line + LINE_BYTES / 2, Long.BYTES);
     }
     int offset = lines * LINE_BYTES;
-    return firstHalves + secondHalves + countRest(address + offset, length - offset);
+    return (long) firstHalves + secondHalves + countRest(address + offset, length - offset);
   }
 
   private static int countFourWords(long at, long apart) {
