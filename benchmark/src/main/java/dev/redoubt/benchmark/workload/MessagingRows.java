@@ -20,6 +20,10 @@ final class MessagingRows {
   private static final DataSet JOBS =
       DataSet.over("entry", 10_000).fill("XADD jobs 1{entry}-0" + FIELDS);
   private static final DataSet GROUP = JOBS.fill("XGROUP CREATE jobs g $");
+
+  /** A peer may write to a subscriber more slowly than it reads, and would then close it. */
+  private static final DataSet UNLIMITED = DataSet.EMPTY.setting("client-output-buffer-limit", "pubsub 0 0 0");
+
   private static final DataSet CACHED = DataSet.over("key", 10_000).fill("SET key:{key} {32B}");
 
   static final List<Workload> ALL =
@@ -61,7 +65,7 @@ final class MessagingRows {
               .row("blocked-list-consumers", "LPUSH work {32B}; BRPOP done 0")
               .depth(1)
               .servedBy(100, "BRPOP work 0; LPUSH done 1"),
-          DataSet.EMPTY.row("publish-to-1", "PUBLISH news {32B}").heardBy(1, "SUBSCRIBE news"),
+          UNLIMITED.row("publish-to-1", "PUBLISH news {32B}").heardBy(1, "SUBSCRIBE news"),
           DataSet.EMPTY
               .row("publish-to-100", "PUBLISH news {32B}")
               .connections(4)
