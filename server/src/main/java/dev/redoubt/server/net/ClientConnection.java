@@ -60,6 +60,9 @@ final class ClientConnection extends ChannelInboundHandlerAdapter implements Con
   /** Whether the loop has noted it for the next batch. */
   boolean awaitsLoop;
 
+  /** Whether the loop is serving its requests. */
+  boolean isInRound;
+
   /** When the loop last served it. */
   long servedNanos;
 

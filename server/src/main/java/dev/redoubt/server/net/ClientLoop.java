@@ -41,6 +41,9 @@ final class ClientLoop extends ManualIoEventLoop {
   /** What a write counts for beyond its bytes, since each draws a socket into the cache. */
   private static final int BYTES_PER_WRITE = 1024;
 
+  /** Messages to others weigh less, as further batches add to the writes that they need anyway. */
+  private static final int MESSAGE_DISCOUNT = 8;
+
   final ReceiveBuffers buffers;
   private final Queue<ClientConnection> readable = new ArrayDeque<>();
   private final Queue<ClientConnection> woken = new ArrayDeque<>();
@@ -81,7 +84,8 @@ final class ClientLoop extends ManualIoEventLoop {
   void hasOutput(ClientConnection connection, int bytes) {
     writable.add(connection);
     if (inEventLoop()) {
-      roundBytes += BYTES_PER_WRITE + bytes;
+      int weight = BYTES_PER_WRITE + bytes;
+      roundBytes += connection.isInRound ? weight : weight / MESSAGE_DISCOUNT;
     } else {
       wakeup();
     }
@@ -158,6 +162,7 @@ final class ClientLoop extends ManualIoEventLoop {
         vigil.noteReturnAfter(now - connection.servedNanos);
         connection.servedNanos = now;
       }
+      connection.isInRound = false;
       connection.afterRequests();
     }
   }
@@ -172,6 +177,7 @@ final class ClientLoop extends ManualIoEventLoop {
     attendWoken();
     while (roundBytes < ROUND_BYTES && !readable.isEmpty()) {
       ClientConnection connection = readable.remove();
+      connection.isInRound = true;
       connection.addRequestsTo(batch);
       served.add(connection);
     }
