@@ -57,24 +57,13 @@ public final class BitCounter {
     long from = bytes.address() + (first >> 3);
     long to = bytes.address() + (last >> 3);
     int length = (int) (to - from) + 1;
-    return (countsVectors ? countByVectors(from, length) : countWithFewWords(from, length))
+    return (countsVectors ? countPlainly(from, length) : countWithAdders(from, length))
         - Integer.bitCount(Memory.getByte(from) & ~Bits.between((int) first & 7, 7))
         - Integer.bitCount(Memory.getByte(to) & ~Bits.between(0, (int) last & 7));
   }
 
-  /** It reads the four quarters side by side, which the processor fetches faster than one. */
-  private static long countByVectors(long address, int length) {
-    int words = length / (4 * Long.BYTES);
-    int quarter = words * Long.BYTES;
+  private static long countPlainly(long address, int length) {
     long count = 0;
-    for (int i = 0; i < words; i++) {
-      count += countFourWords(address + (long) i * Long.BYTES, quarter);
-    }
-    return count + countRest(address + 4L * quarter, length - 4 * quarter);
-  }
-
-  private static int countRest(long address, int length) {
-    int count = 0;
     int words = length / Long.BYTES;
     for (int i = 0; i < words; i++) {
       count += countWord(address + (long) i * Long.BYTES);
@@ -83,12 +72,13 @@ public final class BitCounter {
     return count + Long.bitCount(Memory.getUpTo7(address + offset, length - offset));
   }
 
-  private long countWithFewWords(long address, int length) {
+  private long countWithAdders(long address, int length) {
     int added = length < MIN_ROUNDS * ROUND_BYTES ? 0 : length - length % ROUND_BYTES;
     return (added > 0 ? countByAdding(address, added) : 0)
         + countByWords(address + added, length - added);
   }
 
+  /** It reads the four quarters side by side, which the processor fetches faster than one. */
   private long countByAdding(long address, int length) {
     Arrays.fill(planes, 0);
     int quarter = length / 4;
@@ -159,16 +149,16 @@ public final class BitCounter {
     int lines = length / LINE_BYTES;
     for (int i = 0; i < lines; i++) {
       long line = address + (long) i * LINE_BYTES;
-      firstHalves += countFourWords(line, Long.BYTES);
-      secondHalves += countFourWords(line + LINE_BYTES / 2, Long.BYTES);
+      firstHalves += countFourWords(line);
+      secondHalves += countFourWords(line + LINE_BYTES / 2);
     }
     int offset = lines * LINE_BYTES;
-    return (long) firstHalves + secondHalves + countRest(address + offset, length - offset);
+    return (long) firstHalves + secondHalves + countPlainly(address + offset, length - offset);
   }
 
-  private static int countFourWords(long at, long apart) {
-    int firstTwo = countWord(at) + countWord(at + apart);
-    int lastTwo = countWord(at + 2 * apart) + countWord(at + 3 * apart);
+  private static int countFourWords(long at) {
+    int firstTwo = countWord(at) + countWord(at + Long.BYTES);
+    int lastTwo = countWord(at + 2 * Long.BYTES) + countWord(at + 3 * Long.BYTES);
     return firstTwo + lastTwo;
   }
 
