@@ -22,7 +22,8 @@ final class MessagingRows {
   private static final DataSet GROUP = JOBS.fill("XGROUP CREATE jobs g $");
 
   /** A peer may write to a subscriber more slowly than it reads, and would then close it. */
-  private static final DataSet UNLIMITED = DataSet.EMPTY.setting("client-output-buffer-limit", "pubsub 0 0 0");
+  private static final DataSet UNLIMITED =
+      DataSet.EMPTY.setting("client-output-buffer-limit", "pubsub 0 0 0");
 
   private static final DataSet CACHED = DataSet.over("key", 10_000).fill("SET key:{key} {32B}");
 

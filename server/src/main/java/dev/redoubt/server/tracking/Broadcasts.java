@@ -21,8 +21,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The prefixes that clients follow. What one writer changes under a prefix, in one batch of
- * commands, makes one message.
+ * The prefixes that clients follow. What one batch of commands changes under a prefix makes one
+ * message, but for the changes of a client that must not hear of its own.
  */
 final class Broadcasts {
   private record Prefix(String text, Set<Tracker> followers, SortedSet<String> changedKeys) {}
@@ -42,7 +42,7 @@ final class Broadcasts {
   private final Slice encodedKey = new Slice();
   private long notedBytes;
 
-  /** Of the noted changes. */
+  /** The maker of the noted changes, if it is not to hear of them. */
   private @Nullable Client writer;
 
   int size() {
@@ -75,7 +75,7 @@ final class Broadcasts {
     return (long) Footprint.HEAP_BYTES_PER_NAME + prefix.length();
   }
 
-  /** {@code changer} is null for a key that expired. */
+  /** {@code changer} is null unless it must not hear of the change. */
   void note(Slice key, @Nullable Client changer) {
     if (prefixes.isEmpty()) {
       return;

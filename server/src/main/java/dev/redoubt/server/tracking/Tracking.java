@@ -149,7 +149,8 @@ final class Tracking implements Observer {
   }
 
   private void changed(Slice key, @Nullable Client writer) {
-    broadcasts.note(key, writer);
+    Tracker own = writer == null ? null : writer.attachment(Tracker.class);
+    broadcasts.note(key, own != null && own.noLoop ? writer : null);
     var cached = readers.find(0, key);
     if (cached != null) {
       invalidate(cached, writer);

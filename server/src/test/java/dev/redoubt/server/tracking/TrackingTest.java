@@ -80,19 +80,21 @@ class TrackingTest {
   }
 
   @Test
-  void broadcastsGatherAPipeline() throws IOException {
+  void broadcastsGatherABatch() throws IOException {
     Engine engine = node.engine();
     TestClient cache = tracking("ON BCAST");
     Connection nowhere = new InnerConnection(new EmbeddedChannel()) {};
-    Client writer = engine.call(() -> engine.clients().add(Client.Kind.NORMAL, nowhere));
     Batch batch = new Batch(engine, () -> {});
 
-    writer.requests().append(Slice.constant("SET b 1\r\nSET a 1\r\nSET b 2\r\n"));
-    batch.add(writer);
+    for (String requests : List.of("SET b 1\r\nSET a 1\r\nSET b 2\r\n", "SET c 1\r\n")) {
+      Client writer = engine.call(() -> engine.clients().add(Client.Kind.NORMAL, nowhere));
+      writer.requests().append(Slice.constant(requests));
+      batch.add(writer);
+    }
     batch.run();
     batch.release();
 
-    assertThat(cache.drain()).containsExactly(">[invalidate, [a, b]]");
+    assertThat(cache.drain()).containsExactly(">[invalidate, [a, b, c]]");
   }
 
   @Test
