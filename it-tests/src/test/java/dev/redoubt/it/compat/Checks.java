@@ -65,7 +65,9 @@ final class Checks {
       case "SORT", "SORT_RO" ->
           request.has("ALPHA") && !request.has("STORE")
               ? collated(request, ours)
-              : equal(request, ours);
+              : Exclusions.skipsSorting(request)
+                  ? inItsOwnOrder(request, ours)
+                  : equal(request, ours);
       case "SPOP" -> pop(request, ours);
       case "SCAN" -> scan(request, ours, 1, 1);
       case "SSCAN" -> scan(request, ours, 2, 1);
@@ -133,6 +135,16 @@ final class Checks {
         answers ->
             sameShape(answers.getFirst(), ours)
                 && Collections.indexOfSubList(answers.getLast().elements(), ours.elements()) == 0);
+  }
+
+  /** A key that is named like a list may hold a set, which has no order to keep. */
+  private static Check inItsOwnOrder(Request request, RespValue ours) {
+    return new Check(
+        List.of(request, Request.of("TYPE", request.word(1))),
+        answers ->
+            answers.getLast().text().equals("set")
+                ? sameShape(answers.getFirst(), ours)
+                : answers.getFirst().equals(ours));
   }
 
   /** Redis compares texts only up to a zero byte, and leaves the order of such equals open. */

@@ -86,12 +86,13 @@ final class Exclusions {
   /** A set has no order to keep, and elements whose weights are equal texts may come in any. */
   private static boolean sortsInNoGivenOrder(Request request) {
     boolean byText = request.has("BY") && request.has("ALPHA");
-    boolean unsorted =
-        IntStream.range(2, request.words().size())
-            .anyMatch(
-                i -> request.word(i).equalsIgnoreCase("BY") && !request.word(i + 1).contains("*"));
     return request.name().startsWith("SORT")
-        && (byText || (unsorted && !request.word(1).startsWith("list")));
+        && (byText || (skipsSorting(request) && !request.word(1).startsWith("list")));
+  }
+
+  static boolean skipsSorting(Request sort) {
+    return IntStream.range(2, sort.words().size())
+        .anyMatch(i -> sort.word(i).equalsIgnoreCase("BY") && !sort.word(i + 1).contains("*"));
   }
 
   /** Each server deletes them in its own time. */
