@@ -18,13 +18,13 @@ find_jdk() {
   use_jdk "${JAVA_HOME:-}" "$1" && return
   on_path=$(command -v "$1") && on_path=$(readlink -f -- "$on_path") &&
     use_jdk "${on_path%/bin/*}" "$1" && return
-  for folder in \
+  for jdk_candidate in \
     /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* /opt/jdk* \
     /Library/Java/JavaVirtualMachines/*/Contents/Home \
     /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
     "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* "${HOME:-}"/.asdf/installs/java/* \
     "${HOME:-}"/.local/share/mise/installs/java/* "$fetched_jdk/lib/jvm"; do
-    use_jdk "$folder" "$1" && return
+    use_jdk "$jdk_candidate" "$1" && return
   done
   return 1
 }
