@@ -19,7 +19,9 @@ import java.util.List;
  */
 public record RespValue(char type, boolean isNil, String content, List<RespValue> elements) {
   private static final int MAX_LINE_BYTES = 1024 * 1024;
-  private static final int MAX_DEPTH = 256;
+
+  /** A script's result may have a thousand levels, and a transaction adds one. */
+  private static final int MAX_DEPTH = 1024;
 
   public boolean isError() {
     return type == '-' || type == '!';
@@ -49,8 +51,11 @@ public record RespValue(char type, boolean isNil, String content, List<RespValue
 
   private static RespValue read(InputStream in, int depth) throws IOException {
     String line = readLine(in);
-    if (line.isEmpty() || depth > MAX_DEPTH) {
+    if (line.isEmpty()) {
       throw notResp();
+    }
+    if (depth > MAX_DEPTH) {
+      throw new IOException("the reply has more than " + MAX_DEPTH + " levels");
     }
     char type = line.charAt(0);
     String rest = line.substring(1);
