@@ -118,9 +118,7 @@ public final class Access {
 
   /** A listener may have begun to listen as another user. */
   private boolean mayHaveLostRights(Client client) {
-    return deprived.contains(client.user())
-        || client.listening().isListener()
-        || client.isReplica();
+    return deprived.contains(client.user()) || client.listening().isListener();
   }
 
   boolean mayStay(Client client) {

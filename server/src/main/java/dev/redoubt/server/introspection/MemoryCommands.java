@@ -113,7 +113,7 @@ final class MemoryCommands {
     if (buffered > NOTABLE_BYTES) {
       advice
           .append(buffered >> 20)
-          .append(" MB wait in clients' buffers. CLIENT LIST shows whose, as qbuf and omem.\n");
+          .append(" MB are held for clients. CLIENT LIST shows for which, as tot-mem.\n");
     }
     return advice.isEmpty()
         ? "Neither the allocator nor the clients' buffers waste much.\n"

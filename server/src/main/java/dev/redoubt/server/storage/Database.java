@@ -205,6 +205,9 @@ public final class Database {
         deadlines.note(range, entry.earliestFieldDeadline());
       }
     }
+    if (budget <= 0) {
+      deadlines.forgoRest();
+    }
     return true;
   }
 

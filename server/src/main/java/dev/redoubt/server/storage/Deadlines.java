@@ -104,6 +104,11 @@ final class Deadlines {
     needlessLooks += keys - (long) dueKeys * FAIR_LOOKS_PER_KEY;
   }
 
+  /** This pass has left some of what is due to the next. */
+  void forgoRest() {
+    needlessLooks = Long.MIN_VALUE / 2;
+  }
+
   /** Between passes: whether it is time for another. */
   boolean isDue(long now) {
     long restMillis = Math.min(needlessLooks / LOOKS_PER_REST_MILLI, MAX_REST_MILLIS);

@@ -28,6 +28,11 @@ public final class Evictor {
   private static final int MIN_VICTIMS = 4;
   private static final int MAX_VICTIMS = 32;
 
+  /**
+   * With one, the cursor would empty a stretch of the table, whose users count on an even spread.
+   */
+  private static final int SAMPLES_BY_CHANCE = 2;
+
   /** Bounds a step where few keys have deadlines. */
   private static final int MAX_RANGES_PER_SAMPLE = 32;
 
@@ -84,7 +89,7 @@ public final class Evictor {
     long bytesPerKey = Math.ceilDiv(keyspace.usedBytes(), keys);
     int victims =
         Math.clamp((keyspace.usedBytes() - goalBytes) / bytesPerKey + 1, MIN_VICTIMS, MAX_VICTIMS);
-    int samples = order == Order.CHANCE ? 1 : samplesPerVictim;
+    int samples = order == Order.CHANCE ? SAMPLES_BY_CHANCE : samplesPerVictim;
     gather(Math.min(1, (double) victims * samples / (double) eligible));
     evictWorst(Math.min(Math.ceilDiv(count, samples), evicted.length), goalBytes);
     return true;

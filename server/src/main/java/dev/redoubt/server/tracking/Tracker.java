@@ -58,7 +58,7 @@ final class Tracker implements Client.Attachment {
     };
   }
 
-  /** {@code writer} is null for a key that expired. */
+  /** {@code writer} may be null, as for a key that expired. */
   boolean wantsChangeBy(@Nullable Client writer) {
     return !(noLoop && client.equals(writer));
   }

@@ -63,6 +63,18 @@ class KeyspaceTest {
     assertThat(keysLeftAt(20)).isEqualTo(49_000);
   }
 
+  @Test
+  void expiryDoesNotRestWhileALargeHashHasFieldsDue() {
+    for (int i = 0; i < 50_000; i++) {
+      HashValue hash = first.open(slice(i < 5000 ? "large" : "small" + i)).asHash();
+      hash.expectDeadlines();
+      hash.put(slice("field" + i), slice("value"), i < 5500 ? 10 : 1000);
+      keyspace.closeEntries();
+    }
+
+    assertThat(keysLeftAt(11)).isEqualTo(44_500);
+  }
+
   private long keysLeftAt(long now) {
     keyspace.setNow(now);
     while (keyspace.expireSome()) {}

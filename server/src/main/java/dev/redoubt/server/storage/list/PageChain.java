@@ -172,9 +172,7 @@ public final class PageChain {
 
   public static long footprintBytes(long chain) {
     long bytes = 0;
-    for (long page = Pages.outermost(chain, HEAD);
-        page != 0;
-        page = Page.neighbour(page, End.TAIL)) {
+    for (long page = Pages.outermost(chain, HEAD); page != 0; page = Page.neighbour(page, TAIL)) {
       bytes += SizeClasses.roundUp(Page.bytes(page));
     }
     return bytes;
