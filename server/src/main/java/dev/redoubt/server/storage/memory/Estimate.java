@@ -1,12 +1,12 @@
 package dev.redoubt.server.storage.memory;
 
 /**
- * Judges the memory of a whole by its first few parts, each of which stands for some share of it.
- * It is exact once it has seen them all.
+ * Judges the size of a whole by its first few parts, each of which stands for some share of it. It
+ * is exact once it has seen them all.
  */
 public final class Estimate {
   private long wanted;
-  private long seenBytes;
+  private long seenAmount;
   private long seenShare;
 
   public Estimate(long samples) {
@@ -17,14 +17,14 @@ public final class Estimate {
     return wanted > 0;
   }
 
-  public void add(long bytes, long share) {
+  public void add(long amount, long share) {
     wanted--;
-    seenBytes += bytes;
+    seenAmount += amount;
     seenShare += share;
   }
 
   /** {@code whole} is the sum of the shares of all parts, seen or not. */
-  public long bytesOf(long whole) {
-    return seenShare == 0 ? 0 : Math.round(seenBytes * ((double) whole / seenShare));
+  public long amountOf(long whole) {
+    return seenShare == 0 ? 0 : Math.round(seenAmount * ((double) whole / seenShare));
   }
 }

@@ -100,7 +100,7 @@ public final class Index {
     for (int rank = 0; rank < size(index) && keys.wantsMore(); rank++) {
       keys.add(bytesOfKey.applyAsLong(cursor.elementAt(rank)), 1);
     }
-    return footprintBytes(index, samples) + keys.bytesOf(size(index));
+    return footprintBytes(index, samples) + keys.amountOf(size(index));
   }
 
   // Keys that are IDs.

@@ -191,7 +191,7 @@ public final class HashTable {
     LongConsumer measure =
         record -> records.add(SizeClasses.roundUp(recordBytes.applyAsLong(record)), 1);
     scan(table, 0, END, samples, measure);
-    return Directory.footprintBytes(table) + segments.bytesOf(END) + records.bytesOf(size(table));
+    return Directory.footprintBytes(table) + segments.amountOf(END) + records.amountOf(size(table));
   }
 
   /** Turns a byte-for-byte copy of a header into a table of its own, with copied records. */

@@ -201,24 +201,28 @@ public final class ScoreTree {
 
   /** The memory of the nodes, without the elements, judged by about {@code samples} branches. */
   public static long footprintBytes(long tree, long samples) {
-    return bytesFrom(root(tree), samples);
+    long root = root(tree);
+    int elements = Node.isLeaf(root) ? Node.count(root) : Node.weightBefore(root, Node.count(root));
+    // A tree's nodes all have one size.
+    return nodesFrom(root, elements, samples) * SizeClasses.roundUp(Node.bytes(root));
   }
 
-  private static long bytesFrom(long node, long samples) {
-    long bytes = SizeClasses.roundUp(Node.bytes(node));
+  private static long nodesFrom(long node, int elements, long samples) {
     if (Node.isLeaf(node)) {
-      return bytes;
+      return 1;
     }
     int count = Node.count(node);
     if (Node.isLeaf(Node.child(node, 0))) {
-      return bytes + count * bytes; // A tree's nodes all have one size.
+      return 1L + count;
     }
     Estimate children = new Estimate(samples);
+    long samplesEach = Math.ceilDiv(samples, count);
     for (int i = 0; i < count && children.wantsMore(); i++) {
       long slot = Node.branchSlot(node, i);
-      children.add(bytesFrom(Node.child(slot), Math.ceilDiv(samples, count)), Node.weight(slot));
+      int weight = Node.weight(slot);
+      children.add(nodesFrom(Node.child(slot), weight, samplesEach), weight);
     }
-    return bytes + children.bytesOf(Node.weightBefore(node, count));
+    return 1 + children.amountOf(elements);
   }
 
   /** How many elements come no later than this score and member, which need not be in the tree. */
