@@ -77,8 +77,7 @@ final class Balancer {
   private static void describe(long parent, int index) {
     long slot = Node.branchSlot(parent, index);
     long child = Node.child(slot);
-    int count = Node.count(child);
-    Node.describe(slot, child, Node.isLeaf(child) ? count : Node.weightBefore(child, count));
+    Node.describe(slot, child, Node.elementsUnder(child));
   }
 
   private static int room(long node) {

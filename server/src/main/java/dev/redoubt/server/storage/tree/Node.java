@@ -145,6 +145,10 @@ final class Node {
 
   // Searching.
 
+  static int elementsUnder(long node) {
+    return isLeaf(node) ? count(node) : weightBefore(node, count(node));
+  }
+
   /** The elements under the first {@code slots} slots of a branch. */
   static int weightBefore(long branch, int slots) {
     int weight = 0;

@@ -202,9 +202,8 @@ public final class ScoreTree {
   /** The memory of the nodes, without the elements, judged by about {@code samples} branches. */
   public static long footprintBytes(long tree, long samples) {
     long root = root(tree);
-    int elements = Node.isLeaf(root) ? Node.count(root) : Node.weightBefore(root, Node.count(root));
-    // A tree's nodes all have one size.
-    return nodesFrom(root, elements, samples) * SizeClasses.roundUp(Node.bytes(root));
+    long nodes = nodesFrom(root, Node.elementsUnder(root), samples);
+    return nodes * SizeClasses.roundUp(Node.bytes(root)); // A tree's nodes all have one size.
   }
 
   private static long nodesFrom(long node, int elements, long samples) {
